@@ -1,0 +1,1 @@
+"""All the logic. It imports no Home Assistant, reads no clock and does no I/O."""

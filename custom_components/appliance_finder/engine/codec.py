@@ -1,0 +1,98 @@
+"""Turns the engine's dataclasses into JSON values and back, exactly, checking their shape.
+
+Fields may be bool, int, float (inf and nan too), str, an enum, Floats, Floats32, a dataclass,
+`X | None`, or a list, tuple or str-keyed dict of those. A field with `init=False` is not stored:
+it is for what can be rebuilt. A stored object that lacks a field gets the field's default.
+"""
+
+import base64
+import math
+import zlib
+from dataclasses import fields, is_dataclass
+from enum import Enum
+from functools import cache
+from types import NoneType
+from typing import Any, TypeAliasType, Union, cast, get_args, get_origin, get_type_hints
+
+import numpy as np
+
+from .units import Floats, Floats32
+
+_ARRAYS: dict[Any, str] = {Floats: "<f8", Floats32: "<f4"}
+
+
+class ShapeError(ValueError):
+    """Stored data is not what the engine wrote."""
+
+
+def encode(value: object) -> Any:
+    """Return a JSON value that shares nothing with the original."""
+    if value is None or type(value) in (bool, int, str):
+        return value
+    if isinstance(value, float):
+        return float(value) if math.isfinite(value) else str(value)
+    if isinstance(value, list | tuple):
+        return [encode(item) for item in value]
+    if isinstance(value, dict):
+        return {key: encode(item) for key, item in value.items()}
+    if isinstance(value, Enum):
+        return value.value
+    if isinstance(value, np.ndarray):
+        packed = base64.b64encode(zlib.compress(value.tobytes(), 1)).decode()
+        return {"dtype": value.dtype.str, "shape": list(value.shape), "zlib": packed}
+    if isinstance(value, np.generic):
+        return encode(value.item())
+    return {name: encode(getattr(value, name)) for name in _stored_fields(type(value))}
+
+
+def decode[T](shape: type[T], data: object) -> T:
+    """Rebuild what encode() was given, or raise ShapeError."""
+    try:
+        return cast(T, _decode(shape, data))
+    except (TypeError, ValueError, LookupError, zlib.error) as error:
+        raise ShapeError(f"not a stored {shape.__name__}: {error}") from error
+
+
+@cache
+def _stored_fields(shape: Any) -> dict[str, Any]:
+    hints = get_type_hints(shape)
+    return {field.name: hints[field.name] for field in fields(shape) if field.init}
+
+
+def _expect(data: Any, *types: type) -> Any:
+    if type(data) not in types:
+        raise TypeError(f"expected {types[0].__name__}, found {type(data).__name__}")
+    return data
+
+
+def _decode(shape: Any, data: Any) -> Any:
+    if shape is float:
+        return float(data) if data in ("inf", "-inf", "nan") else _expect(data, float, int)
+    if shape in (bool, int, str):
+        return _expect(data, shape)
+    if shape in _ARRAYS:
+        if data["dtype"] != _ARRAYS[shape]:
+            raise TypeError(f"expected {_ARRAYS[shape]}, found {data['dtype']}")
+        raw = zlib.decompress(base64.b64decode(data["zlib"]))
+        return np.frombuffer(raw, data["dtype"]).reshape(data["shape"]).copy()
+    if isinstance(shape, TypeAliasType):
+        return _decode(shape.__value__, data)
+    if isinstance(shape, type) and is_dataclass(shape):
+        stored = _stored_fields(shape)
+        items = _expect(data, dict).items()
+        return shape(**{name: _decode(stored[name], item) for name, item in items})
+    if isinstance(shape, type) and issubclass(shape, Enum):
+        return shape(data)
+    return _decode_container(get_origin(shape), get_args(shape), data)
+
+
+def _decode_container(origin: Any, args: tuple[Any, ...], data: Any) -> Any:
+    if origin is Union:
+        (present,) = (arg for arg in args if arg is not NoneType)
+        return None if data is None else _decode(present, data)
+    if origin is dict:
+        return {key: _decode(args[1], item) for key, item in _expect(data, dict).items()}
+    items = _expect(data, list)
+    if origin is list or args[-1] is Ellipsis:
+        return origin(_decode(args[0], item) for item in items)
+    return tuple(_decode(arg, item) for arg, item in zip(args, items, strict=True))

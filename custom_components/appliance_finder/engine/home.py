@@ -1,0 +1,49 @@
+"""The home's sensors, and what each one measures."""
+
+from dataclasses import dataclass
+from datetime import UTC, tzinfo
+from enum import StrEnum
+
+
+class Role(StrEnum):
+    """What a sensor measures."""
+
+    PLUG = "plug"  # W
+    MAINS = "mains"  # W, positive on import. Several are phases or legs.
+    EXPORT = "export"  # W, positive on export
+    SOLAR = "solar"  # W
+    BATTERY = "battery"  # W, positive when discharging
+    REACTIVE = "reactive"  # var
+    APPARENT = "apparent"  # VA
+    POWER_FACTOR = "power_factor"  # 0 to 1
+    COUNTER = "counter"  # kWh
+
+
+@dataclass(frozen=True, slots=True)
+class Sensor:
+    """One source of readings. Its id stays the same when the user renames it."""
+
+    id: str
+    role: Role
+    name: str = ""
+    area: str = ""
+    # The power sensor that a reactive, apparent, power-factor or counter sensor belongs to.
+    # For a plug, the sub-meter that already includes it.
+    parent: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Home:
+    """Everything that the engine is told about a home."""
+
+    sensors: tuple[Sensor, ...]
+    time_zone: tzinfo = UTC
+
+    def with_role(self, *roles: Role) -> tuple[Sensor, ...]:
+        """Return the sensors that have one of the roles."""
+        return tuple(sensor for sensor in self.sensors if sensor.role in roles)
+
+
+# Time, sensor id and value, which is None while unavailable. A value holds until the next one.
+# A plain tuple, because there are millions.
+type Reading = tuple[float, str, float | None]

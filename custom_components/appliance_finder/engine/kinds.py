@@ -1,0 +1,59 @@
+"""What is known about each kind of appliance, and the models that come with it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from numpy.typing import NDArray
+
+
+class RunStyle(StrEnum):
+    """How a kind's runs go, and so how they end."""
+
+    WASHER = "washer"
+    DISHWASHER = "dishwasher"
+    DRYER = "dryer"
+    CYCLING = "cycling"  # switches itself on and off all day
+    BURST = "burst"  # on, then off
+    PULSED = "pulsed"  # a thermostat or a timer pulses it during one use
+    SESSION = "session"  # stays on while somebody uses it
+    STEADY = "steady"  # meant to stay on
+    UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True, slots=True)
+class Kind:
+    """One row of models/kinds.json."""
+
+    family: str
+    icon: str
+    runs: RunStyle
+    # Words that people put in the name of its plug.
+    words: tuple[str, ...] = ()
+    # Where it is usually found.
+    rooms: tuple[str, ...] = ()
+    # Kinds that it tends to run after, and with.
+    follows: tuple[str, ...] = ()
+    accompanies: tuple[str, ...] = ()
+    # For a kind that shows in the mains as one block: the usual range of its power and duration.
+    block_w: tuple[float, float] | None = None
+    block_s: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class KindTable:
+    """The whole of models/kinds.json."""
+
+    kinds: dict[str, Kind]
+    # Words that people put in the name of each room.
+    rooms: dict[str, tuple[str, ...]]
+
+
+@dataclass(frozen=True, eq=False)
+class Models:
+    """Everything that was learnt or written down before the engine met this home."""
+
+    table: KindTable
+    plug_forest: Mapping[str, NDArray[Any]]
+    mains_network: Mapping[str, NDArray[Any]]

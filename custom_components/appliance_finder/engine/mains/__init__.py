@@ -1,0 +1,1 @@
+"""The appliances in what the plugs leave of the mains."""

@@ -1,0 +1,116 @@
+"""What the parts of the engine report about loads.
+
+A load is one stream of energy with a stable id: whatever is on a plug, or something found in the
+mains. It exists whether or not the user has confirmed it. An appliance is one or more loads.
+"""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from .units import Floats
+
+UNKNOWN = "unknown"
+# Two accounts in the ledger that are not loads: all that the house used, and its standing draw.
+HOUSE = "house"
+ALWAYS_ON = "always_on"
+CURVE_POINTS = 48
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """One use of an appliance, or one cycle of a fridge."""
+
+    start: float
+    end: float
+    energy_kwh: float
+    # Mean whole watts over equal slices of the run: at most CURVE_POINTS of them.
+    curve_w: tuple[int, ...] = ()
+
+    @property
+    def duration_s(self) -> float:
+        """Return how long it lasted."""
+        return self.end - self.start
+
+
+class EventType(StrEnum):
+    """What an appliance's event entity can say."""
+
+    STARTED = "started"
+    FINISHED = "finished"
+    CANCELLED = "cancelled"
+    RAN = "ran"
+    RUNNING_LONG = "running_long"
+    OVERDUE = "overdue"
+
+
+@dataclass(frozen=True, slots=True)
+class Noticed:
+    """Something seen live, at the time `at`, with no hindsight.
+
+    The run is as far as it had got; for OVERDUE it is the last one.
+    """
+
+    load: str
+    type: EventType
+    at: float
+    run: Run
+
+
+@dataclass(frozen=True, slots=True)
+class Settled:
+    """The final word on a run, whether or not it was noticed live."""
+
+    load: str
+    run: Run
+
+
+@dataclass(frozen=True, slots=True)
+class Booked:
+    """Power to add to an account, in bins from `start` on. Negative values take some back."""
+
+    load: str
+    start: float
+    power_w: Floats
+
+
+@dataclass(frozen=True, slots=True)
+class Moved:
+    """The energy and runs of a load, from `since` until `until`, were really another load's."""
+
+    load: str
+    to: str
+    since: float
+    until: float
+
+
+type Report = Noticed | Settled | Booked | Moved
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """A kind that a load may be."""
+
+    kind: str
+    probability: float
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """What a load seems to be."""
+
+    # Up to three, best first.
+    candidates: tuple[Candidate, ...]
+    sure: bool = False
+    # Set when unsure of the kind, but sure of its family.
+    family: str | None = None
+    # Whether enough has been seen to put it to the user.
+    ready: bool = False
+
+
+class Fault(StrEnum):
+    """Something wrong with the home's sensors that the user can mend."""
+
+    SLOW_METER = "slow_meter"
+    NEGATIVE_MAINS = "negative_mains"
+    PLUGS_EXCEED_MAINS = "plugs_exceed_mains"
+    NONSENSE = "nonsense"

@@ -1,0 +1,1 @@
+"""When an appliance on a plug starts and finishes."""

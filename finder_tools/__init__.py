@@ -1,0 +1,1 @@
+"""The appliance-finder command: replay, demo, train and bench."""

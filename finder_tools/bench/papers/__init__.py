@@ -1,0 +1,1 @@
+"""The four papers, reproduced with the product's own code."""

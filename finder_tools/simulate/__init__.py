@@ -1,0 +1,1 @@
+"""Made-up appliances and homes, for training, tests and the demo."""

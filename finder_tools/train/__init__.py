@@ -1,0 +1,1 @@
+"""Rebuilds the shipped models. Each module has a main(data, out)."""

@@ -1,0 +1,18 @@
+import pytest
+
+from finder_tools.models import load_models
+from finder_tools.recordings import data_folder
+
+
+@pytest.fixture(scope="session")
+def models():
+    return load_models()
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of real recordings."""
+    folder = data_folder()
+    if not folder.is_dir():
+        pytest.skip(f"no recordings at {folder}; set APPLIANCE_FINDER_DATA")
+    return folder
