@@ -1,0 +1,109 @@
+"""The record of one use of an appliance, kept while it goes on."""
+
+import math
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from ..reports import CURVE_POINTS, Run
+from ..units import MINUTE_S, WS_PER_KWH, Floats
+
+# When the marks fill up, every other one goes. A two-hour wash is then kept in 30 s slices.
+_FIRST_SLICE_S = 15.0
+_MAX_MARKS = 320
+# Shorter gaps are a drum turning round, and say nothing of how long to wait.
+_MIN_PAUSE_S = 0.75 * MINUTE_S
+_MAX_PAUSES = 16
+
+
+@dataclass(slots=True)
+class Use:
+    """Activity since `start`, which may or may not turn out to be a run."""
+
+    start: float
+    # When its last work ended, and the energy used by then.
+    end: float
+    # When the latest spell above standby began and, unless it is still going, stopped.
+    spell_start: float
+    spell_end: float = math.inf
+    spell_start_ws: float = 0.0
+    end_ws: float = 0.0
+    energy_ws: float = 0.0
+    # Time above standby, in spells that have stopped.
+    busy_s: float = 0.0
+    busy_since: float = 0.0
+    announced: bool = False
+    # How long the sensor has been unavailable during it, and when it last came back.
+    unseen_s: float = 0.0
+    seen_since: float = -math.inf
+    # The start and length of its longest pauses.
+    pauses: list[tuple[float, float]] = field(default_factory=list)
+    # The energy used by the start of each slice.
+    slice_s: float = _FIRST_SLICE_S
+    marks_ws: list[int] = field(default_factory=lambda: [0])
+
+    @property
+    def next_mark(self) -> float:
+        """Return when the current slice ends."""
+        return self.start + len(self.marks_ws) * self.slice_s
+
+    def hold(self, power_w: float, since: float, until: float) -> None:
+        """Count a power that was held for a time."""
+        while (mark := self.next_mark) <= until:
+            self.marks_ws.append(round(self.energy_ws + power_w * (mark - since)))
+            if len(self.marks_ws) > _MAX_MARKS:
+                del self.marks_ws[1::2]
+                self.slice_s *= 2
+        self.energy_ws += power_w * (until - since)
+
+    def work_until(self, time: float) -> None:
+        """Take the latest spell as work, so that any silence before it was only a pause."""
+        if self.spell_start - self.end >= _MIN_PAUSE_S and self.end >= self.seen_since:
+            self.pauses.append((self.end, self.spell_start - self.end))
+            if len(self.pauses) > _MAX_PAUSES:
+                self.pauses.remove(min(self.pauses, key=lambda pause: pause[1]))
+        self.end, self.end_ws = time, self.energy_ws
+
+    def stop(self) -> None:
+        """Drop what was counted after its last work."""
+        del self.marks_ws[int((self.end - self.start) // self.slice_s) + 1 :]
+        self.energy_ws = self.end_ws
+
+    def extend(self, later: Use) -> None:
+        """Add a last bit of work, which came after it was stopped."""
+        self.hold(0.0, self.end, later.start)
+        self.hold(later.end_ws / (later.end - later.start), later.start, later.end)
+        self.spell_start = later.start
+        self.work_until(later.end)
+
+    def used_ws(self, times: Floats, now: float) -> Floats:
+        """Return the energy that had been used by each time."""
+        marked = self.start + self.slice_s * np.arange(len(self.marks_ws))
+        at = np.searchsorted(marked, self.end, side="right")
+        return np.interp(
+            times,
+            np.concatenate([marked[:at], [self.end], marked[at:], [now]]),
+            [*self.marks_ws[:at], self.end_ws, *self.marks_ws[at:], self.energy_ws],
+        )
+
+    def minutes_w(self, now: float) -> Floats:
+        """Return the mean power in each minute, counted back from the end of its last work."""
+        count = math.ceil((self.end - self.start) / MINUTE_S) or 1
+        edges = self.end - MINUTE_S * np.arange(count, -1, -1)
+        return np.diff(self.used_ws(edges, now) / MINUTE_S)
+
+    def run(self, end: float, energy_ws: float, now: float) -> Run:
+        """Return it as a run that went on until `end`."""
+        points = min(CURVE_POINTS, math.ceil((end - self.start) / _FIRST_SLICE_S))
+        curve_w: tuple[int, ...] = ()
+        if points:
+            step_s = (end - self.start) / points
+            used_ws = self.used_ws(self.start + step_s * np.arange(points + 1), now)
+            curve_w = tuple(np.rint(np.diff(used_ws).clip(0) / step_s).astype(int).tolist())
+        return Run(self.start, end, energy_ws / WS_PER_KWH, curve_w)
+
+    def run_so_far(self, power_w: float, since: float, now: float) -> Run:
+        """Return it as a run until now, given a power that has not been counted yet."""
+        ahead = replace(self, marks_ws=self.marks_ws.copy())
+        ahead.hold(power_w, since, now)
+        return ahead.run(now, ahead.energy_ws, now)
