@@ -1,0 +1,73 @@
+"""The project's simulated home: a mains meter, five plugs, and three loads that have no plug."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..engine.home import Home, Role, Sensor
+from ..engine.units import DAY_S
+from ..trace import Trace
+from . import heavy, household, small
+
+SEED = 1
+MAINS = "sensor.electricity_meter_power"
+_MAINS_EVERY_S = 10.0
+_PLUG_EVERY_S = 10.0
+_ALWAYS_ON_W = 70.0
+_METER_NOISE_W = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class _Fitted:
+    """An appliance, and the name and area of its plug if it has one."""
+
+    make: Callable[[np.random.Generator, float, int], Trace]
+    plug: str = ""
+    area: str = ""
+
+    @property
+    def entity_id(self) -> str:
+        return f"sensor.{self.plug.lower().replace(' ', '_')}_power"
+
+
+# No plug's name gives its appliance away.
+_APPLIANCES = {
+    "washing_machine": _Fitted(household.washing_machine, "Utility plug", "Utility room"),
+    "dryer": _Fitted(household.dryer, "Garage plug", "Garage"),
+    "kettle": _Fitted(household.kettle, "Worktop plug", "Kitchen"),
+    "tv": _Fitted(small.tv, "Corner plug", "Living room"),
+    "desktop": _Fitted(small.desktop, "Study plug", "Study"),
+    "dishwasher": _Fitted(household.dishwasher),
+    "fridge": _Fitted(household.fridge),
+    "shower": _Fitted(heavy.shower),
+    "lamp": _Fitted(small.lamp),
+}
+# The kind that is really on each plug, by entity id.
+PLUG_KINDS = {it.entity_id: kind for kind, it in _APPLIANCES.items() if it.plug}
+
+
+def simulated_appliances(start: float, days: int, seed: int = SEED) -> dict[str, Trace]:
+    """Return the true power of everything in the home, by kind."""
+    return {
+        kind: it.make(np.random.default_rng([seed, index]), start, days)
+        for index, (kind, it) in enumerate(_APPLIANCES.items())
+    }
+
+
+def simulated_home(start: float, days: int, seed: int = SEED) -> tuple[Home, dict[str, Trace]]:
+    """Return the home and what its sensors report. Sensor ids are entity ids."""
+    appliances = simulated_appliances(start, days, seed)
+    times = start + np.arange(0, days * DAY_S, _MAINS_EVERY_S)
+    noise_w = np.random.default_rng(seed).normal(0, _METER_NOISE_W, len(times))
+    house_w = (
+        _ALWAYS_ON_W + noise_w + sum(np.nan_to_num(it.at(times)) for it in appliances.values())
+    )
+    sensors = [Sensor(MAINS, Role.MAINS, "Electricity meter", "Hall")]
+    traces = {MAINS: Trace(times, house_w.round()).changes()}
+    for index, (entity_id, kind) in enumerate(PLUG_KINDS.items(), 1):
+        sensors.append(Sensor(entity_id, Role.PLUG, _APPLIANCES[kind].plug, _APPLIANCES[kind].area))
+        # Each plug keeps its own time.
+        asked = np.append(start, np.arange(start + index, times[-1], _PLUG_EVERY_S))
+        traces[entity_id] = Trace(asked, np.nan_to_num(appliances[kind].at(asked))).changes()
+    return Home(tuple(sensors)), traces
