@@ -1,73 +1,88 @@
-"""How long to wait when a programme falls silent, going only by what it has just done.
+"""Whether a programme that has fallen silent looks finished, going only by what it has done.
 
-A washer ends with a spin, a dishwasher with a hot rinse, and a dryer with a cool-down. A silence
-that follows one of those is short evidence enough. Any other is more likely a pause.
+A washer ends with a spin, a dishwasher with a hot rinse, and a dryer with a cool-down.
 """
 
+from enum import Enum, auto
+
 import numpy as np
+from numpy.typing import NDArray
 
 from ..kinds import RunStyle
-from ..units import MINUTE_S, Floats
+from ..units import Floats
 
-# Heaters draw more than this, even on 120 V. Motors and pumps draw less.
-HEATING_W = 850.0
-# After the usual ending.
-_PROMPT_S = 110.0
-# Longer than a fill, and shorter than it takes to swap loads.
-_CAREFUL_S = 4.5 * MINUTE_S
-# Longer than the pauses between a dishwasher's phases.
-_PATIENT_S = 8.5 * MINUTE_S
-# Longer than a soak.
-_SOAK_S = 16 * MINUTE_S
-# An eco programme can circulate water for this long on very little power.
-_ECO_PHASE_S = 60 * MINUTE_S
+# A heater draws more than this, even on 120 V, and about twice what any motor beside it does.
+_HEATING_W = 700.0
+_HEATING_SHARE = 0.5
+# Hardly any programme is over in fewer minutes than this.
+_QUICK_WASH = 25
+# A soak comes before this minute.
+_LATE_IN_WASH = 70
+# Loosening the load, and unlocking the door, take up to this many minutes after a spin.
+_AFTER_SPIN = 9
+# The slowest spin draws this much, and this many times what tumbling does.
+_SPIN_W = 90.0
+_SPIN_OVER_TUMBLE = 1.5
+# A top loader's agitator draws more than this, as much as its spin.
+_AGITATOR_W = 280.0
 
 
-def usual_wait_s(style: RunStyle, minutes_w: Floats, humming: bool) -> float:
-    """Return the silence that ends a run, given its power minute by minute.
+class Stage(Enum):
+    """What a silence most likely is."""
 
-    A humming appliance is drawing too little for work, but more than a display does.
-    """
+    ENDING = auto()
+    UNCLEAR = auto()
+    MIDWAY = auto()
+
+
+def stage(style: RunStyle, minutes_w: Floats) -> Stage:
+    """Judge a silence by the mean power in each minute before it."""
     if style is RunStyle.WASHER:
-        return _washer_wait_s(minutes_w, humming)
+        return _washer_stage(minutes_w)
     if style is RunStyle.DISHWASHER:
-        return _dishwasher_wait_s(minutes_w, humming)
-    return _dryer_wait_s(minutes_w)
+        return _dishwasher_stage(minutes_w)
+    cooled = len(minutes_w) >= 15 and minutes_w[-2:].max() < 0.45 * minutes_w.max()
+    return Stage.ENDING if cooled else Stage.UNCLEAR
 
 
 def minutes_since_heating(minutes_w: Floats) -> int:
     """Return how long ago the heater was last on, or the whole length if it never was."""
-    heating = np.flatnonzero(minutes_w > HEATING_W)
+    heating = np.flatnonzero(_heating(minutes_w))
     return len(minutes_w) - (int(heating[-1]) + 1 if len(heating) else 0)
 
 
-def _washer_wait_s(minutes_w: Floats, humming: bool) -> float:
-    since_heating = minutes_since_heating(minutes_w)
-    rinsing_w = minutes_w[len(minutes_w) - since_heating :]
-    if since_heating < 12:
-        return _SOAK_S if len(minutes_w) < 30 or since_heating < 8 else _PATIENT_S
-    # The minute after heating may hold some of it.
-    rinsing_w = rinsing_w[1:]
-    pairs_w = (rinsing_w[1:] + rinsing_w[:-1]) / 2
-    spin_w = pairs_w[-9:].max()
-    if spin_w < max(90, 1.5 * float(np.median(rinsing_w))):
-        return _SOAK_S
-    if len(minutes_w) < 25 or spin_w < 0.9 * pairs_w.max():
-        return _PATIENT_S
-    return _CAREFUL_S if humming else _PROMPT_S
+def _heating(minutes_w: Floats) -> NDArray[np.bool_]:
+    return minutes_w > max(_HEATING_W, _HEATING_SHARE * float(minutes_w.max()))
 
 
-def _dishwasher_wait_s(minutes_w: Floats, humming: bool) -> float:
-    heating = minutes_w > HEATING_W
+def _washer_stage(minutes_w: Floats) -> Stage:
+    if len(minutes_w) < 10:
+        return Stage.MIDWAY
+    # The minutes next to heating may hold some of it.
+    near_heating = np.convolve(_heating(minutes_w), np.ones(3), "same") > 0
+    motor_w = np.where(near_heating, 0, minutes_w)
+    if near_heating.mean() > 0.6:
+        # Only a washer-dryer heats for most of a programme.
+        return Stage.UNCLEAR if len(minutes_w) >= 30 else Stage.MIDWAY
+    if minutes_since_heating(minutes_w) < 8:
+        return Stage.UNCLEAR if len(minutes_w) >= _LATE_IN_WASH else Stage.MIDWAY
+    tumble_w = float(np.percentile(minutes_w[~near_heating], 40))
+    sustained_w = (motor_w[1:] + motor_w[:-1]) / 2
+    latest_w, fastest_w = sustained_w[-_AFTER_SPIN:].max(), sustained_w.max()
+    spin_w = max(_SPIN_W, _SPIN_OVER_TUMBLE * tumble_w)
+    if len(minutes_w) >= _QUICK_WASH and latest_w >= max(spin_w, 0.9 * fastest_w):
+        return Stage.ENDING
+    # Rinses, with their spins, come after any soak.
+    has_spun = fastest_w >= spin_w or (tumble_w > _AGITATOR_W and not near_heating.any())
+    if len(minutes_w) >= (20 if has_spun else _LATE_IN_WASH):
+        return Stage.UNCLEAR
+    return Stage.MIDWAY
+
+
+def _dishwasher_stage(minutes_w: Floats) -> Stage:
+    heating = _heating(minutes_w)
     heats = int(heating[0]) + int(np.sum(heating[1:] & ~heating[:-1]))
-    hot_rinse = heats >= 2 and len(minutes_w) >= 25 and minutes_since_heating(minutes_w) <= 20
-    if hot_rinse:
-        return _CAREFUL_S if minutes_since_heating(minutes_w) <= 4 else _PATIENT_S
-    if humming:
-        return _ECO_PHASE_S
-    return _PATIENT_S if heats and len(minutes_w) >= 50 else _SOAK_S
-
-
-def _dryer_wait_s(minutes_w: Floats) -> float:
-    cooled = len(minutes_w) >= 15 and minutes_w[-2:].max() < 0.4 * minutes_w.max()
-    return _PROMPT_S if cooled else _CAREFUL_S
+    since_heating = minutes_since_heating(minutes_w)
+    if heats >= 2 and len(minutes_w) >= _QUICK_WASH:
+        return Stage.ENDING if since_heating <= 4 else Stage.UNCLEAR
+    return Stage.UNCLEAR if len(minutes_w) >= 50 else Stage.MIDWAY

@@ -1,24 +1,33 @@
 """Learns where this appliance's programmes pause, and where they end."""
 
 from dataclasses import dataclass, field, replace
+from statistics import median
 from typing import Self
-
-import numpy as np
 
 from ..kinds import RunStyle
 from ..units import MINUTE_S, Floats
-from .endings import minutes_since_heating, usual_wait_s
+from .endings import Stage, minutes_since_heating, stage
 from .use import Use
 
-_KEPT_PROGRAMMES = 8
-_KEPT_PAUSES = 6
+_KEPT_PROGRAMMES = 10
+_KEPT_PAUSES = 5
+# After an ending that this appliance is known for.
+_PROMPT_S = 90.0
+# Longer than a fill, and shorter than it takes to swap loads.
+_CAREFUL_S = 4.6 * MINUTE_S
+# Longer than the pauses between a dishwasher's phases.
+_PATIENT_S = 8.5 * MINUTE_S
+_SOAK_S = 16 * MINUTE_S
+# An eco programme can circulate water for this long on very little power.
+_ECO_PHASE_S = 60 * MINUTE_S
 # A pause up to this long is waited out if it was ever seen at this point. A longer one must be a
 # habit, or one opened door would make the next finishes late.
 _CHEAP_WAIT_S = 7 * MINUTE_S
 _HABIT_SHARE = 0.75
-_KNOWN_ENDING_WAIT_S = 75.0
-# Valves, fans and slow pumps draw more than this above standby.
-_HUM_W = 7.0
+# Valves, fans and slow pumps draw this much more than a machine that has finished.
+_HUM_W = 5.0
+# A slow plug can miss a turning drum this many times in a row.
+_MISSED_READINGS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +63,8 @@ class Programme:
     # Where it paused, and for how many seconds.
     pauses: tuple[tuple[Point, int], ...]
     ending: Point
+    # What it drew once it had finished.
+    idle_w: int
 
 
 @dataclass(slots=True)
@@ -62,39 +73,59 @@ class Programmes:
 
     past: list[Programme] = field(default_factory=list)
 
-    def wait_s(self, style: RunStyle, use: Use, standby_w: float, now: float) -> float:
+    def wait_s(
+        self, style: RunStyle, use: Use, standby_w: float, step_s: float, now: float
+    ) -> float:
         """Return how long the silence since the last work must last, to be the end."""
         minutes_w = use.minutes_w(now)
-        since = max(use.end, now - MINUTE_S)
-        before_ws, after_ws = use.used_ws(np.array([since, now]), now)
-        humming = after_ws - before_ws > (standby_w + _HUM_W) * (now - since)
-        wait_s = usual_wait_s(style, minutes_w, humming)
-
-        here = Point.after(minutes_w)
-        endings, pauses_s = 0, []
-        for programme in self.past:
-            ended = here.is_near(programme.ending)
-            paused_s = [length_s for point, length_s in programme.pauses if here.is_near(point)]
-            endings += ended
-            if ended or paused_s:
-                pauses_s.append(max(paused_s, default=0))
-        if endings:
-            wait_s = _KNOWN_ENDING_WAIT_S if endings > 1 else min(wait_s, 2 * _KNOWN_ENDING_WAIT_S)
-
-        # A slow plug shows gentle tumbling as a string of pauses, and this may be one more.
-        lately_s = [
-            length_s
-            for start, length_s in use.pauses
-            if start > use.end - 30 * MINUTE_S and length_s < _CHEAP_WAIT_S
-        ]
-        longest_s = max(lately_s + [s for s in pauses_s if s < _CHEAP_WAIT_S], default=0)
-        wait_s = max(wait_s, min(1.25 * longest_s + 20, _CHEAP_WAIT_S + MINUTE_S))
-        long_s = [length_s for length_s in pauses_s if length_s >= _CHEAP_WAIT_S]
-        if long_s and len(long_s) >= _HABIT_SHARE * len(pauses_s):
-            wait_s = max(wait_s, max(long_s) + 3 * MINUTE_S)
+        here, looks = Point.after(minutes_w), stage(style, minutes_w)
+        idle_w = max(standby_w, median([past.idle_w for past in self.past] or [0]))
+        over_idle_w = use.silent_w(now) - idle_w
+        wait_s = max(
+            self._expected_s(style, here, looks, humming=over_idle_w > _HUM_W),
+            self._outlast_pauses_s(here, use),
+        )
+        if style is RunStyle.WASHER and len(use.pauses) >= _MISSED_READINGS:
+            # A drum at rest draws a little more than a machine that has finished.
+            missed = _MISSED_READINGS * (2 if over_idle_w > 1 else 1)
+            wait_s = max(wait_s, missed * step_s)
         return wait_s
 
-    def learn(self, use: Use, now: float) -> None:
+    def _expected_s(self, style: RunStyle, here: Point, looks: Stage, *, humming: bool) -> float:
+        """Return the wait that suits how likely this is to be the end."""
+        endings = sum(here.is_near(past.ending) for past in self.past)
+        known = endings >= (2 if looks is Stage.MIDWAY else 1)
+        if style is RunStyle.DRYER:
+            # It never waits for water.
+            return _PROMPT_S if known or looks is Stage.ENDING else _CAREFUL_S
+        if style is RunStyle.WASHER and (known or (looks is Stage.ENDING and len(self.past) > 1)):
+            return _CAREFUL_S if humming else _PROMPT_S
+        if known:
+            return _PROMPT_S
+        if looks is Stage.ENDING:
+            return _CAREFUL_S
+        if self.past and here.minute > 0.8 * median(past.ending.minute for past in self.past):
+            return _PATIENT_S
+        if style is RunStyle.DISHWASHER and humming:
+            return _ECO_PHASE_S
+        return _SOAK_S if looks is Stage.MIDWAY else _PATIENT_S
+
+    def _outlast_pauses_s(self, here: Point, use: Use) -> float:
+        """Return a wait that is longer than the pauses that it makes at about this point."""
+        pauses_s = []
+        for past in self.past:
+            near_s = [length_s for point, length_s in past.pauses if here.is_near(point)]
+            if near_s or here.is_near(past.ending):
+                pauses_s.append(max(near_s, default=0))
+        long_s = [length_s for length_s in pauses_s if length_s >= _CHEAP_WAIT_S]
+        lately_s = [s for start, s in use.pauses if start + s > use.end - 15 * MINUTE_S]
+        is_over = max(lately_s, default=0) >= _CHEAP_WAIT_S
+        if long_s and len(long_s) >= _HABIT_SHARE * len(pauses_s) and not is_over:
+            return max(long_s) + 3 * MINUTE_S
+        longest_s = max((s for s in (*lately_s, *pauses_s) if s < _CHEAP_WAIT_S), default=0)
+        return min(1.2 * longest_s + 15, _PATIENT_S)
+
+    def learn(self, use: Use, idle_w: float, now: float) -> None:
         """Remember a run."""
         minutes_w = use.minutes_w(now)
 
@@ -104,7 +135,8 @@ class Programmes:
 
         longest = sorted(use.pauses, key=lambda pause: -pause[1])[:_KEPT_PAUSES]
         pauses = tuple((point(start), round(length_s)) for start, length_s in longest)
-        self.past = [*self.past, Programme(use.start, pauses, point(use.end))][-_KEPT_PROGRAMMES:]
+        self.past.append(Programme(use.start, pauses, point(use.end), round(idle_w)))
+        del self.past[:-_KEPT_PROGRAMMES]
 
     def learn_resumed(self, use: Use, pause_s: float, now: float) -> None:
         """Learn that the last run had only paused, and that this was the rest of it."""

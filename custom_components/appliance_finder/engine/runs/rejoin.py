@@ -13,7 +13,7 @@ from .rules import PROGRAMMES, RULES
 AFTERMATH_S = {
     RunStyle.WASHER: 15 * MINUTE_S,
     RunStyle.DISHWASHER: 1.25 * HOUR_S,
-    RunStyle.DRYER: 15 * MINUTE_S,
+    RunStyle.DRYER: HOUR_S,
 }
 # Nobody swaps loads faster than this.
 _MIN_SWAP_S = 3 * MINUTE_S

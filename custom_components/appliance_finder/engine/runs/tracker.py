@@ -36,7 +36,13 @@ class Aftermath:
     """A programme that has finished, but may yet pump out or tumble."""
 
     use: Use
+    idle_w: float
     until: float
+
+    @property
+    def mean_w(self) -> float:
+        """Return the programme's mean power."""
+        return self.use.end_ws / (self.use.end - self.use.start)
 
 
 @dataclass(slots=True)
@@ -239,6 +245,9 @@ class RunTracker:
         if self.style not in PROGRAMMES:
             return busy_s >= rules.confirm_s or use.energy_ws >= rules.confirm_ws
         if self.style is RunStyle.DRYER:
+            # Polling can fall in step with a crease guard, and show it as steady work.
+            if self.aftermath and (self.power_w or 0) < self.aftermath.mean_w / 2.5:
+                return False
             return use.end > use.start or (self.busy and self._is_work(use))
         spell_ws = use.energy_ws - use.spell_start_ws
         if spell_ws > max(rules.confirm_ws, _TUMBLE_W * (now - use.spell_start)):
@@ -282,10 +291,9 @@ class RunTracker:
             return self.rhythm.wait_s()
         if self.style not in PROGRAMMES:
             return 0.0
-        wait_s = self.programmes.wait_s(self.style, use, self.standby_w, self.time)
         if use.unseen_s > _BLIND_S and use.seen_since > use.end - _BLIND_S:
             return _BLIND_S
-        return wait_s + self.step_s
+        return self.programmes.wait_s(self.style, use, self.standby_w, self.step_s, self.time)
 
     def _finish(self, use: Use, out: list[Report]) -> None:
         now, self.use = self.time, None
@@ -295,8 +303,9 @@ class RunTracker:
             return
         out.append(Noticed(self.load, EventType.FINISHED, now, run))
         if self.style in PROGRAMMES:
+            until = max(now, use.end + AFTERMATH_S[self.style])
+            self.aftermath = Aftermath(use, min(use.silent_w(now), self.work_w), until)
             use.stop()
-            self.aftermath = Aftermath(use, use.end + max(AFTERMATH_S[self.style], now - use.end))
         else:
             out.append(Settled(self.load, run))
 
@@ -306,7 +315,7 @@ class RunTracker:
     def _settle_aftermath(self, out: list[Report]) -> None:
         if not self.aftermath:
             return
-        use, self.aftermath = self.aftermath.use, None
+        use, idle_w, self.aftermath = self.aftermath.use, self.aftermath.idle_w, None
         run = use.run(use.end, use.end_ws, use.end)
         out.append(Settled(self.load, run))
         if use.unseen_s > _BLIND_S:
@@ -315,5 +324,5 @@ class RunTracker:
         if self.last and continues(self.last, run, self.style):
             self.programmes.learn_resumed(use, run.start - self.last.end, use.end)
         else:
-            self.programmes.learn(use, use.end)
+            self.programmes.learn(use, idle_w, use.end)
         self.last = Run(run.start, run.end, run.energy_kwh)

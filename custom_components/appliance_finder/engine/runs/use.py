@@ -92,6 +92,11 @@ class Use:
         edges = self.end - MINUTE_S * np.arange(count, -1, -1)
         return np.diff(self.used_ws(edges, now) / MINUTE_S)
 
+    def silent_w(self, now: float) -> float:
+        """Return the mean power over the last minute of the silence."""
+        before_ws = self.used_ws(np.array([max(self.end, now - MINUTE_S)]), now)[0]
+        return float(self.energy_ws - before_ws) / MINUTE_S
+
     def run(self, end: float, energy_ws: float, now: float) -> Run:
         """Return it as a run that went on until `end`."""
         points = min(CURVE_POINTS, math.ceil((end - self.start) / _FIRST_SLICE_S))
