@@ -1,0 +1,112 @@
+"""The loads that switch on and off: which there are, and whose each use is."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+
+from ..reports import Booked, Report, Run, Settled
+from .accounts import Accounts
+from .history import History
+from .uses import ELSEWHERE, REACH, Signature, Use
+
+# A load that was taught by switching it has no usual duration until it has been used this often.
+USES_TO_LEARN_DURATION = 8
+REJECTED_KEPT = 8
+
+
+@dataclass(slots=True)
+class Load:
+    """Something that was found by clustering, taught, or followed from a plug."""
+
+    # What stands in for its signature while it has few uses.
+    taught: Signature | None = None
+    # Its other settings, each of which has a signature under its own label.
+    modes: list[str] = field(default_factory=list)
+    # Uses that the user said were not its own.
+    rejected: list[Use] = field(default_factory=list)
+    # Whether it has had a use since it was last named.
+    changed: bool = False
+
+
+@dataclass(slots=True)
+class Catalogue:
+    """The loads, and the history that they are known by."""
+
+    loads: dict[str, Load] = field(default_factory=dict)
+    history: History = field(default_factory=History)
+
+    def labels(self) -> dict[str, str]:
+        """Return the load that each label stands for."""
+        return {label: id_ for id_, load in self.loads.items() for label in (id_, *load.modes)}
+
+    def signature(self, label: str) -> Signature | None:
+        """Return what the uses with this label are like."""
+        learnt = self.history.signature(label)
+        taught = self.loads[label].taught if label in self.loads else None
+        if taught and self.is_new(label):
+            return taught if learnt is None else replace(taught, pulsed_share=learnt.pulsed_share)
+        return learnt
+
+    def is_new(self, label: str) -> bool:
+        """Return whether a load has too few uses to be known by them."""
+        return len(self.history.of(label)) < USES_TO_LEARN_DURATION
+
+    def match(self, use: Use, labels: Collection[str] | None = None) -> str | None:
+        """Return the label whose uses are most like this one, if any are."""
+        misses = {
+            label: miss
+            for label in (self.labels() if labels is None else labels)
+            if (signature := self.signature(label))
+            and (miss := signature.miss(use)) <= REACH
+            and not self._is_rejected(label, use, miss)
+        }
+        return min(misses, key=misses.__getitem__, default=None)
+
+    def give(self, use: Use, label: str, accounts: Accounts, out: list[Report]) -> None:
+        """Book a use to a load, taking its energy back from any that had it."""
+        self.take_back(use, accounts, out)
+        if use.claim:
+            accounts.book(replace(use.claim, power_w=-use.claim.power_w), out)
+        load = self.labels()[label]
+        self.loads[load].changed = True
+        start, power_w = use.bins()
+        use.load, use.claim, use.claimant = label, None, None
+        use.booked = accounts.affordable(start, power_w)
+        accounts.book(Booked(load, start, power_w * use.booked), out)
+        out.append(Settled(load, use.run()))
+
+    def take_back(self, use: Use, accounts: Accounts, out: list[Report]) -> None:
+        """Leave a use to nobody."""
+        if use.booked and (load := self.labels().get(use.load or "")):
+            start, power_w = use.bins()
+            accounts.book(Booked(load, start, -power_w * use.booked), out)
+        use.load, use.booked = None, 0.0
+
+    def gather(
+        self, label: str, uses: Collection[Use], accounts: Accounts, out: list[Report]
+    ) -> None:
+        """Give past uses to a load."""
+        for use in sorted(uses, key=lambda use: use.start):
+            self.give(use, label, accounts, out)
+        self.history.relearn()
+
+    def reject(self, load: str, run: Run) -> None:
+        """Learn that the uses in a run were not this load's."""
+        labels = {load, *(self.loads[load].modes if load in self.loads else ())}
+        for use in self.history.uses:
+            if use.label in labels and use.start < run.end and use.end > run.start:
+                use.load, use.claimant, use.booked = None, ELSEWHERE, 0.0
+                if own := self.loads.get(load):
+                    own.rejected = [*own.rejected[1 - REJECTED_KEPT :], replace(use)]
+        self.history.relearn()
+
+    def take_changed(self) -> list[str]:
+        """Return the loads that have had a use since the last call."""
+        changed = [id_ for id_, load in self.loads.items() if load.changed]
+        for id_ in changed:
+            self.loads[id_].changed = False
+        return changed
+
+    def _is_rejected(self, label: str, use: Use, miss: float) -> bool:
+        """Return whether a use is more like one that the user rejected than like the usual ones."""
+        load = self.loads.get(self.labels().get(label, ""))
+        return bool(load and any(Signature.of([it]).miss(use) < miss - 1 for it in load.rejected))

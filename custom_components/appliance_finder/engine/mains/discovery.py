@@ -1,0 +1,130 @@
+"""Decides what a cluster is: a new load, more of a known one, or a part of something else."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+
+from ..reports import Report
+from ..units import DAY_S, WS_PER_KWH
+from .accounts import Accounts
+from .catalogue import Catalogue, Load
+from .uses import ELSEWHERE, LONGEST_PAUSE_S, REACH, Signature, Use
+
+# If the network or a plug has this share of the uses like a cluster's, the cluster is its remains.
+RIVAL_SHARE = 0.3
+# The network has this many days with a use to make up its mind about such a load.
+RIVAL_DAYS = 9
+# Less than this is not worth a card: a minute and a half of a toaster.
+LEAST_USE_KWH = 0.02
+# Uses of two clusters are one appliance's if this share of them go together.
+TOGETHER_SHARE = 0.6
+# Modes change at the turn of a knob.
+MODE_CHANGE_S = 45.0
+# Two clusters of one power are one load unless their durations differ by more than this factor.
+DURATION_FACTOR = 3.0
+MOST_LOADS = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Discovery:
+    """One review of the clusters that have met the rule."""
+
+    catalogue: Catalogue
+    accounts: Accounts
+    # The network's loads that the user has been, or will be, told about.
+    offered: Collection[str]
+    out: list[Report]
+
+    def consider(self, starts: Collection[float]) -> list[float]:
+        """Deal with a cluster, and return the uses that need no more clustering."""
+        history = self.catalogue.history
+        free = [use for use in history.uses if use.load is None]
+        members = [use for use in free if use.start in starts]
+        if len(members) < len(starts) / 2:
+            return list(starts)
+        signature = Signature.of(members)
+        if signature.power_w * signature.on_s < LEAST_USE_KWH * WS_PER_KWH:
+            return []
+        alike = [use for use in free if signature.miss(use) <= REACH]
+        rivals = Counter(use.claimant for use in alike if use.claimant)
+        if alike and rivals.total() >= RIVAL_SHARE * len(alike):
+            if any(
+                rival == ELSEWHERE or rival in self.offered for rival, _ in rivals.most_common(1)
+            ):
+                return list(starts)
+            if len({use.start // DAY_S for use in alike}) < RIVAL_DAYS:
+                return []
+        own = [
+            use for use in alike if use.claimant != ELSEWHERE and use.claimant not in self.offered
+        ]
+        if not own or self._is_part(own):
+            return list(starts)
+        if label := self._label(signature, own):
+            self.catalogue.gather(label, own, self.accounts, self.out)
+        return [*starts, *(use.start for use in own)]
+
+    def _is_part(self, uses: Sequence[Use]) -> bool:
+        """Return whether the uses happen within the runs of an appliance that is already known."""
+        for load in self.offered:
+            others = [u for u in self.catalogue.history.uses if u.claimant == load]
+            large = [other for other in others if other.power_w > uses[0].power_w / 2]
+            if _share_near(uses, large, 3 * LONGEST_PAUSE_S) >= TOGETHER_SHARE:
+                return True
+        return False
+
+    def _label(self, signature: Signature, uses: Sequence[Use]) -> str | None:
+        """Return the label for a cluster's uses, making a load or a mode for it if need be."""
+        catalogue = self.catalogue
+        label = f"mains:{min(use.start for use in uses):.0f}"
+        if label in catalogue.labels():
+            label += f"-{signature.power_w:.0f}"
+        for other_label, load in catalogue.labels().items():
+            other = catalogue.signature(other_label)
+            if other is None:
+                continue
+            others = [use for use in catalogue.history.uses if use.load == other_label]
+            if other.power_miss(signature.power_w) <= REACH:
+                near_in_length = abs(math.log(signature.on_s / other.on_s)) <= math.log(
+                    DURATION_FACTOR
+                )
+                same = near_in_length or _go_together(
+                    uses, others, 4 * LONGEST_PAUSE_S, _share_near
+                )
+            else:
+                same = _go_together(uses, others, MODE_CHANGE_S, _share_touching)
+            if same:
+                catalogue.loads[load].modes.append(label)
+                return label
+        if len(catalogue.loads) >= MOST_LOADS:
+            return None
+        catalogue.loads[label] = Load()
+        return label
+
+
+def _go_together(
+    uses: Sequence[Use],
+    others: Sequence[Use],
+    within_s: float,
+    share: Callable[[Sequence[Use], Sequence[Use], float], float],
+) -> bool:
+    return bool(others) and (
+        max(share(uses, others, within_s), share(others, uses, within_s)) >= TOGETHER_SHARE
+    )
+
+
+def _share_near(uses: Sequence[Use], others: Sequence[Use], within_s: float) -> float:
+    """Return the share of the uses that overlap one of the others, or nearly."""
+    return sum(
+        any(use.start - within_s < o.end and o.start < use.end + within_s for o in others)
+        for use in uses
+    ) / len(uses)
+
+
+def _share_touching(uses: Sequence[Use], others: Sequence[Use], within_s: float) -> float:
+    """Return the share of the uses that start or end when one of the others does."""
+    edges = [edge for other in others for edge in (other.start, other.end)]
+    return sum(
+        any(min(abs(use.start - edge), abs(use.end - edge)) <= within_s for edge in edges)
+        for use in uses
+    ) / len(uses)

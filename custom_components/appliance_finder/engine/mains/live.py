@@ -1,0 +1,177 @@
+"""Announces loads that switch in one step, as they start and stop."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from ..reports import EventType, Noticed, Report, Run
+from .catalogue import Catalogue
+from .history import STAGES_S
+from .operations import Operation
+from .steps import Switching
+from .switchboard import Happening, Withdrawn
+from .uses import LONGEST_PAUSE_S, MOST_PULSES, REACH, Use, same_power
+
+# A start was false if the run is shorter or longer than the load's own by this further factor.
+DURATION_SLACK = 1.5
+# A step up is one reading of a load's power, where a use has two, so it is given more room.
+STEP_REACH = 1.3 * REACH
+
+
+@dataclass(slots=True)
+class Running:
+    """A run that has been announced."""
+
+    label: str
+    # The last edge is not final while it is on.
+    use: Use
+    # The step that is on now. None in a pause.
+    on: Switching | None
+
+    def so_far(self, now: float) -> Use:
+        """Return the use up to now."""
+        if self.on is None:
+            return self.use
+        edges_s = self.use.edges_s
+        return replace(
+            self.use, edges_s=[*edges_s[:-1], max(round(now - self.use.start), edges_s[-1])]
+        )
+
+
+@dataclass(slots=True)
+class Live:
+    """The runs in progress, by load."""
+
+    running: dict[str, Running] = field(default_factory=dict)
+    # Steps that are on, each with the stage at which it was last named.
+    watched: list[tuple[Switching, int]] = field(default_factory=list)
+
+    def is_due(self, now: float) -> bool:
+        """Return whether the time alone may change anything."""
+        return bool(self.running) or any(
+            _has_outlasted(on, stage, now) for on, stage in self.watched
+        )
+
+    def current(self, load: str, now: float) -> Run | None:
+        """Return a load's run so far."""
+        if load not in self.running:
+            return None
+        return self.running[load].so_far(now).run()
+
+    def power_w(self, load: str) -> float:
+        """Return what a load draws."""
+        running = self.running.get(load)
+        return running.on.delta_w if running and running.on else 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Announcer:
+    """One moment of the live estimate."""
+
+    live: Live
+    catalogue: Catalogue
+    # The load that each label stands for, of those that are announced from here.
+    loads: Mapping[str, str]
+    now: float
+    out: list[Report]
+
+    def take(self, happening: Happening) -> None:
+        """Act on a step up, or its end."""
+        if isinstance(happening, Switching):
+            self._switch_on(happening)
+            return
+        time = happening.on.time
+        self.live.watched = [(on, stage) for on, stage in self.live.watched if on.time != time]
+        if load := self._load_on(happening.on):
+            if isinstance(happening, Withdrawn):
+                self._withdraw(load)
+            else:
+                self._switch_off(load, happening)
+
+    def review(self) -> None:
+        """End runs that have paused or lasted too long, and name steps that have lasted."""
+        for load, running in list(self.live.running.items()):
+            signature = self.catalogue.signature(running.label)
+            if signature is None or self.loads.get(running.label) != load:
+                self._close(load, EventType.CANCELLED)
+            elif running.on is None:
+                if self.now > running.use.end + LONGEST_PAUSE_S:
+                    self._finish(load)
+            elif self.now - running.on.time > DURATION_SLACK * signature.longest_s:
+                self._close(load, EventType.CANCELLED)
+        for index, (on, stage) in enumerate(self.live.watched):
+            if _has_outlasted(on, stage, self.now):
+                self.live.watched[index] = on, stage + 1
+                self._name(on, stage + 1)
+
+    def _switch_on(self, on: Switching) -> None:
+        for running in self.live.running.values():
+            use = running.use
+            if running.on is None and same_power(on.delta_w, use.power_w):
+                offset_s = max(round(on.time - use.start), use.edges_s[-1])
+                # A very long run keeps one long last pulse, in place of more and more short ones.
+                if use.pulses < 2 * MOST_PULSES:
+                    use.edges_s += [offset_s, offset_s + 1]
+                running.on = on
+                return
+        if any(self._fits(label, on) for label in self.loads):
+            self.live.watched.append((on, 0))
+            self._name(on, 0)
+
+    def _name(self, on: Switching, stage: int) -> None:
+        label = self.catalogue.history.name(on, stage)
+        if label is None or label not in self.loads or not self._fits(label, on):
+            label = self._taught(on) if stage == 0 else None
+        if label is None or self.loads[label] in self.live.running:
+            return
+        if mistaken := self._load_on(on):
+            self._close(mistaken, EventType.CANCELLED)
+        running = Running(label, Use(on, on.delta_w, [0, 1]), on)
+        self.live.running[self.loads[label]] = running
+        run = running.so_far(self.now).run()
+        self.out.append(Noticed(self.loads[label], EventType.STARTED, self.now, run))
+
+    def _taught(self, on: Switching) -> str | None:
+        """Return a load that the user showed, and that has too few uses to outvote anything."""
+        for label, load in self.catalogue.loads.items():
+            if load.taught and self.catalogue.is_new(label) and load.taught.fits(on, REACH):
+                return label
+        return None
+
+    def _fits(self, label: str, on: Switching) -> bool:
+        signature = self.catalogue.signature(label)
+        return signature is not None and signature.fits(on, STEP_REACH)
+
+    def _load_on(self, on: Switching) -> str | None:
+        for load, running in self.live.running.items():
+            if running.on and running.on.time == on.time:
+                return load
+        return None
+
+    def _switch_off(self, load: str, operation: Operation) -> None:
+        running = self.live.running[load]
+        running.use, running.on = running.so_far(operation.end), None
+        signature = self.catalogue.signature(running.label)
+        if signature is None or not signature.pulsed:
+            self._finish(load)
+
+    def _withdraw(self, load: str) -> None:
+        running = self.live.running[load]
+        if running.use.pulses == 1:
+            self._close(load, EventType.CANCELLED)
+        else:
+            running.on = None
+            del running.use.edges_s[-2:]
+
+    def _finish(self, load: str) -> None:
+        running = self.live.running[load]
+        signature = self.catalogue.signature(running.label)
+        real = signature and running.use.on_s * DURATION_SLACK >= signature.shortest_s
+        self._close(load, EventType.FINISHED if real else EventType.CANCELLED)
+
+    def _close(self, load: str, type_: EventType) -> None:
+        run = self.live.running.pop(load).so_far(self.now).run()
+        self.out.append(Noticed(load, type_, self.now, run))
+
+
+def _has_outlasted(on: Switching, stage: int, now: float) -> bool:
+    return stage + 1 < len(STAGES_S) and now - on.time >= STAGES_S[stage + 1]

@@ -1,0 +1,281 @@
+"""The mains as the rest of the engine sees it."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from ..home import Home, Role
+from ..kinds import KindTable, Models
+from ..reports import Booked, Fault, Report, Run, Verdict
+from ..units import DAY_S
+from .always_on import AlwaysOn
+from .catalogue import Load
+from .faults import Checks
+from .live import Announcer, Live
+from .loans import Loan
+from .naming import name_load
+from .no_kinds import KnownKinds, Shares
+from .settler import Settler
+from .steps import Switching
+from .switchboard import Switchboard
+from .teaching import learn_load
+
+__all__ = ["Mains", "Switching"]
+
+# A bin counts as seen when the meter was there for this share of it.
+SEEN_SHARE = 0.5
+LONGEST_FILL_S = 14 * DAY_S
+
+
+@dataclass(slots=True)
+class Mains:
+    """Finds appliances in what the plugs leave of the mains, live and settled."""
+
+    board: Switchboard = field(default_factory=Switchboard)
+    known: KnownKinds = field(default_factory=KnownKinds)
+    settler: Settler = field(default_factory=Settler)
+    live: Live = field(default_factory=Live)
+    always_on: AlwaysOn = field(default_factory=AlwaysOn)
+    checks: Checks = field(default_factory=Checks)
+    # The verdicts on the loads that switch on and off.
+    named: dict[str, Verdict] = field(default_factory=dict)
+    deadline: float = math.inf
+    _table: KindTable = field(init=False, default_factory=lambda: KindTable({}, {}))
+    _has_solar: bool = field(init=False, default=False)
+
+    @property
+    def available(self) -> bool:
+        """Return whether the meter is reporting."""
+        return self.board.meter.house_w is not None
+
+    @property
+    def house_w(self) -> float | None:
+        """Return what the whole house draws."""
+        house_w = self.board.meter.house_w
+        return None if house_w is None else max(house_w, 0.0)
+
+    @property
+    def always_on_w(self) -> float | None:
+        """Return what the house draws all the time, apart from its plugs."""
+        return self.always_on.power_w
+
+    def configure(self, home: Home, models: Models) -> None:
+        """Take the home's sensors, and the models."""
+        self._table, self._has_solar = models.table, bool(home.with_role(Role.SOLAR))
+        self.settler.zone = home.time_zone
+        self.board.configure(home)
+        self.known.configure(models)
+
+    def update(self, time: float, sensor_id: str, value: float | None, out: list[Report]) -> None:
+        """Take a reading from the supply, or from a plug that it feeds directly."""
+        board = self.board
+        board.update(time, sensor_id, value)
+        self.deadline = board.deadline
+        if board.happenings:
+            self._announce(time, out)
+
+    def wake(self, now: float, out: list[Report]) -> None:
+        """Act on the time, because the deadline has passed."""
+        self.board.wake(now)
+        self.deadline = self.board.deadline
+        if self.board.happenings:
+            self._announce(now, out)
+
+    def close_bin(
+        self, end: float, plugs_w: float, lent_w: Mapping[str, float], out: list[Report]
+    ) -> None:
+        """End a bin, given the mean of all plugs in it and of each lent load."""
+        board, settler = self.board, self.settler
+        bin_ = board.close_bin(end, plugs_w, self.always_on.power_w or 0.0)
+        self.deadline = board.deadline
+        seen = bin_.covered >= SEEN_SHARE
+        self.checks.add_bin(bin_, self._has_solar)
+        board.has_hidden_solar = self.checks.negative.raised
+        self.always_on.add_bin(end, bin_.remainder_w if seen and not bin_.sunlit else None)
+        settler.add_bin(bin_, self._has_solar, out)
+        settler.loans.add_bin(lent_w)
+        settler.pending += board.take_uses(end)
+        if board.happenings or self.live.is_due(end):
+            self._announce(end, out).review()
+        remainder_w = max(bin_.remainder_w, 0.0) if seen else math.nan
+        if shares := self.known.add_bin(end, remainder_w, lent_w, out):
+            self._commit(end, shares, out)
+            self._settle(end, settler.claims.end, out)
+
+    def close(self, now: float, out: list[Report]) -> None:
+        """Settle everything, at the end of a recording."""
+        self.settler.accounts.book_house(now, out)
+        self.settler.pending += self.board.close(now)
+        self.live, self.deadline = Live(), self.board.deadline
+        if shares := self.known.close(now, out):
+            self._commit(now, shares, out)
+        self._settle(now, math.inf, out)
+
+    def verdicts(self) -> Mapping[str, Verdict]:
+        """Return what each load that was found in the mains seems to be."""
+        return {**self.known.verdicts(), **self.named}
+
+    def teach(self, load: str, kind: str | None) -> None:
+        """Take the user's word for a load's kind. None withdraws it."""
+        if load not in self.settler.catalogue.loads:
+            self.known.teach(load, kind)
+            if kind:
+                self._offer(load)
+
+    def current(self, load: str, now: float) -> Run | None:
+        """Return a load's announced run so far."""
+        if self._is_networks(load):
+            return self.known.current(load, now)
+        return self.live.current(load, now)
+
+    def power_w(self, load: str) -> float | None:
+        """Return what a load draws, by the live estimate."""
+        return self.known.power_w(load) if self._is_networks(load) else self.live.power_w(load)
+
+    def faults(self) -> set[Fault]:
+        """Return what is wrong with the sensors."""
+        raised = {
+            Fault.SLOW_METER: self.board.meter.is_slow,
+            Fault.NEGATIVE_MAINS: self.checks.negative.raised and not self._has_solar,
+            Fault.PLUGS_EXCEED_MAINS: self.checks.excess.raised,
+        }
+        return {fault for fault, is_raised in raised.items() if is_raised}
+
+    def lend(self, load: str, kind: str) -> bool:
+        """Start learning a plug's load, and return whether it could be followed in the mains."""
+        loans = self.settler.loans.by_load
+        by_network = self.known.lend(load, kind)
+        if not by_network and self._table.kinds[kind].block_w is None:
+            return False
+        loans.setdefault(load, Loan(by_network)).by_network = by_network
+        if load in self.settler.catalogue.history.followed:
+            self._hand_over(load)
+        return True
+
+    def unlend(self, load: str) -> None:
+        """Stop learning a plug's load."""
+        loan = self.settler.loans.by_load.pop(load, None)
+        if loan and loan.by_network:
+            self.known.unlend(load)
+
+    def follow(self, load: str, since: float, out: list[Report]) -> None:
+        """Book a lent load from the mains, from the moment when its plug went."""
+        settler, catalogue = self.settler, self.settler.catalogue
+        history = catalogue.history
+        history.followed.append(load)
+        self._hand_over(load)
+        since = max(since, self.board.meter.time - LONGEST_FILL_S)
+        uses = [
+            use
+            for use in history.uses
+            if use.start >= since and not use.plugged and catalogue.match(use, [load])
+        ]
+        if load in catalogue.loads:
+            catalogue.gather(
+                load, [u for u in uses if u.claimant not in settler.offered], settler.accounts, out
+            )
+            return
+        for use in uses:
+            catalogue.take_back(use, settler.accounts, out)
+        history.relearn()
+        booked = len(out)
+        self.known.follow(load, since, out)
+        self._count(out[booked:])
+
+    def unfollow(self, load: str, since: float, out: list[Report]) -> None:
+        """Leave a load to its plug again, and take back what was booked since it returned."""
+        settler, catalogue = self.settler, self.settler.catalogue
+        catalogue.history.followed.remove(load)
+        self.live.running.pop(load, None)
+        if load in catalogue.loads:
+            for use in catalogue.history.uses:
+                if use.load == load and use.end > since and not use.plugged:
+                    catalogue.take_back(use, settler.accounts, out)
+            del catalogue.loads[load]
+        else:
+            settler.offered.remove(load)
+            booked = len(out)
+            self.known.unfollow(load, since, out)
+            self._count(out[booked:])
+        catalogue.history.relearn()
+
+    def follow_quality(self, load: str) -> float | None:
+        """Return the energy F1 that a lent load would have in the mains, once that is known."""
+        loan = self.settler.loans.by_load.get(load)
+        if loan is None:
+            return None
+        return self.known.follow_quality(load) if loan.by_network else loan.quality
+
+    def forget_run(self, load: str, run: Run) -> None:
+        """Learn that a run was not this load's."""
+        if load not in self.settler.catalogue.loads:
+            self.known.forget_run(load, run)
+        self.settler.catalogue.reject(load, run)
+
+    def switchings(self, since: float) -> list[Switching]:
+        """Return the latest steps that no plug made, from a time on."""
+        return [step for step in self.board.switchings if step.time >= since]
+
+    def learn_load(self, pairs: Sequence[tuple[Switching, Switching]]) -> str:
+        """Return the load that the user switched on and off, adding it if it is new."""
+        settler = self.settler
+        one_step = [load for load in settler.offered if not self.known.is_live(load)]
+        load = learn_load(settler.catalogue, one_step, pairs)
+        # The demonstration says nothing of how long it runs.
+        self.board.discard([on for on, _ in pairs])
+        return load
+
+    def _is_networks(self, load: str) -> bool:
+        """Return whether the network makes a load's live estimate."""
+        return load not in self.settler.catalogue.loads and self.known.is_live(load)
+
+    def _offer(self, load: str) -> None:
+        if load not in self.settler.offered:
+            self.settler.offered.append(load)
+
+    def _hand_over(self, load: str) -> None:
+        """Give a followed load to the method that suits its kind, unless one has it already."""
+        settler = self.settler
+        if load in settler.offered or load in settler.catalogue.loads:
+            return
+        if settler.loans.by_load[load].by_network:
+            self._offer(load)
+        else:
+            settler.catalogue.loads[load] = Load()
+
+    def _count(self, reports: Sequence[Report]) -> None:
+        for report in reports:
+            if isinstance(report, Booked):
+                self.settler.accounts.count(report)
+
+    def _announce(self, now: float, out: list[Report]) -> Announcer:
+        catalogue = self.settler.catalogue
+        loads = {load: load for load in self.settler.offered if not self.known.is_live(load)}
+        announcer = Announcer(self.live, catalogue, loads | catalogue.labels(), now, out)
+        for happening in self.board.happenings:
+            announcer.take(happening)
+        self.board.happenings.clear()
+        return announcer
+
+    def _commit(self, now: float, shares: Shares, out: list[Report]) -> None:
+        settler = self.settler
+        running = [
+            running.so_far(now)
+            for load, running in self.live.running.items()
+            if load in settler.catalogue.loads
+        ]
+        settler.correct(shares, running, self.board.joiner.uses)
+        self.known.commit(shares, out)
+        settler.book_always_on(shares, self.always_on.power_w or 0.0, out)
+        for load, verdict in self.known.verdicts().items():
+            if verdict.ready:
+                self._offer(load)
+
+    def _settle(self, now: float, until: float, out: list[Report]) -> None:
+        catalogue = self.settler.catalogue
+        self.settler.settle(now, until, out)
+        overruled = {v.candidates[0].kind for v in self.known.verdicts().values()}
+        for load in catalogue.take_changed():
+            if load not in self.settler.loans.by_load and (signature := catalogue.signature(load)):
+                uses = catalogue.history.of(load)
+                self.named[load] = name_load(signature, uses, self._table, overruled)

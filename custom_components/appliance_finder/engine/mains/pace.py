@@ -1,0 +1,38 @@
+"""Works out how often a sensor reports, although repeated values never arrive."""
+
+import math
+from dataclasses import dataclass, field
+
+GAPS_PER_BLOCK = 12
+# A quiet night shows few changes, so the pace is the quickest of several blocks.
+BLOCKS = 8
+# A polled sensor's usual gap is within this factor of its shortest.
+POLLED_SPREAD = 1.25
+
+
+@dataclass(slots=True)
+class Pace:
+    """The gaps between one sensor's readings."""
+
+    # Infinite until a block of gaps has been seen.
+    interval_s: float = math.inf
+    # Whether it reports by the clock, rather than whenever its value changes.
+    polled: bool = False
+    last: float | None = None
+    gaps_s: list[float] = field(default_factory=list)
+    blocks_s: list[float] = field(default_factory=list)
+
+    def note(self, time: float) -> bool:
+        """Count a reading, and return whether the estimate was renewed."""
+        if self.last is not None and time > self.last:
+            self.gaps_s.append(time - self.last)
+        self.last = time
+        if len(self.gaps_s) < GAPS_PER_BLOCK:
+            return False
+        self.gaps_s.sort()
+        short_s = self.gaps_s[GAPS_PER_BLOCK // 6]
+        self.polled = self.gaps_s[GAPS_PER_BLOCK * 2 // 3] <= POLLED_SPREAD * short_s
+        self.blocks_s = [*self.blocks_s[1 - BLOCKS :], short_s]
+        self.interval_s = min(self.blocks_s)
+        self.gaps_s = []
+        return True

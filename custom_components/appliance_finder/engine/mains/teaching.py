@@ -1,0 +1,43 @@
+"""Makes a load from the times that the user switched something on and off."""
+
+import math
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from .catalogue import Catalogue, Load
+from .operations import Operation
+from .steps import Switching
+from .uses import REACH, Signature, Use
+
+# Nothing is known yet of how long it runs: from half a minute to half a day fits.
+UNKNOWN_ON_S = 1100.0
+UNKNOWN_TIME_SPREAD = 1.15
+# Three switchings in a row see one voltage, and later ones will see others.
+TAUGHT_POWER_SPREAD = 0.025
+
+
+def learn_load(
+    catalogue: Catalogue, offered: Collection[str], pairs: Sequence[tuple[Switching, Switching]]
+) -> str:
+    """Return the load that made the steps, adding it if it is none of those known."""
+    uses = [Use.of(Operation(on, off.time, (on.delta_w - off.delta_w) / 2)) for on, off in pairs]
+    shown = Signature.of(uses)
+    known = {**{load: load for load in offered}, **catalogue.labels()}
+    misses = {
+        load: signature.power_miss(shown.power_w)
+        for label, load in known.items()
+        if (signature := catalogue.signature(label))
+        and all(signature.fits(replace(use.on, delta_w=use.power_w), REACH * 2 / 3) for use in uses)
+    }
+    if misses:
+        return min(misses, key=misses.__getitem__)
+    load = f"mains:{math.floor(uses[0].start)}"
+    catalogue.loads[load] = Load(
+        taught=replace(
+            shown,
+            power_spread=max(shown.power_spread, TAUGHT_POWER_SPREAD),
+            on_s=UNKNOWN_ON_S,
+            time_spread=UNKNOWN_TIME_SPREAD,
+        )
+    )
+    return load
