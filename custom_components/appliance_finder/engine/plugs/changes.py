@@ -1,0 +1,142 @@
+"""Notices that a plug feeds another appliance than it did, and works out since when."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..kinds import Models
+from ..reports import Verdict
+from ..units import DAY_S, Floats
+from .features import Activity
+from .forest import Arrays, probabilities
+from .judge import CLEAR, power_log_odds
+from .known import Known, identify
+from .profile import QUIET_S, Change, Day, Profile, telling_days
+
+# Log odds that a day is an appliance's own: below one it is strange, above the other a match.
+STRANGE = -1.0
+MATCH = 1.5
+# Strange days in a row must add up to this much doubt. No one day can supply it all.
+ENOUGH_DOUBT = 8.0
+MOST_DOUBT_A_DAY = 5.0
+# The forest still finds the user's kind this likely: perhaps only a new programme.
+SAME_KIND = 0.3
+SAME_KIND_DOUBT = 14.0
+# A known appliance that is missed for this long has left its plug, whatever its last day there.
+MISSED_S = 2 * DAY_S
+
+type Judge = Callable[[list[Day]], Verdict]
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    """A plug's latest days, held against the appliance that the user says is on it."""
+
+    familiar: list[Day]
+    # The unbroken row of unlike days that ends with the latest.
+    strange: list[Day]
+    doubt: float
+
+
+def compare(profile: Profile, own: Known, model: Arrays) -> Comparison:
+    """Split a plug's days into those that its appliance explains and the latest that it cannot."""
+    days = _finished_days(profile)
+    doubt, split = 0.0, len(days)
+    while own.examples and split and days[split - 1].start >= profile.answered_at:
+        likeness = own.likeness(model, days[split - 1])
+        if likeness >= STRANGE:
+            break
+        doubt += min(-likeness, MOST_DOUBT_A_DAY)
+        split -= 1
+    return Comparison(days[:split], days[split:], doubt)
+
+
+def replacement(
+    seen: Comparison,
+    own: Known,
+    others: Mapping[str, Known],
+    now: float,
+    judge: Judge,
+    models: Models,
+) -> Change | None:
+    """Return the change on a plug whose appliance the user has named, if there is one."""
+    if not seen.strange:
+        return None
+    model = models.plug_forest
+    since = _moment_of_change(seen.familiar, seen.strange)
+    load = identify(model, others, seen.strange)
+    if load is not None and not (
+        others[load].likeness(model, seen.strange[-1]) >= MATCH and _left(others[load], since, now)
+    ):
+        load = None
+    chances = probabilities(power_log_odds(model, seen.strange))
+    kinds: list[str] = model["kinds"].tolist()
+    family = models.table.kinds[own.kind].family
+    same_kind = own.kind in kinds and chances[kinds.index(own.kind)] >= SAME_KIND
+    plainly_another = (
+        chances.max() >= CLEAR
+        and models.table.kinds[kinds[chances.argmax()]].family != family
+        and seen.doubt >= MOST_DOUBT_A_DAY
+    )
+    if load or plainly_another or seen.doubt >= (SAME_KIND_DOUBT if same_kind else ENOUGH_DOUBT):
+        return Change(since, load, judge(seen.strange))
+    return None
+
+
+def arrival(
+    profile: Profile, others: Mapping[str, Known], now: float, judge: Judge, model: Arrays
+) -> Change | None:
+    """Return the change on a plug with no named appliance, if a known one has moved to it."""
+    days = _finished_days(profile)
+    load = identify(model, others, days[-1:])
+    if load is None or others[load].likeness(model, days[-1]) < MATCH:
+        return None
+    split = len(days)
+    while split and others[load].likeness(model, days[split - 1]) >= STRANGE:
+        split -= 1
+    if split:
+        since = _moment_of_change(days[:split], days[split:])
+    else:
+        since = min(profile.first_use, days[0].first_use)
+    return Change(since, load, judge(days[split:])) if _left(others[load], since, now) else None
+
+
+def _finished_days(profile: Profile) -> list[Day]:
+    """Leave out today while it is in use: half a run is like nothing that was learnt."""
+    today = profile.today
+    if today and today.activity is Activity.USED and profile.looked_at - today.last_use >= QUIET_S:
+        return telling_days(profile.seen_days())
+    return [day for day in telling_days(profile.days) if day.activity is not Activity.TRICKLE]
+
+
+def _left(known: Known, since: float, now: float) -> bool:
+    """Say whether a known load has been gone from its own plug, so that this is not its twin."""
+    missed = known.last_use < since + DAY_S and now - known.last_use >= MISSED_S
+    return known.last_use <= since or missed
+
+
+def _moment_of_change(before: list[Day], after: list[Day]) -> float:
+    """Return the start of the newcomer's first use, on one of the two days where they meet."""
+    old, new = _use_shapes(before), _use_shapes(after)
+    if not len(old) or not len(new):
+        return after[0].first_use
+    near = [before[-1], after[0]]
+    shapes = _use_shapes(near)
+    # The two days may hold both appliances, so the others describe them where there are any.
+    old = _use_shapes(before[:-1]) if len(before) > 1 else old[:1]
+    new = _use_shapes(after[1:]) if len(after) > 1 else new[-1:]
+    newer = _nearest(shapes, old) - _nearest(shapes, new)
+    starts = np.concatenate([day.spans.starts for day in near])
+    return float(starts[np.cumsum(np.append(0, newer[:-1])).argmin()])
+
+
+def _use_shapes(days: list[Day]) -> Floats:
+    uses = np.concatenate([np.empty((0, 3)), *(day.uses for day in days)])
+    # A peak repeats far more exactly than a duration does.
+    return np.column_stack([0.2 * np.log1p(uses[:, 1] - uses[:, 0]), np.log1p(uses[:, 2])])
+
+
+def _nearest(shapes: Floats, examples: Floats) -> Floats:
+    apart: Floats = np.abs(shapes[:, None] - examples).sum(axis=2).min(axis=1)
+    return apart

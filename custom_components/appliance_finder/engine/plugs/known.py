@@ -1,0 +1,85 @@
+"""The appliances that the user has named, and river's classifier that tells them apart."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from river.neighbors import KNNClassifier, LazySearch
+
+from ..units import Floats, Floats32
+from .forest import Arrays
+from .profile import Day
+
+EXAMPLES_KEPT = 8
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Example:
+    """A day that is known to be an appliance's."""
+
+    start: float
+    features: Floats32
+
+
+@dataclass(slots=True)
+class Known:
+    """A load that the user has named."""
+
+    kind: str
+    examples: list[Example] = field(default_factory=list)
+    last_use: float = -math.inf
+    # Days that began before this have been learnt, or passed over.
+    learnt_until: float = -math.inf
+
+    def learn(self, day: Day) -> None:
+        """Take a day as an example, in place of any earlier part of it."""
+        self.examples = [example for example in self.examples if example.start != day.start]
+        self.examples.append(Example(day.start, day.features))
+        self.last_use = max(self.last_use, day.last_use)
+
+    def thin(self, model: Arrays) -> None:
+        """Drop the examples that are most like a later one, so that rare ways of use are kept."""
+        while len(self.examples) > EXAMPLES_KEPT:
+            rows = self.rows()
+            apart = distance(model, rows[:, None], rows)
+            apart[np.tril_indices(len(rows))] = np.inf
+            del self.examples[int(apart.min(axis=1).argmin())]
+
+    def rows(self) -> Floats32:
+        """Return the features of its examples."""
+        return np.array([example.features for example in self.examples])
+
+    def likeness(self, model: Arrays, day: Day) -> float:
+        """Return the log odds that a day is this appliance's. It must have an example."""
+        return float(model["alike_below"] - distance(model, self.rows(), day.features).min())
+
+
+def differences(scales: Floats32, one: Floats32, other: Floats32) -> Floats32:
+    """Return how far each feature differs, on a scale where no single one can decide."""
+    apart: Floats32 = np.log1p(np.abs(one - other) / scales)
+    return apart
+
+
+def distance(model: Arrays, one: Floats32, other: Floats32) -> Floats:
+    """Return how unlike days are, by weights that were fitted to tell appliances apart."""
+    return np.asarray(differences(model["scales"], one, other) @ model["weights"], np.float64)
+
+
+def identify(model: Arrays, known: Mapping[str, Known], days: list[Day]) -> str | None:
+    """Return the known load that the days are most like, if any has an example."""
+    count = sum(len(each.examples) for each in known.values())
+    if not count or not days:
+        return None
+
+    def between(one: dict[str, Any], other: dict[str, Any]) -> float:
+        return float(distance(model, one["day"], other["day"]))
+
+    # Learning an example only files it, so the classifier is cheap to rebuild and is not stored.
+    classifier = KNNClassifier(1, LazySearch(count, dist_func=between))
+    for load, each in known.items():
+        for example in each.examples:
+            classifier.learn_one({"day": example.features}, load)
+    chosen = [str(classifier.predict_one({"day": day.features})) for day in days]
+    return max(reversed(chosen), key=chosen.count)

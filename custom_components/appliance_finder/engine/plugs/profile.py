@@ -1,0 +1,200 @@
+"""What has been seen on one plug: today's outline, and a description of its latest days."""
+
+import math
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta, tzinfo
+
+import numpy as np
+
+from ..reports import UNKNOWN, Candidate, Verdict
+from ..units import DAY_S, HOUR_S, MINUTE_S, Floats32
+from .features import DAY_STARTS_S, Activity, describe
+from .signal import Signal, Spans
+from .sketch import Sketch
+
+USED_DAYS_KEPT = 7
+IDLE_DAYS_KEPT = 4
+USES_KEPT_A_DAY = 32
+# A day in progress is looked at often at first, when each use is news, and then seldom.
+LOOK_AFTER_SHARE = 0.2
+LONGEST_LOOK_S = 6 * HOUR_S
+# A dishwasher dries for 25 minutes at no power, so a use is not over sooner.
+QUIET_S = 30 * MINUTE_S
+
+# With nothing to go on: the kinds that people most often put on a metering plug.
+NO_IDEA = Verdict(
+    (Candidate("washing_machine", 0.0), Candidate("fridge", 0.0), Candidate("dishwasher", 0.0))
+)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Day:
+    """One day of a plug, or as much of it as there has been."""
+
+    start: float
+    activity: Activity
+    energy_ws: float
+    features: Floats32
+    # A row for each use: its start and end in seconds from the day's start, and its peak in W.
+    uses: Floats32
+
+    @property
+    def spans(self) -> Spans:
+        """Return its uses in real time."""
+        times = self.uses[:, :2].astype(np.float64) + self.start
+        return Spans(times[:, 0], times[:, 1])
+
+    @property
+    def first_use(self) -> float:
+        """Return when it was first used, or when the day began if it is a standing load."""
+        return self.start + (float(self.uses[0, 0]) if len(self.uses) else 0.0)
+
+    @property
+    def last_use(self) -> float:
+        """Return when its last use ended, or when the day does if it is a standing load."""
+        return self.start + (float(self.uses[-1, 1]) if len(self.uses) else DAY_S)
+
+
+@dataclass(frozen=True, slots=True)
+class Habits:
+    """Where and with what an appliance is used."""
+
+    rooms: tuple[str, ...] = ()
+    runs_with: tuple[str, ...] = ()
+    runs_after: tuple[str, ...] = ()
+    named_for: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """A plug seems to have fed another appliance since this time."""
+
+    since: float
+    # The known load that it is, if any.
+    load: str | None
+    verdict: Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class Visit:
+    """The first use of an appliance after it came to an area."""
+
+    area: str
+    start: float
+    end: float
+
+
+@dataclass(slots=True)
+class Profile:
+    """One plug's rolling statistics, and what was last made of them."""
+
+    load: str = UNKNOWN
+    sketch: Sketch = field(default_factory=Sketch)
+    day_start: float = -math.inf
+    day_end: float = -math.inf
+    days: list[Day] = field(default_factory=list)
+    today: Day | None = None
+    first_use: float = math.inf
+    looked_at: float = -math.inf
+    # The plug's name and area when the verdict was reached, or None if it is out of date.
+    judged_as: tuple[str, str] | None = None
+    verdict: Verdict = NO_IDEA
+    habits: Habits = Habits()
+    visits: list[Visit] = field(default_factory=list)
+    change: Change | None = None
+    # The user has answered for the days that began before this, and ruled these loads out.
+    answered_at: float = -math.inf
+    ruled_out: list[str] = field(default_factory=list)
+
+    def update(self, time: float, power_w: float | None) -> None:
+        """Take a reading."""
+        self.sketch.update(time, power_w)
+
+    def close_day(self, now: float, zone: tzinfo) -> bool:
+        """Put the day away if it is over, and say whether it was."""
+        if now < self.day_end:
+            return False
+        if self.day_end > -math.inf:
+            self.look(now)
+            self.days = kept_days(self.seen_days())
+            self.today = None
+            self.sketch.clear(now)
+        self.day_start, self.day_end = day_around(now, zone)
+        return True
+
+    def worth_a_look(self, now: float) -> bool:
+        """Say whether today may have shown something since it was last described."""
+        if self.looked_at >= self.sketch.moved_at + QUIET_S:
+            return False
+        wait_s = min(LOOK_AFTER_SHARE * (now - self.first_use), LONGEST_LOOK_S)
+        return now - self.looked_at >= wait_s
+
+    def look(self, now: float) -> None:
+        """Describe today so far."""
+        self.looked_at = now
+        self.judged_as = None
+        self.today = day_of(self.sketch.signal(now), self.day_start)
+        if self.today and self.today.activity is Activity.USED:
+            self.first_use = min(self.first_use, self.today.first_use)
+
+    def seen_days(self) -> list[Day]:
+        """Return the days that are kept, and today."""
+        return [*self.days, self.today] if self.today else self.days
+
+    def uses(self) -> Spans:
+        """Return the uses of every day that is kept."""
+        spans = [day.spans for day in self.seen_days()]
+        return Spans(
+            np.concatenate([[], *(each.starts for each in spans)]),
+            np.concatenate([[], *(each.ends for each in spans)]),
+        )
+
+    def forget_before(self, time: float) -> None:
+        """Forget an appliance that left the plug at this time."""
+        self.days = [day for day in self.days if day.first_use >= time]
+        if self.today and self.today.first_use < time:
+            self.today = None
+        self.sketch.erase(-DAY_S, time)
+        self.first_use = min((day.first_use for day in self.seen_days()), default=math.inf)
+        self.verdict, self.habits, self.change, self.judged_as = NO_IDEA, Habits(), None, None
+        self.visits, self.ruled_out = [], []
+
+
+def day_of(signal: Signal, start: float) -> Day | None:
+    """Describe the day that begins at this time, unless it shows nothing at all."""
+    described = describe(signal, start)
+    if described is None:
+        return None
+    uses = np.column_stack(
+        [described.uses.starts - start, described.uses.ends - start, described.peaks_w]
+    )
+    if len(uses) > USES_KEPT_A_DAY:
+        uses = uses[np.linspace(0, len(uses) - 1, USES_KEPT_A_DAY).astype(int)]
+    return Day(
+        start,
+        described.activity,
+        round(signal.used_ws[-1]),
+        described.features,
+        uses.round().astype(np.float32),
+    )
+
+
+def day_around(time: float, zone: tzinfo) -> tuple[float, float]:
+    """Return the start and end of the day that holds a time."""
+    offset = timedelta(seconds=DAY_STARTS_S)
+    local = datetime.fromtimestamp(time, zone) - offset
+    start = local.replace(hour=0, minute=0, second=0, microsecond=0) + offset
+    return start.timestamp(), (start + timedelta(days=1)).timestamp()
+
+
+def kept_days(days: list[Day]) -> list[Day]:
+    """Return the latest days with use, however long ago, and a few without."""
+    used = [day for day in days if day.activity is Activity.USED]
+    idle = [day for day in days if day.activity is not Activity.USED]
+    return sorted(used[-USED_DAYS_KEPT:] + idle[-IDLE_DAYS_KEPT:], key=lambda day: day.start)
+
+
+def telling_days(days: list[Day]) -> list[Day]:
+    """Return the days that say most: a day on standby says nothing beside a day of use."""
+    most = max((day.activity for day in days), default=None)
+    return [day for day in days if day.activity is most]
