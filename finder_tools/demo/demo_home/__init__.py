@@ -1,0 +1,22 @@
+"""An integration whose sensors play prepared readings. It runs inside the demo's Home Assistant."""
+
+import time
+from pathlib import Path
+
+from homeassistant.config_entries import ConfigEntry
+from homeassistant.const import Platform
+from homeassistant.core import HomeAssistant
+from homeassistant.helpers.recorder import get_instance
+
+from .past import RecordPast
+from .script import DOMAIN, Script, read_script
+
+
+async def async_setup_entry(hass: HomeAssistant, entry: ConfigEntry[Script]) -> bool:
+    """Record the past, then start the sensors."""
+    script = await hass.async_add_executor_job(read_script, Path(hass.config.path(DOMAIN)))
+    entry.runtime_data = script
+    recorder = get_instance(hass)
+    recorder.queue_task(RecordPast(script.parts, time.time()))
+    await hass.config_entries.async_forward_entry_setups(entry, [Platform.SENSOR])
+    return True

@@ -1,0 +1,88 @@
+"""Gives the recorder the sensors' past, as if it had been running all along."""
+
+import json
+from dataclasses import dataclass
+
+import numpy as np
+from homeassistant.components.recorder.core import Recorder
+from homeassistant.components.recorder.db_schema import (
+    StateAttributes,
+    States,
+    StatesMeta,
+    Statistics,
+    StatisticsShortTerm,
+)
+from homeassistant.components.recorder.models import (
+    StatisticData,
+    StatisticMeanType,
+    StatisticMetaData,
+)
+from homeassistant.components.recorder.tasks import RecorderTask
+from homeassistant.const import STATE_UNAVAILABLE
+from homeassistant.helpers.recorder import session_scope
+from homeassistant.util.dt import utc_from_timestamp
+from sqlalchemy import insert, select
+
+from .script import Part
+
+_HOUR_S = 3600
+_SHORT_TERM_S = 300
+
+
+@dataclass(slots=True)
+class RecordPast(RecorderTask):
+    """Runs in the recorder's own thread, so that nothing else writes meanwhile."""
+
+    parts: list[Part]
+    now: float
+
+    def run(self, instance: Recorder) -> None:
+        """Record each sensor that the recorder has not met."""
+        with session_scope(session=instance.get_session()) as session:
+            known = set(session.scalars(select(StatesMeta.entity_id)))
+            new = [part for part in self.parts if part.entity_id not in known]
+            for part in new:
+                shared = {"device_class": part.device_class, "unit_of_measurement": part.unit}
+                meta = StatesMeta(entity_id=part.entity_id)
+                attributes = StateAttributes(shared_attrs=json.dumps(shared))
+                session.add_all([meta, attributes])
+                session.flush()
+                past = part.times < self.now
+                rows = [
+                    {
+                        "metadata_id": meta.metadata_id,
+                        "attributes_id": attributes.attributes_id,
+                        "state": str(value) if np.isfinite(value) else STATE_UNAVAILABLE,
+                        "last_updated_ts": time,
+                    }
+                    for time, value in np.stack([part.times, part.values], 1)[past].tolist()
+                ]
+                if rows:
+                    session.connection().execute(insert(States), rows)
+            instance.states_manager.load_from_db(session)
+        for part in new:
+            if part.is_counter:
+                self._import_sums(instance, part)
+
+    def _import_sums(self, instance: Recorder, part: Part) -> None:
+        metadata = StatisticMetaData(
+            source="recorder",
+            statistic_id=part.entity_id,
+            name=None,
+            has_sum=True,
+            mean_type=StatisticMeanType.NONE,
+            unit_class="energy",
+            unit_of_measurement=part.unit,
+        )
+        # The live sum carries on from the last five-minute row, and from zero if there is none.
+        for table, period_s, since in (
+            (Statistics, _HOUR_S, part.times[0]),
+            (StatisticsShortTerm, _SHORT_TERM_S, self.now - _HOUR_S),
+        ):
+            starts = range(int(since // period_s * period_s), int(self.now) - period_s, period_s)
+            rows = [
+                StatisticData(start=utc_from_timestamp(start), state=kwh, sum=kwh)
+                for start in starts
+                if (kwh := part.at(start + period_s)) is not None
+            ]
+            instance.async_import_statistics(metadata, rows, table)

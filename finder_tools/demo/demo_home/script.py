@@ -1,0 +1,54 @@
+"""Reads what the sensors are to play, from the files that finder_tools.demo.folder writes."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+DOMAIN = "demo_home"
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """One sensor, with its past and future readings. NaN means unavailable."""
+
+    entity_id: str
+    device: str
+    area: str
+    device_class: str
+    unit: str | None
+    times: NDArray[np.float64]
+    values: NDArray[np.float64]
+
+    @property
+    def is_counter(self) -> bool:
+        """Return whether it counts energy."""
+        return self.device_class == "energy"
+
+    def at(self, time: float) -> float | None:
+        """Return the value that it holds at a time."""
+        index = int(np.searchsorted(self.times, time, side="right"))
+        return (
+            float(self.values[index - 1]) if index and np.isfinite(self.values[index - 1]) else None
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Script:
+    """Every sensor, and the values that a caller has set instead."""
+
+    parts: list[Part]
+    held: dict[str, float | None]
+
+
+def read_script(folder: Path) -> Script:
+    """Read the files."""
+    described = json.loads((folder / "sensors.json").read_text(encoding="utf-8"))
+    with np.load(folder / "readings.npz") as readings:
+        columns = [readings[it["entity_id"]] for it in described]
+    return Script(
+        [Part(**it, times=c[0], values=c[1]) for it, c in zip(described, columns, strict=True)],
+        json.loads((folder / "held.json").read_text(encoding="utf-8")),
+    )

@@ -1,0 +1,134 @@
+"""Writes a configuration folder for a Home Assistant that listens on loopback and calls nobody."""
+
+import json
+import re
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+
+from ..engine.home import Home, Role, Sensor
+from ..trace import Trace
+
+HOST = "127.0.0.1"
+SENSORS_DOMAIN = "demo_home"
+INTEGRATION = Path(__file__).parents[2] / "custom_components" / "appliance_finder"
+
+_LONG_AGO = "2026-01-01T00:00:00+00:00"
+_CLASS_AND_UNIT = {
+    Role.REACTIVE: ("reactive_power", "var"),
+    Role.APPARENT: ("apparent_power", "VA"),
+    Role.POWER_FACTOR: ("power_factor", None),
+    Role.COUNTER: ("energy", "kWh"),
+}
+# There is no default_config, whose integrations search the network.
+_CONFIGURATION = """\
+homeassistant: {home}
+frontend:
+recorder:
+  commit_interval: 1
+history:
+logbook:
+energy:
+repairs:
+automation: !include automations.yaml
+logger:
+  default: info
+"""
+
+
+def write_folder(
+    folder: Path, port: int, name: str, home: Home, traces: Mapping[str, Trace]
+) -> None:
+    """Fill an empty folder. Sensor ids are entity ids, and their traces may run into the future."""
+    if not INTEGRATION.is_dir():
+        raise FileNotFoundError("the demo runs from a checkout of the repository: use scripts/demo")
+    components = folder / "custom_components"
+    shutil.copytree(Path(__file__).with_name(SENSORS_DOMAIN), components / SENSORS_DOMAIN)
+    # Without this, an editable install's custom_components folder would be loaded instead.
+    (components / "__init__.py").touch()
+    (components / INTEGRATION.name).symlink_to(INTEGRATION, target_is_directory=True)
+    core = {"name": name, "time_zone": str(home.time_zone), "country": "GB", "currency": "GBP"}
+    (folder / "configuration.yaml").write_text(_CONFIGURATION.format(home=json.dumps(core)))
+    (folder / "automations.yaml").write_text("[]\n")
+    _write_storage(folder / ".storage", port, name)
+    _write_sensors(folder / SENSORS_DOMAIN, home, traces)
+    write_held(folder, {})
+
+
+def write_held(folder: Path, held: Mapping[str, float | None]) -> None:
+    """Store the values that sensors are to start with instead of their traces."""
+    (folder / SENSORS_DOMAIN / "held.json").write_text(json.dumps(held))
+
+
+def _write_sensors(folder: Path, home: Home, traces: Mapping[str, Trace]) -> None:
+    by_id = {sensor.id: sensor for sensor in home.sensors}
+
+    def describe(sensor: Sensor) -> dict[str, str | None]:
+        device = by_id[sensor.parent] if sensor.parent and sensor.role is not Role.PLUG else sensor
+        device_class, unit = _CLASS_AND_UNIT.get(sensor.role, ("power", "W"))
+        return {
+            "entity_id": sensor.id,
+            "device": device.name or re.sub(r"^sensor\.", "", device.id),
+            "area": device.area,
+            "device_class": device_class,
+            "unit": unit,
+        }
+
+    folder.mkdir()
+    (folder / "sensors.json").write_text(json.dumps([describe(it) for it in home.sensors]))
+    readings = {key: np.stack([traces[key].times, traces[key].values]) for key in by_id}
+    np.savez(folder / "readings.npz", allow_pickle=False, **readings)
+
+
+def _write_storage(folder: Path, port: int, name: str) -> None:
+    def store(key: str, version: int, minor_version: int, data: object) -> None:
+        stored = {"version": version, "minor_version": minor_version, "key": key, "data": data}
+        (folder / key).write_text(json.dumps(stored))
+
+    folder.mkdir()
+    # An address given in YAML is only a five-minute trial, after which it opens every interface.
+    server = {
+        "server_host": [HOST],
+        "server_port": port,
+        "cors_allowed_origins": [],
+        "login_attempts_threshold": -1,
+        "ip_ban_enabled": True,
+        "ssl_profile": "modern",
+        "use_x_frame_options": True,
+        "created_at": _LONG_AGO,
+        "error": None,
+        "error_message": None,
+    }
+    store("http", 2, 2, {"stable": server, "pending": None, "yaml_migration_done": True})
+    # These steps would set up the weather, radio stations and speech, all from the internet.
+    store("onboarding", 4, 1, {"done": ["core_config", "analytics", "integration"]})
+    # Analytics and the Marketplace add an entry for themselves unless they find one.
+    entries = [
+        _entry("analytics", "Analytics", disabled=True),
+        _entry("marketplace", "Marketplace", disabled=True),
+        _entry(SENSORS_DOMAIN, name, disabled=False),
+    ]
+    store("core.config_entries", 1, 5, {"entries": entries})
+
+
+def _entry(domain: str, title: str, *, disabled: bool) -> dict[str, object]:
+    return {
+        "domain": domain,
+        "title": title,
+        "entry_id": domain,
+        "source": "system",
+        "disabled_by": "user" if disabled else None,
+        "data": {},
+        "options": {},
+        "subentries": [],
+        "discovery_keys": {},
+        "unique_id": None,
+        "version": 1,
+        "minor_version": 1,
+        "pref_disable_new_entities": False,
+        "pref_disable_polling": False,
+        "created_at": _LONG_AGO,
+        "modified_at": _LONG_AGO,
+    }
