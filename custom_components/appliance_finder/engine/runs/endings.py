@@ -9,8 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..kinds import RunStyle
-from ..units import Floats
+from ..units import MINUTE_S, Floats
 
+# Longer than a soak.
+SOAK_S = 16 * MINUTE_S
 # A heater draws more than this, even on 120 V, and about twice what any motor beside it does.
 _HEATING_W = 700.0
 _HEATING_SHARE = 0.5

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from ..kinds import RunStyle
 from ..units import DAY_S, MINUTE_S
-from .rules import PROGRAMMES, RULES
+from .rules import PROGRAMME_IDLE_W, PROGRAMMES, RULES
 
 # Levels are a tenth apart, which is finer than any margin that is added to them.
 _LOG_STEP = math.log(1.1)
@@ -15,10 +15,10 @@ _MEMORY_S = 7 * DAY_S
 _STANDBY_SHARE = 0.03
 # Its top level is the highest that it has kept for this long: an inrush is not.
 _TOP_S = 3 * MINUTE_S
-# Displays, delay timers and valves draw up to 20 W. Pumps and motors draw more.
-_PROGRAMME_IDLE_W = 22.0
+# Big machines idle higher, as a heat pump keeps its crankcase warm.
+_BIG_W = 500.0
 # An appliance may have several idle levels (off, asleep, a lamp inside), all far below its top.
-_IDLE_SHARE_OF_TOP = 0.2
+_IDLE_SHARE_OF_TOP = 0.25
 _MAX_IDLE_W = 30.0
 # A door light or a fan draws less than this share of what the compressor does.
 _IDLE_SHARE_OF_CYCLE = 0.4
@@ -32,28 +32,29 @@ class Levels:
 
     def add(self, power_w: float, duration_s: float) -> None:
         """Count time spent at a level."""
-        level = round(math.log1p(power_w) / _LOG_STEP)
+        level = _level(power_w)
         if level >= len(self.seconds):
             self.seconds += [0] * (level + 1 - len(self.seconds))
         self.seconds[level] += round(min(duration_s, _MEMORY_S))
 
     def review(self, style: RunStyle, power_w: float) -> tuple[float, float]:
         """Return the standby level, and the level above which it is at work."""
-        rules = RULES[style]
-        total_s = sum(self.seconds)
-        if total_s > _MEMORY_S:
+        if sum(self.seconds) > _MEMORY_S:
             self.seconds = [seconds // 2 for seconds in self.seconds]
-            total_s = sum(self.seconds)
-        lowest_w = self._reached_w(_STANDBY_SHARE * total_s) if total_s else power_w
+        rules, total_s = RULES[style], sum(self.seconds)
         top_w = self._reached_w(total_s - _TOP_S) if total_s > _TOP_S else 0.0
-        # Big machines idle higher: a heat pump keeps its crankcase warm.
-        is_standby = lowest_w <= rules.max_standby_w * max(1, top_w / 500)
-        standby_w = lowest_w if is_standby else 0.0
-        work_w = 1.1 * standby_w + rules.margin_w
+        standby_w = self._reached_w(_STANDBY_SHARE * total_s) if total_s else power_w
+        if total_s and top_w <= _clear_of(standby_w) + rules.margin_w:
+            # It has one level, and a lamp that is nearly always on is still not on standby.
+            standby_w = self._reached_w(0)
+        if standby_w > rules.max_standby_w * max(1, top_w / _BIG_W):
+            standby_w = 0.0
+
         if style in PROGRAMMES:
-            work_w = max(work_w, _PROGRAMME_IDLE_W)
-        elif style is RunStyle.CYCLING:
-            idle_s = sum(self.seconds[: round(math.log1p(work_w) / _LOG_STEP) + 1])
+            return standby_w, max(standby_w + rules.margin_w, PROGRAMME_IDLE_W)
+        work_w = _clear_of(standby_w) + rules.margin_w
+        if style is RunStyle.CYCLING:
+            idle_s = sum(self.seconds[: _level(work_w) + 1])
             if total_s - idle_s > _TOP_S:
                 cycle_w = self._reached_w(idle_s + (total_s - idle_s) / 4)
                 work_w = max(work_w, _IDLE_SHARE_OF_CYCLE * cycle_w)
@@ -70,3 +71,12 @@ class Levels:
                 break
             level += 1
         return math.expm1(level * _LOG_STEP)
+
+
+def _level(power_w: float) -> int:
+    return round(math.log1p(power_w) / _LOG_STEP)
+
+
+def _clear_of(standby_w: float) -> float:
+    """Return the most that a standby level wanders to. The higher it is, the more is going on."""
+    return standby_w * (1 + min(standby_w / _MAX_IDLE_W, 1))

@@ -6,7 +6,7 @@ from typing import Self
 
 from ..kinds import RunStyle
 from ..units import MINUTE_S, Floats
-from .endings import Stage, minutes_since_heating, stage
+from .endings import SOAK_S, Stage, minutes_since_heating, stage
 from .use import Use
 
 _KEPT_PROGRAMMES = 10
@@ -17,7 +17,6 @@ _PROMPT_S = 90.0
 _CAREFUL_S = 4.6 * MINUTE_S
 # Longer than the pauses between a dishwasher's phases.
 _PATIENT_S = 8.5 * MINUTE_S
-_SOAK_S = 16 * MINUTE_S
 # An eco programme can circulate water for this long on very little power.
 _ECO_PHASE_S = 60 * MINUTE_S
 # A pause up to this long is waited out if it was ever seen at this point. A longer one must be a
@@ -108,7 +107,7 @@ class Programmes:
             return _PATIENT_S
         if style is RunStyle.DISHWASHER and humming:
             return _ECO_PHASE_S
-        return _SOAK_S if looks is Stage.MIDWAY else _PATIENT_S
+        return SOAK_S if looks is Stage.MIDWAY else _PATIENT_S
 
     def _outlast_pauses_s(self, here: Point, use: Use) -> float:
         """Return a wait that is longer than the pauses that it makes at about this point."""
@@ -125,9 +124,9 @@ class Programmes:
         longest_s = max((s for s in (*lately_s, *pauses_s) if s < _CHEAP_WAIT_S), default=0)
         return min(1.2 * longest_s + 15, _PATIENT_S)
 
-    def learn(self, use: Use, idle_w: float, now: float) -> None:
-        """Remember a run."""
-        minutes_w = use.minutes_w(now)
+    def learn(self, use: Use, idle_w: float) -> None:
+        """Remember a run that has been stopped."""
+        minutes_w = use.minutes_w(use.end)
 
         def point(time: float) -> Point:
             left = round((use.end - time) / MINUTE_S)
@@ -138,11 +137,11 @@ class Programmes:
         self.past.append(Programme(use.start, pauses, point(use.end), round(idle_w)))
         del self.past[:-_KEPT_PROGRAMMES]
 
-    def learn_resumed(self, use: Use, pause_s: float, now: float) -> None:
+    def learn_resumed(self, use: Use, pause_s: float) -> None:
         """Learn that the last run had only paused, and that this was the rest of it."""
         if not self.past:
             return
-        first, rest = self.past[-1], Point.after(use.minutes_w(now))
+        first, rest = self.past[-1], Point.after(use.minutes_w(use.end))
         paused, elapsed = first.ending, round(pause_s / MINUTE_S) + rest.minute
         cooling = rest.cooling if rest.cooling < rest.minute else paused.cooling + elapsed
         self.past[-1] = replace(

@@ -7,35 +7,39 @@ import numpy as np
 from ..kinds import RunStyle
 from ..reports import CURVE_POINTS, Run
 from ..units import HOUR_S, MINUTE_S, WS_PER_KWH, Floats
-from .rules import PROGRAMMES, RULES
+from .endings import SOAK_S, Stage, stage
+from .rules import PROGRAMME_IDLE_W, PROGRAMMES, RULES
 
-# How long after its last work a programme may still pump out, or tumble against creases.
-AFTERMATH_S = {
-    RunStyle.WASHER: 15 * MINUTE_S,
-    RunStyle.DISHWASHER: 1.25 * HOUR_S,
-    RunStyle.DRYER: HOUR_S,
-}
+# How long after its last work a dishwasher may still pump out.
+DRYING_S = 1.25 * HOUR_S
 # Nobody swaps loads faster than this.
 _MIN_SWAP_S = 3 * MINUTE_S
-_MAX_PAUSE_S = 30 * MINUTE_S
+_DISHWASHER_PAUSE_S = 30 * MINUTE_S
+# Lying idle for this long before any work is a delayed start.
+DELAY_S = 20 * MINUTE_S
 
 
 def rejoin(runs: Sequence[Run], style: RunStyle) -> list[Run]:
     """Return the runs, oldest first, as they would have been cut for that style."""
     joined: list[Run] = []
     for run in runs:
-        if style is RunStyle.DRYER and is_scrap(run):
+        if style is RunStyle.DRYER and is_scrap(run, style):
             continue
         joined.append(run)
         while len(joined) > 1 and continues(joined[-2], joined[-1], style):
             joined[-2:] = [_join(*joined[-2:])]
-    return [run for run in joined if style not in PROGRAMMES or not is_scrap(run)]
+    if style in PROGRAMMES:
+        joined = [_without_delay(run) for run in joined]
+    kept = [run for run in joined if not is_scrap(run, style)]
+    return kept if len(kept) == len(runs) else rejoin(kept, style)
 
 
-def is_scrap(run: Run) -> bool:
-    """Return whether it is too little to be a programme: a pump-out, or a few turns of the drum."""
-    duration_s = run.duration_s
-    return run.energy_kwh < 0.005 or (duration_s < 6 * MINUTE_S and run.energy_kwh < 0.03)
+def is_scrap(run: Run, style: RunStyle) -> bool:
+    """Return whether it is too little to be a run: a door light, a pump-out, a turn of the drum."""
+    if style in PROGRAMMES:
+        brief = run.duration_s < 6 * MINUTE_S and run.energy_kwh < 0.03
+        return brief or run.energy_kwh < 0.005 or _mean_w(run) < PROGRAMME_IDLE_W
+    return style in (RunStyle.CYCLING, RunStyle.BURST) and _mean_w(run) < RULES[style].margin_w
 
 
 def continues(first: Run, second: Run, style: RunStyle) -> bool:
@@ -45,21 +49,42 @@ def continues(first: Run, second: Run, style: RunStyle) -> bool:
         return gap_s < RULES[style].wait_s
     if gap_s < _MIN_SWAP_S:
         return True
-    if style is RunStyle.DRYER:
-        return False
-    if is_scrap(second):
-        return style is RunStyle.DISHWASHER and gap_s < AFTERMATH_S[style] and not is_scrap(first)
-    return gap_s < _MAX_PAUSE_S and not (_is_whole(first, style) and _is_whole(second, style))
-
-
-def _is_whole(run: Run, style: RunStyle) -> bool:
-    """Return whether it is enough to be a programme by itself."""
     if style is RunStyle.DISHWASHER:
-        return run.duration_s > 28 * MINUTE_S and run.energy_kwh > 0.35
-    return run.duration_s > 28 * MINUTE_S
+        if is_scrap(second, style):
+            return gap_s < DRYING_S and not is_scrap(first, style)
+        whole = all(
+            run.duration_s > 24 * MINUTE_S and run.energy_kwh > 0.35 for run in (first, second)
+        )
+        return gap_s < _DISHWASHER_PAUSE_S and not whole
+    if style is RunStyle.DRYER or gap_s > SOAK_S or is_scrap(second, style):
+        return False
+    only_rinses = second.duration_s < 40 * MINUTE_S and _mean_w(second) < _mean_w(first) / 2
+    only_spins = second.duration_s < 14 * MINUTE_S
+    soaking = bool(first.curve_w) and stage(style, powers_w(first, MINUTE_S)) is Stage.MIDWAY
+    return only_rinses or only_spins or soaking
 
 
-def used_kwh(run: Run, times: Floats) -> Floats:
+def powers_w(run: Run, step_s: float) -> Floats:
+    """Return the run's mean power over equal steps of about that length."""
+    count = max(1, round(run.duration_s / step_s))
+    slices_kwh = np.diff(_used_kwh(run, np.linspace(run.start, run.end, count + 1)))
+    return slices_kwh * (WS_PER_KWH * count / max(run.duration_s, 1))
+
+
+def _mean_w(run: Run) -> float:
+    return run.energy_kwh * WS_PER_KWH / max(run.duration_s, 1)
+
+
+def _without_delay(run: Run) -> Run:
+    idle = next((at for at, power_w in enumerate(run.curve_w) if power_w > PROGRAMME_IDLE_W), 0)
+    delay_s = run.duration_s * idle / max(len(run.curve_w), 1)
+    if delay_s < DELAY_S:
+        return run
+    share = sum(run.curve_w[idle:]) / sum(run.curve_w)
+    return Run(run.start + delay_s, run.end, run.energy_kwh * share, run.curve_w[idle:])
+
+
+def _used_kwh(run: Run, times: Floats) -> Floats:
     """Return the energy that the run had used by each time."""
     used = np.cumsum([0, *run.curve_w]) if any(run.curve_w) else np.arange(2)
     edges = np.linspace(run.start, run.end, len(used))
@@ -71,6 +96,6 @@ def _join(first: Run, second: Run) -> Run:
     curve_w: tuple[int, ...] = ()
     if first.curve_w and second.curve_w:
         edges, step_s = np.linspace(first.start, end, CURVE_POINTS + 1, retstep=True)
-        slices_kwh = np.diff(used_kwh(first, edges) + used_kwh(second, edges))
+        slices_kwh = np.diff(_used_kwh(first, edges) + _used_kwh(second, edges))
         curve_w = tuple(np.rint(slices_kwh * WS_PER_KWH / step_s).astype(int).tolist())
     return Run(first.start, end, first.energy_kwh + second.energy_kwh, curve_w)

@@ -6,7 +6,8 @@ from ..units import MINUTE_S
 
 _KEPT_RESTS = 40
 # Until it is known better: long enough for an iron to cool from its first heating.
-FIRST_WAIT_S = 5 * MINUTE_S
+_FIRST_WAIT_S = 5 * MINUTE_S
+_KNOWN_AFTER_USES = 6
 # A longer rest ends a run, however regular it is.
 _MAX_REST_S = 30 * MINUTE_S
 # Three rests in a row that are this alike are a machine's doing, not a person's.
@@ -30,9 +31,12 @@ class Rhythm:
         rests_s = self.rests_s
         threes = zip(rests_s, rests_s[1:], rests_s[2:], strict=False)
         regular_s = [max(t) for t in threes if max(t) < min(_ALIKE * min(t), _MAX_REST_S)]
-        # Two may be somebody coming back for more.
-        short_s = sorted(rest_s for rest_s in rests_s if rest_s < FIRST_WAIT_S)
-        usual_s = short_s[-3:-2]
+        wait_s = _HEADROOM * max(regular_s, default=0)
+        short_s = sorted(rest_s for rest_s in rests_s if rest_s < _FIRST_WAIT_S)
         uses = len(rests_s) - len(short_s)
-        wait_s = _HEADROOM * max(regular_s + usual_s, default=0)
-        return wait_s if uses >= 8 else max(wait_s, FIRST_WAIT_S)
+        if uses < _KNOWN_AFTER_USES:
+            return max(wait_s, _FIRST_WAIT_S)
+        if len(short_s) > uses:
+            # Most uses have rests. The longest two may be somebody coming back for more.
+            return max(wait_s, _HEADROOM * short_s[-3])
+        return wait_s

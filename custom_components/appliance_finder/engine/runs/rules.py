@@ -7,6 +7,8 @@ from ..kinds import RunStyle
 from ..units import HOUR_S, MINUTE_S
 
 PROGRAMMES = frozenset({RunStyle.WASHER, RunStyle.DISHWASHER, RunStyle.DRYER})
+# Their displays, delay timers and valves draw up to 20 W. Pumps and motors draw more.
+PROGRAMME_IDLE_W = 22.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +46,7 @@ RULES = {
     RunStyle.DISHWASHER: _PROGRAMME,
     RunStyle.DRYER: _PROGRAMME,
     # A door light is on for under a minute and a half; a sump pump is done in seconds.
-    RunStyle.CYCLING: Rules(12, 15, 90, 6_000, 45, HOUR_S / 2, 4 * HOUR_S),
+    RunStyle.CYCLING: Rules(12, 20, 90, 6_000, 45, HOUR_S / 2, 3 * HOUR_S),
     RunStyle.BURST: Rules(20, 30, 20, 3_000, 15, HOUR_S / 2, 20 * MINUTE_S),
     RunStyle.PULSED: Rules(15, 30, 45, 4_000, 45, HOUR_S, HOUR_S),
     RunStyle.SESSION: Rules(3, 25, 20, 3_000, MINUTE_S, 2 * HOUR_S, 12 * HOUR_S),

@@ -8,41 +8,22 @@ from ..reports import EventType, Noticed, Report, Run, Settled
 from ..units import MINUTE_S, floor_to
 from .levels import Levels
 from .programmes import Programmes
-from .rejoin import AFTERMATH_S, continues, is_scrap
+from .rejoin import DELAY_S, continues, is_scrap
 from .rhythm import Rhythm
-from .rules import PROGRAMMES, RULES
-from .use import Use
+from .rules import PROGRAMME_IDLE_W, PROGRAMMES, RULES
+from .starts import Aftermath, has_started, is_work, patience_s
+from .use import REVERSAL_S, Use
 
 # The level is sampled this often, and standby is worked out afresh every few samples.
 _SAMPLE_S = MINUTE_S
 _REVIEW_S = 10 * MINUTE_S
-# How soon to look again at something that is not yet decided.
+# How soon to look again at a start, and at a silence, that is not yet decided.
+_RECHECK_START_S = 5.0
 _RECHECK_S = 30.0
-# A drum stops for a few seconds to turn round.
-_REVERSAL_S = 10.0
-# A crease guard turns the drum for less than this, and draws less than this.
-_TUMBLE_S = 45.0
-_TUMBLE_W = 600.0
-# A programme's first pump-out may be followed by a fill this long.
-_FILL_S = 5 * MINUTE_S
 # What has not proved to be a programme in this time is not the start of one.
 _PROVE_S = 10 * MINUTE_S
 # An outage this long may have hidden the ending, so there is no use in waiting for one.
 _BLIND_S = 4 * MINUTE_S
-
-
-@dataclass(slots=True)
-class Aftermath:
-    """A programme that has finished, but may yet pump out or tumble."""
-
-    use: Use
-    idle_w: float
-    until: float
-
-    @property
-    def mean_w(self) -> float:
-        """Return the programme's mean power."""
-        return self.use.end_ws / (self.use.end - self.use.start)
 
 
 @dataclass(slots=True)
@@ -53,6 +34,7 @@ class RunTracker:
     style: RunStyle = RunStyle.UNKNOWN
     deadline: float = math.inf
     standby_w: float = 0.0
+    # Above this, it is busy.
     work_w: float = 0.0
     # The held power, which has been counted up to `time`.
     time: float = -math.inf
@@ -64,9 +46,10 @@ class RunTracker:
     # The time between the plug's readings, up to a minute.
     step_s: float = MINUTE_S
     read_at: float = -math.inf
-    rested_at: float = -math.inf
+    rested_at: float | None = None
     use: Use | None = None
     aftermath: Aftermath | None = None
+    # The programme that was learnt last.
     last: Run | None = None
     levels: Levels = field(default_factory=Levels)
     programmes: Programmes = field(default_factory=Programmes)
@@ -76,9 +59,11 @@ class RunTracker:
         """Go by another style from now on. An open run carries on under its rules."""
         if style is self.style:
             return
-        self.style = style
+        was_programme, self.style = self.style in PROGRAMMES, style
+        self._advance(now)
+        if self.use and style in PROGRAMMES and not was_programme:
+            self.use.drop_idling(PROGRAMME_IDLE_W, DELAY_S)
         if self.power_w is not None:
-            self._advance(now)
             self.standby_w, self.work_w = self.levels.review(style, self.power_w)
             self.deadline = now
 
@@ -101,8 +86,9 @@ class RunTracker:
             self.time = time
         self.power_w = power_w
         if (power_w > self.work_w) is not self.busy:
-            # It falls at once to a shorter step, and forgets one slowly.
-            self.step_s = min(max(time - self.read_at, self.step_s / 2), 1.2 * self.step_s, 60)
+            # A plug that is silent between changes is not slow, so short steps count for more.
+            step_s = max(time - self.read_at, self.step_s / 2, 1.0)
+            self.step_s = min(step_s, 1.2 * self.step_s, MINUTE_S)
             self._cross(out)
         self.read_at = time
 
@@ -121,7 +107,7 @@ class RunTracker:
                 self.deadline = self.aftermath.until
 
     def close(self, now: float, out: list[Report]) -> None:
-        """Settle everything, and announce nothing: there will be no more readings."""
+        """Settle everything, and announce nothing. It is then idle until the next reading."""
         self._lose(now, out)
         self._settle_aftermath(out)
         use, self.use = self.use, None
@@ -141,6 +127,8 @@ class RunTracker:
     def forget_run(self, run: Run) -> None:
         """Unlearn a run that was not this appliance's."""
         self.programmes.forget(run.start, run.end)
+        if self.aftermath and run.start <= self.aftermath.use.start <= run.end:
+            self.aftermath = None
         if self.last and run.start <= self.last.start <= run.end:
             self.last = None
 
@@ -158,6 +146,7 @@ class RunTracker:
                 self.standby_w, self.work_w = self.levels.review(self.style, held_w)
 
     def _lose(self, time: float, out: list[Report]) -> None:
+        """Stop the clock: an outage is neither work nor silence."""
         if self.power_w is None:
             return
         self._advance(time)
@@ -167,16 +156,16 @@ class RunTracker:
 
     def _regain(self, time: float, power_w: float, out: list[Report]) -> None:
         outage_s = time - self.lost_at
-        if self.use and not self.use.announced and outage_s > _RECHECK_S:
+        if self.use and not self.use.announced and outage_s > _BLIND_S:
             self.use = None
         self._advance(time)
         if use := self.use:
             use.unseen_s += outage_s
-            if outage_s > _REVERSAL_S:
-                use.seen_since = time
+            if outage_s > _BLIND_S:
+                use.blind_until = time
             if outage_s > RULES[self.style].max_outage_s:
                 self._finish(use, out)
-        self.power_w, self.read_at, self.rested_at = power_w, time, -math.inf
+        self.power_w, self.read_at, self.rested_at = power_w, time, None
         self.standby_w, self.work_w = self.levels.review(self.style, power_w)
         self.wake(time, out)
 
@@ -187,20 +176,15 @@ class RunTracker:
         if use is None:
             use = self.use = Use(now, now, now)
             self.next_chore = min(self.next_chore, use.next_mark)
-        elif self.busy:
-            if now - use.spell_end > _REVERSAL_S:
-                use.spell_start, use.spell_start_ws = now, use.energy_ws
-            use.spell_end = math.inf
+        if self.busy:
+            use.rise(now)
+            if self.rested_at is not None and now - self.rested_at > REVERSAL_S:
+                self.rhythm.add(now - self.rested_at)
         else:
-            use.spell_end = now
-            use.busy_s += now - use.busy_since
-            if self._is_work(use):
+            use.fall(now)
+            if is_work(self.style, use, self.step_s, now):
                 use.work_until(now)
             self.rested_at = now
-        if self.busy:
-            use.busy_since = now
-            if self.style not in PROGRAMMES and now - self.rested_at > _REVERSAL_S:
-                self.rhythm.add(now - self.rested_at)
         if not use.announced:
             self.deadline = self._decide(out)
         elif self.busy:
@@ -208,90 +192,48 @@ class RunTracker:
         else:
             self.deadline = max(now, use.end + RULES[self.style].wait_s)
 
-    def _is_work(self, use: Use) -> bool:
-        """Return whether the latest spell is more than a dryer's crease guard."""
-        if self.style is not RunStyle.DRYER:
-            return True
-        spell_s = self.time - use.spell_start
-        spell_ws = use.energy_ws - use.spell_start_ws
-        # A slow plug holds each tumble that it catches for a whole step.
-        return spell_s > _TUMBLE_S + 2.5 * self.step_s or spell_ws > _TUMBLE_W * max(spell_s, 15)
-
     def _decide(self, out: list[Report]) -> float:
         """Start or finish a run if it is time, and return when to look again."""
         now, use = self.time, self.use
         if use is None:
             return math.inf
         if not use.announced:
-            if not self._has_started(use):
+            if not has_started(self.style, use, self.aftermath, self.work_w, self.step_s, now):
                 return self._await_start(use)
             self._settle_aftermath(out)
             use.announced = True
             out.append(Noticed(self.load, EventType.STARTED, now, use.run(now, use.energy_ws, now)))
         if self.busy:
             return math.inf
-        silent_since = max(use.end, use.seen_since)
+        silent_since = use.end + use.unseen_s
         due = silent_since + RULES[self.style].wait_s
-        if now >= due:
-            due = silent_since + self._wait_s(use)
         if now < due:
-            return min(due, now + max(_RECHECK_S, (now - silent_since) / 2))
+            return due
+        due = silent_since + self._wait_s(use)
+        if now < due:
+            # The wait gets shorter if a hum stops.
+            return min(due, now + max(_RECHECK_S, (now - silent_since) / 4))
         self._finish(use, out)
         return now
 
-    def _has_started(self, use: Use) -> bool:
-        now, rules = self.time, RULES[self.style]
-        busy_s = use.busy_s + (now - use.busy_since if self.busy else 0)
-        if self.style not in PROGRAMMES:
-            return busy_s >= rules.confirm_s or use.energy_ws >= rules.confirm_ws
-        if self.style is RunStyle.DRYER:
-            # Polling can fall in step with a crease guard, and show it as steady work.
-            if self.aftermath and (self.power_w or 0) < self.aftermath.mean_w / 2.5:
-                return False
-            return use.end > use.start or (self.busy and self._is_work(use))
-        spell_ws = use.energy_ws - use.spell_start_ws
-        if spell_ws > max(rules.confirm_ws, _TUMBLE_W * (now - use.spell_start)):
-            return True
-        needed_s = rules.confirm_s + self.step_s
-        if self.aftermath:
-            needed_s = max(2 * needed_s, (now - use.start) / 2)
-        return busy_s >= needed_s and use.energy_ws > 1.3 * self.work_w * busy_s
-
     def _await_start(self, use: Use) -> float:
         """Drop activity that came to nothing, and return when to look again."""
-        now, rules = self.time, RULES[self.style]
-        patience_s = rules.wait_s
-        if self.style in PROGRAMMES:
-            patience_s = 2 * _REVERSAL_S if self.style is RunStyle.DRYER else _FILL_S
-            if self.aftermath and self.style is RunStyle.WASHER:
-                patience_s = 90
-        if now >= use.spell_end + patience_s or now >= use.start + _PROVE_S:
-            self._absorb(use)
-            self.use, self.busy = None, False
-            return now
-        if not self.busy:
-            return use.spell_end + patience_s
-        if self.style in PROGRAMMES:
-            return now + _REVERSAL_S
-        return now + 5
-
-    def _absorb(self, scrap: Use) -> None:
-        """Put a pump-out or a tumble down to the programme that has just finished."""
-        if not self.aftermath:
-            return
-        if self.style is RunStyle.DISHWASHER:
-            if scrap.end > scrap.start:
-                self.aftermath.use.extend(scrap)
-        else:
-            self.aftermath.until = self.time + AFTERMATH_S.get(self.style, 0)
+        now = self.time
+        give_up = min(use.spell_end + patience_s(self.style, self.aftermath), use.start + _PROVE_S)
+        if now < give_up:
+            return now + _RECHECK_START_S if self.busy else give_up
+        if self.aftermath:
+            self.aftermath.absorb(use, now)
+        self.use, self.busy = None, False
+        return now
 
     def _wait_s(self, use: Use) -> float:
-        """Return the silence that ends the run."""
+        """Return the silence that ends the run, where that is not the style's least."""
         if self.style is RunStyle.PULSED:
             return self.rhythm.wait_s()
         if self.style not in PROGRAMMES:
             return 0.0
-        if use.unseen_s > _BLIND_S and use.seen_since > use.end - _BLIND_S:
+        if use.blind_until is not None and use.blind_until > use.end - _BLIND_S:
             return _BLIND_S
         return self.programmes.wait_s(self.style, use, self.standby_w, self.step_s, self.time)
 
@@ -303,26 +245,28 @@ class RunTracker:
             return
         out.append(Noticed(self.load, EventType.FINISHED, now, run))
         if self.style in PROGRAMMES:
-            until = max(now, use.end + AFTERMATH_S[self.style])
-            self.aftermath = Aftermath(use, min(use.silent_w(now), self.work_w), until)
+            idle_w = min(use.silent_w(now), self.work_w)
+            self.aftermath = Aftermath(use, self.style, idle_w, use.end)
             use.stop()
         else:
             out.append(Settled(self.load, run))
 
     def _is_real(self, run: Run) -> bool:
-        return self.style not in PROGRAMMES or not is_scrap(run)
+        return self.style not in PROGRAMMES or not is_scrap(run, self.style)
 
     def _settle_aftermath(self, out: list[Report]) -> None:
-        if not self.aftermath:
+        """Give the final word on the last programme, and learn from it if all of it was seen."""
+        after, self.aftermath = self.aftermath, None
+        if after is None:
             return
-        use, idle_w, self.aftermath = self.aftermath.use, self.aftermath.idle_w, None
+        use = after.use
         run = use.run(use.end, use.end_ws, use.end)
         out.append(Settled(self.load, run))
-        if use.unseen_s > _BLIND_S:
-            self.last = None
+        last, self.last = self.last, None
+        if use.blind_until is not None:
             return
-        if self.last and continues(self.last, run, self.style):
-            self.programmes.learn_resumed(use, run.start - self.last.end, use.end)
+        if last and continues(last, run, after.style):
+            self.programmes.learn_resumed(use, run.start - last.end)
         else:
-            self.programmes.learn(use, idle_w, use.end)
+            self.programmes.learn(use, after.idle_w)
         self.last = Run(run.start, run.end, run.energy_kwh)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -14,6 +15,8 @@ _MAX_MARKS = 320
 # Shorter gaps are a drum turning round, and say nothing of how long to wait.
 _MIN_PAUSE_S = 0.75 * MINUTE_S
 _MAX_PAUSES = 16
+# A drum stops for up to this long to turn round, without ending a spell.
+REVERSAL_S = 10.0
 
 
 @dataclass(slots=True)
@@ -29,13 +32,14 @@ class Use:
     spell_start_ws: float = 0.0
     end_ws: float = 0.0
     energy_ws: float = 0.0
-    # Time above standby, in spells that have stopped.
+    # Time above standby, up to when it last rose above it.
     busy_s: float = 0.0
     busy_since: float = 0.0
     announced: bool = False
-    # How long the sensor has been unavailable during it, and when it last came back.
+    # How long the sensor has been unavailable since its last work.
     unseen_s: float = 0.0
-    seen_since: float = -math.inf
+    # When the sensor came back from an outage that was long enough to hide an ending.
+    blind_until: float | None = None
     # The start and length of its longest pauses.
     pauses: list[tuple[float, float]] = field(default_factory=list)
     # The energy used by the start of each slice.
@@ -47,6 +51,11 @@ class Use:
         """Return when the current slice ends."""
         return self.start + len(self.marks_ws) * self.slice_s
 
+    @property
+    def mean_w(self) -> float:
+        """Return its mean power, up to the end of its last work."""
+        return self.end_ws / (self.end - self.start)
+
     def hold(self, power_w: float, since: float, until: float) -> None:
         """Count a power that was held for a time."""
         while (mark := self.next_mark) <= until:
@@ -56,13 +65,43 @@ class Use:
                 self.slice_s *= 2
         self.energy_ws += power_w * (until - since)
 
+    def rise(self, time: float) -> None:
+        """Note that the power has gone above standby."""
+        if time - self.spell_end > REVERSAL_S:
+            self.spell_start, self.spell_start_ws = time, self.energy_ws
+        self.spell_end, self.busy_since = math.inf, time
+
+    def fall(self, time: float) -> None:
+        """Note that the power is back at standby."""
+        self.spell_end = time
+        self.busy_s += time - self.busy_since
+
+    def busy_for_s(self, now: float) -> float:
+        """Return how long it has been above standby, in all."""
+        return self.busy_s + (now - self.busy_since if self.spell_end > now else 0)
+
     def work_until(self, time: float) -> None:
         """Take the latest spell as work, so that any silence before it was only a pause."""
-        if self.spell_start - self.end >= _MIN_PAUSE_S and self.end >= self.seen_since:
+        if self.spell_start - self.end >= _MIN_PAUSE_S and not self.unseen_s:
             self.pauses.append((self.end, self.spell_start - self.end))
             if len(self.pauses) > _MAX_PAUSES:
                 self.pauses.remove(min(self.pauses, key=lambda pause: pause[1]))
-        self.end, self.end_ws = time, self.energy_ws
+        self.end, self.end_ws, self.unseen_s = time, self.energy_ws, 0.0
+
+    def drop_idling(self, idle_w: float, idle_s: float) -> None:
+        """Start afresh after the last time that it stayed that low for that long."""
+        slices, cut = 0, 0
+        for index, (before_ws, after_ws) in enumerate(pairwise(self.marks_ws), 1):
+            slices = slices + 1 if after_ws - before_ws <= idle_w * self.slice_s else 0
+            if slices * self.slice_s >= idle_s:
+                cut = index
+        cut_ws = self.marks_ws[cut]
+        self.start += cut * self.slice_s
+        self.marks_ws = [mark_ws - cut_ws for mark_ws in self.marks_ws[cut:]]
+        self.energy_ws -= cut_ws
+        self.spell_start_ws -= cut_ws
+        self.end, self.end_ws = max(self.end, self.start), max(self.end_ws - cut_ws, 0.0)
+        self.pauses = [pause for pause in self.pauses if pause[0] > self.start]
 
     def stop(self) -> None:
         """Drop what was counted after its last work."""

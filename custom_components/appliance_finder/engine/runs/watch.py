@@ -13,7 +13,7 @@ from .rules import RULES
 _MIN_RUNS = 3
 _MIN_RESTS = 10
 # A fault is this many times anything usual.
-_FAR_BEYOND = 3.0
+_FAR_BEYOND = 2.5
 # A full fridge stays cold for longer than this.
 _MIN_OVERDUE_S = 3 * HOUR_S
 
@@ -62,5 +62,5 @@ def _is_overdue(silent_s: float, past: Sequence[Run]) -> bool:
 
 
 def _longest_usual_s(lengths_s: list[float]) -> float:
-    """Return the longest but one, given enough, so that one fault does not hide the next."""
-    return sorted(lengths_s)[-2 if len(lengths_s) >= _MIN_RESTS else -1]
+    """Return the longest, less a few if there are many, so that one fault does not hide the next."""
+    return sorted(lengths_s)[-1 - (len(lengths_s) + 15) // 25]
