@@ -13,6 +13,8 @@ UNKNOWN = "unknown"
 # Two accounts in the ledger that are not loads: all that the house used, and its standing draw.
 HOUSE = "house"
 ALWAYS_ON = "always_on"
+# What is left of the house after the appliances and its standing draw.
+OTHER = "other"
 CURVE_POINTS = 48
 
 
@@ -81,6 +83,10 @@ class Moved:
     to: str
     since: float
     until: float
+
+    def takes(self, run: Run) -> bool:
+        """Return whether a run moves, which it does if most of it is inside."""
+        return self.since <= (run.start + run.end) / 2 < self.until
 
 
 type Report = Noticed | Settled | Booked | Moved

@@ -1,0 +1,116 @@
+"""What the user, or whoever runs the engine for them, can tell it."""
+
+from dataclasses import dataclass
+
+from .announcer import Told
+from .mains.mains import Switching
+
+
+class CommandError(ValueError):
+    """A command that cannot be carried out. Nothing has changed."""
+
+    def __init__(self, reason: str) -> None:
+        """The reason is a key that the caller can translate."""
+        super().__init__(reason)
+        self.reason = reason
+
+
+@dataclass(frozen=True, slots=True)
+class Confirm:
+    """Make a suggestion an appliance, with the same id."""
+
+    suggestion: str
+    kind: str
+
+
+@dataclass(frozen=True, slots=True)
+class NamePlug:
+    """Say what a plug feeds. An appliance that was on it carries on from the mains."""
+
+    plug: str
+    kind: str
+
+
+@dataclass(frozen=True, slots=True)
+class TeachLoad:
+    """Make an appliance of what the user switched on and off."""
+
+    pairs: tuple[tuple[Switching, Switching], ...]
+    kind: str
+
+
+@dataclass(frozen=True, slots=True)
+class KeepLabel:
+    """Answer that a plug which seems to feed something else does not."""
+
+    suggestion: str
+
+
+@dataclass(frozen=True, slots=True)
+class ChangeKind:
+    """Correct an appliance's kind."""
+
+    appliance: str
+    kind: str
+
+
+@dataclass(frozen=True, slots=True)
+class Merge:
+    """Say that another appliance, or a suggestion, is really this one."""
+
+    appliance: str
+    other: str
+
+
+@dataclass(frozen=True, slots=True)
+class RejectRun:
+    """Say that the run under way at a time, or else the last one, was not this appliance."""
+
+    appliance: str
+    time: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Forget:
+    """Delete an appliance and what it taught. Its energy goes to "other"."""
+
+    appliance: str
+
+
+@dataclass(frozen=True, slots=True)
+class Adopt:
+    """Bring back an appliance that was confirmed with a store that has been lost."""
+
+    appliance: str
+    kind: str
+    plug: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Recall:
+    """Before reading history again: say what was announced, and where history ends."""
+
+    told: dict[str, Told]
+    quiet_until: float
+
+
+@dataclass(frozen=True, slots=True)
+class RaiseTotals:
+    """After reading history again: say what totals were shown, so that none falls."""
+
+    totals_kwh: dict[str, float]
+
+
+type Command = (
+    Confirm
+    | NamePlug
+    | TeachLoad
+    | KeepLabel
+    | ChangeKind
+    | Merge
+    | RejectRun
+    | Forget
+    | Adopt
+    | Recall
+    | RaiseTotals
+)

@@ -1,0 +1,270 @@
+"""The one door: readings, the time and commands go in, and events come out."""
+
+import math
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any, Self
+
+from .books import Books
+from .codec import decode, encode
+from .commands import Command
+from .events import Announcement, Event
+from .home import Home, Reading, Role, Sensor
+from .kinds import Models
+from .loads import Loads
+from .mains.mains import Mains
+from .meter import Counter
+from .placement import Placement
+from .plugs.recogniser import Profile
+from .rounds import REVIEW_S, WATCH_S, Rounds
+from .source import Source, plausible_range
+from .state import Plug, State
+from .suggestions import Suggestion, list_suggestions
+from .teaching import Teaching
+from .units import BIN_S, HOUR_S, floor_to
+
+# Timers fire on this grid, so that a hundred plugs cost one look every few seconds.
+TICK_S = 5.0
+
+type _Handler = Callable[[float, float | None], None]
+
+
+class Engine:
+    """Finds a home's appliances. How the readings are batched changes nothing."""
+
+    def __init__(self, home: Home, models: Models, state: State | None = None) -> None:
+        """Start on a home that it knows nothing about."""
+        self.state = state = state or State()
+        self.loads = Loads(state, home, models)
+        self._books = Books(self.loads)
+        self._placement = Placement(state, self.loads, self._books)
+        self._rounds = Rounds(state, self.loads, self._books, self._placement)
+        self._teaching = Teaching(state, self.loads, self._placement)
+        self._routes: dict[str, tuple[Source, float, float, _Handler]] = {}
+        self._profiles: dict[str, Profile] = {}
+        self._nested: list[tuple[str, str]] = []
+        self._due = -math.inf
+        self.configure(home)
+
+    @classmethod
+    def restore(cls, saved: object, home: Home, models: Models) -> Self:
+        """Carry on from what save() returned, or raise ShapeError."""
+        return cls(home, models, decode(State, saved))
+
+    def save(self) -> Any:
+        """Return all that it knows, as a JSON value."""
+        return encode(self.state)
+
+    def configure(self, home: Home) -> None:
+        """Take note of sensors that were added, removed or renamed."""
+        state = self.state
+        self.loads.home = home
+        mains_before = state.mains
+        if state.mains is None and home.with_role(Role.MAINS):
+            state.mains = Mains()
+        if state.mains:
+            state.mains.configure(home, self.loads.models)
+        for sensor in home.sensors:
+            state.sources.setdefault(sensor.id, Source(since=state.now))
+            if sensor.role is Role.PLUG and sensor.id not in state.plugs:
+                self._placement.add_plug(sensor.id)
+        plugs = {sensor.id: sensor for sensor in home.with_role(Role.PLUG)}
+        self._nested = [(it.id, it.parent) for it in plugs.values() if it.parent in plugs]
+        self._routes = {
+            sensor.id: (state.sources[sensor.id], *plausible_range(sensor.role), handler)
+            for sensor in home.sensors
+            if (handler := self._handler(sensor))
+        }
+        self._refresh()
+        for key, source in list(state.sources.items()):
+            if key in state.plugs and key not in plugs and source.value is not None:
+                source.change(state.now, None)
+                self._plug_reading(key, state.plugs[key], None, state.now, None)
+            elif key not in state.plugs and key not in self._routes:
+                del state.sources[key]
+        if state.mains is not mains_before:
+            for appliance in state.appliances.values():
+                for load in appliance.loads:
+                    self._placement.teach(load, appliance.kind)
+        self._books.file()
+
+    def feed(self, readings: Iterable[Reading]) -> list[Event]:
+        """Take readings in order of time. One that is out of order counts as arriving now."""
+        state, routes, inbox = self.state, self._routes, self._books.inbox
+        for time, sensor, value in readings:
+            if time >= self._due:
+                self._pass_time(time)
+            elif time < state.now:
+                time = state.now
+            state.now = time
+            if (route := routes.get(sensor)) is None:
+                continue
+            source, lowest, highest, handler = route
+            if value is not None and not lowest <= value <= highest:
+                source.reject(time, value)
+                value = None
+            # The recorder keeps no repeats, so live readings must do without them too.
+            if value != source.value:
+                source.change(time, value)
+                handler(time, value)
+                if inbox:
+                    self._books.file()
+        return self._take_events()
+
+    def advance(self, now: float) -> list[Event]:
+        """Say that it is now a later time, and that every sensor has held its value."""
+        return self.feed([(now, "", None)])
+
+    def command(self, command: Command) -> str | None:
+        """Carry out a command or raise CommandError. Return the id of a new appliance.
+
+        The events that it causes come out of the next feed() or advance().
+        """
+        made = self._teaching.obey(command)
+        self._books.file()
+        self._refresh()
+        return made
+
+    def conclude(self) -> list[Event]:
+        """Settle everything because the recording has ended, and announce nothing."""
+        state, inbox = self.state, self._books.inbox
+        if state.began is None:
+            return self._take_events()
+        end = state.now
+        for plug in state.plugs.values():
+            plug.tracker.close(end, inbox)
+        self._books.file()
+        state.recogniser.conclude(end, self.loads.home, self.loads.models)
+        events = self.feed([(end, sensor, None) for sensor in self._routes])
+        state.now = floor_to(end, BIN_S) + BIN_S
+        self._close_bin(state.now)
+        self._books.book_plugs()
+        if state.mains:
+            state.mains.close(state.now, inbox)
+        self._books.file()
+        events += self._take_events()
+        return [event for event in events if not isinstance(event, Announcement)]
+
+    def suggestions(self) -> list[Suggestion]:
+        """Return what there is to ask the user, the most useful first."""
+        return list_suggestions(self.loads)
+
+    def _handler(self, sensor: Sensor) -> _Handler | None:
+        plugs, mains = self.state.plugs, self.state.mains
+        if sensor.role is Role.PLUG:
+            in_mains = None if sensor.parent in plugs else mains
+            return partial(self._plug_reading, sensor.id, plugs[sensor.id], in_mains)
+        if sensor.parent in plugs and sensor.role is Role.COUNTER:
+            return partial(self._counter_reading, sensor.parent)
+        if mains and sensor.parent not in plugs and sensor.role is not Role.COUNTER:
+            return partial(self._mains_reading, sensor.id, mains)
+        return None
+
+    def _plug_reading(
+        self, sensor: str, plug: Plug, mains: Mains | None, time: float, power_w: float | None
+    ) -> None:
+        if power_w is None:
+            plug.meter.update(time, 0.0)
+            if plug.counter:
+                plug.counter.anchor_kwh = None
+        else:
+            # Idle plugs stray a little below zero.
+            power_w = power_w if power_w > 0 else 0.0
+            plug.meter.update(time, power_w)
+            if plug.load in self.state.followed:
+                self._placement.take_back(plug.load, time)
+        self._profiles[sensor].update(time, power_w)
+        tracker = plug.tracker
+        tracker.update(time, power_w, self._books.inbox)
+        if tracker.deadline < self._due:
+            self._wake_by(tracker.deadline)
+        if mains:
+            self._mains_reading(sensor, mains, time, power_w)
+
+    def _mains_reading(self, sensor: str, mains: Mains, time: float, value: float | None) -> None:
+        mains.update(time, sensor, value, self._books.inbox)
+        if mains.deadline < self._due:
+            self._wake_by(mains.deadline)
+
+    def _counter_reading(self, sensor: str, time: float, counter_kwh: float | None) -> None:
+        plug = self.state.plugs[sensor]
+        plug.counter = plug.counter or Counter()
+        plug.counter.update(counter_kwh, plug.meter.total_kwh(time))
+
+    def _wake_by(self, deadline: float) -> None:
+        next_tick = floor_to(self.state.now, TICK_S) + TICK_S
+        self._due = min(self._due, max(math.ceil(deadline / TICK_S) * TICK_S, next_tick))
+
+    def _plan(self) -> None:
+        """Work out when time next matters."""
+        state = self.state
+        self._due = floor_to(state.now, BIN_S) + BIN_S
+        deadline = state.mains.deadline if state.mains else math.inf
+        for plug in state.plugs.values():
+            if plug.tracker.deadline < deadline:
+                deadline = plug.tracker.deadline
+        if deadline < self._due:
+            self._wake_by(deadline)
+
+    def _refresh(self) -> None:
+        """Catch up with a change to what is on the plugs."""
+        state = self.state
+        self._profiles = {sensor: state.recogniser.profile(sensor) for sensor in state.plugs}
+        if state.began is not None:
+            self._plan()
+
+    def _pass_time(self, until: float) -> None:
+        state, inbox = self.state, self._books.inbox
+        if state.began is None:
+            self._begin(until)
+        while self._due <= until:
+            state.now = now = self._due
+            for plug in state.plugs.values():
+                if plug.tracker.deadline <= now:
+                    plug.tracker.wake(now, inbox)
+            if state.mains and state.mains.deadline <= now:
+                state.mains.wake(now, inbox)
+            if now % BIN_S == 0:
+                self._close_bin(now)
+            if inbox:
+                self._books.file()
+            if now % WATCH_S == 0:
+                self._make_rounds(now)
+            self._plan()
+
+    def _begin(self, now: float) -> None:
+        state = self.state
+        state.began = state.now = now
+        state.booked_until = floor_to(now, BIN_S)
+        state.ledger.advance(now)
+        for source in state.sources.values():
+            source.since = now
+        self._plan()
+
+    def _make_rounds(self, now: float) -> None:
+        self._rounds.watch()
+        if now % REVIEW_S == 0:
+            self._rounds.review()
+            self._refresh()
+        if now % HOUR_S == 0:
+            self._rounds.hour()
+
+    def _close_bin(self, end: float) -> None:
+        state = self.state
+        for plug in state.plugs.values():
+            plug.meter.close_bin(end)
+        if state.mains is None:
+            return
+        net_w = {sensor: plug.meter.bins_w[-1] for sensor, plug in state.plugs.items()}
+        for inner, outer in self._nested:
+            net_w[outer] = max(net_w[outer] - state.plugs[inner].meter.bins_w[-1], 0)
+        lent_w = {
+            plug.load: net_w[sensor]
+            for sensor, plug in state.plugs.items()
+            if plug.load in state.lent and state.sources[sensor].value is not None
+        }
+        state.mains.close_bin(end, sum(net_w.values()), lent_w, self._books.inbox)
+
+    def _take_events(self) -> list[Event]:
+        events, self._books.outbox = self._books.outbox, []
+        return events

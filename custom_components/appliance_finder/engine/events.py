@@ -1,0 +1,27 @@
+"""What comes out of the engine."""
+
+from dataclasses import dataclass
+
+from .reports import Booked, EventType, Moved, Run, Settled
+
+
+@dataclass(frozen=True, slots=True)
+class Announcement:
+    """Something for a confirmed appliance's event entity to say."""
+
+    appliance: str
+    type: EventType
+    at: float
+    run: Run
+
+
+@dataclass(frozen=True, slots=True)
+class Suggested:
+    """There is something new to ask the user."""
+
+    id: str
+    at: float
+
+
+# The engine keeps a month. The last three let a caller keep all of it, at full detail.
+type Event = Announcement | Suggested | Booked | Moved | Settled

@@ -1,0 +1,75 @@
+"""Answers questions about a load, wherever it is measured."""
+
+from dataclasses import dataclass
+
+from .home import Home
+from .kinds import Models, RunStyle
+from .reports import UNKNOWN, Run, Verdict
+from .state import Appliance, Plug, State
+
+# A guess this likely says more about how its runs end than knowing nothing does.
+_LIKELY = 0.35
+
+
+@dataclass(slots=True)
+class Loads:
+    """Reads the state and changes nothing."""
+
+    state: State
+    home: Home
+    models: Models
+
+    def plug(self, load: str) -> tuple[str, Plug] | None:
+        """Return the plug that measures a load, unless the mains has taken over."""
+        sensor = None if load in self.state.followed else self.state.plug_of(load)
+        return None if sensor is None else (sensor, self.state.plugs[sensor])
+
+    def power_w(self, load: str) -> float | None:
+        """Return its power now, or None if nothing can measure it."""
+        if found := self.plug(load):
+            value = self.state.sources[found[0]].value
+            return None if value is None else found[1].meter.power_w
+        mains = self.state.mains
+        return mains.power_w(load) if mains and mains.available else None
+
+    def current(self, load: str) -> Run | None:
+        """Return its open run."""
+        if found := self.plug(load):
+            return found[1].tracker.current(self.state.now)
+        return self.state.mains.current(load, self.state.now) if self.state.mains else None
+
+    def verdict(self, load: str) -> Verdict | None:
+        """Return what it seems to be."""
+        if sensor := self.state.plug_of(load):
+            return self.state.recogniser.verdict(sensor)
+        return self.state.mains.verdicts().get(load) if self.state.mains else None
+
+    def style(self, kind: str) -> RunStyle:
+        """Return how a kind's runs go."""
+        return self.models.table.kinds[kind].runs
+
+    def plug_style(self, sensor: str, confirmed_kind: str | None) -> RunStyle:
+        """Return how the runs on a plug go: by the user's word, or else by the best guess."""
+        if confirmed_kind and self.style(confirmed_kind) is not RunStyle.UNKNOWN:
+            return self.style(confirmed_kind)
+        best = self.state.recogniser.verdict(sensor).candidates[0]
+        return self.style(best.kind if best.probability >= _LIKELY else UNKNOWN)
+
+    def appliance_power_w(self, appliance: Appliance) -> float | None:
+        """Return the power of all its loads that can be measured."""
+        known = [power for load in appliance.loads if (power := self.power_w(load)) is not None]
+        return sum(known) if known else None
+
+    def appliance_current(self, appliance: Appliance) -> Run | None:
+        """Return the open run of any of its loads."""
+        return next((run for load in appliance.loads if (run := self.current(load))), None)
+
+    def runs(self, loads: list[str]) -> list[Run]:
+        """Return the recent settled runs of some loads, oldest first."""
+        runs = [run for load in loads for run in self.state.runs.get(load, ())]
+        return sorted(runs, key=lambda run: run.start)
+
+    def unbooked_kwh(self, loads: list[str]) -> float:
+        """Return the energy that their plugs have measured and the ledger has not seen yet."""
+        plugs = filter(None, map(self.plug, loads))
+        return sum(plug.meter.unbooked_kwh(self.state.now) for _, plug in plugs)

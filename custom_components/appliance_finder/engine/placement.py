@@ -1,0 +1,139 @@
+"""Keeps track of where each load is measured: on which plug, or in the mains."""
+
+import math
+from dataclasses import dataclass
+
+from .books import Books
+from .home import Role
+from .loads import Loads
+from .reports import EventType, Moved, Noticed, Run
+from .runs.rejoin import rejoin
+from .runs.tracker import RunTracker
+from .state import Plug, State, is_plug_load, plug_load
+from .units import HOUR_S
+
+# Wi-Fi and Zigbee drop-outs are over well within this. After it, the plug has been taken away.
+_GONE_S = 6 * HOUR_S
+
+
+@dataclass(slots=True)
+class Placement:
+    """Moves loads between plugs and the mains."""
+
+    state: State
+    loads: Loads
+    books: Books
+
+    def add_plug(self, sensor: str) -> None:
+        """Start on a plug that has not been seen before."""
+        state, load = self.state, plug_load(sensor)
+        if state.plug_of(load) or state.owner(load):
+            load = plug_load(sensor, state.now)
+        # Its bins must line up with those of the other plugs.
+        self.books.book_plugs()
+        state.plugs[sensor] = Plug(load, RunTracker(load))
+        state.recogniser.assign(sensor, load)
+
+    def review(self) -> None:
+        """Act on what has become of each plug."""
+        state = self.state
+        present = {sensor.id for sensor in self.loads.home.with_role(Role.PLUG)}
+        kinds = {load: it.kind for it in state.appliances.values() for load in it.loads}
+        for sensor, plug in list(state.plugs.items()):
+            source = state.sources[sensor]
+            if sensor not in present and plug.load not in kinds:
+                del state.plugs[sensor]
+                state.recogniser.drop(sensor)
+                continue
+            gone = source.value is None and state.now - source.since >= _GONE_S
+            if gone or sensor not in present:
+                self._hand_to_mains(plug, source.since)
+            self._question(sensor, plug, confirmed=plug.load in kinds)
+            plug.tracker.set_style(self.loads.plug_style(sensor, kinds.get(plug.load)), state.now)
+        self.books.file()
+
+    def teach(self, load: str, kind: str | None) -> None:
+        """Tell the learners what a load is, or that they should forget it."""
+        state, mains = self.state, self.state.mains
+        if kind:
+            state.runs[load] = rejoin(state.runs.get(load, []), self.loads.style(kind))
+        if not is_plug_load(load):
+            if mains:
+                mains.teach(load, kind)
+            return
+        state.recogniser.teach(load, kind)
+        if sensor := state.plug_of(load):
+            state.plugs[sensor].tracker.set_style(self.loads.plug_style(sensor, kind), state.now)
+        if mains and kind and mains.lend(load, kind):
+            state.lent = [*(lent for lent in state.lent if lent != load), load]
+        elif mains and load in state.lent:
+            self.take_back(load, state.now)
+            mains.unlend(load)
+            state.lent.remove(load)
+
+    def take_back(self, load: str, since: float) -> None:
+        """Stop following a load in the mains, because a plug measures it again."""
+        state = self.state
+        if state.mains and load in state.followed:
+            state.mains.unfollow(load, since, self.books.inbox)
+            self.books.file()
+            state.followed.remove(load)
+            self.cancel_run(load)
+
+    def replace(self, sensor: str, load: str, since: float) -> None:
+        """Put another load on a plug, along with the energy that the plug has measured since."""
+        state, plug, inbox = self.state, self.state.plugs[sensor], self.books.inbox
+        if elsewhere := state.plug_of(load):
+            change = state.recogniser.change(elsewhere)
+            left = change.since if change else since
+            self._swap(elsewhere, plug_load(elsewhere, left), left)
+        self.take_back(load, since)
+        before = plug.load
+        self._swap(sensor, load, since)
+        if state.mains and before in state.lent and before not in state.followed:
+            state.followed.append(before)
+            state.mains.follow(before, since, inbox)
+        self.books.file()
+
+    def cancel_run(self, load: str) -> None:
+        """Close a load's announced run, which nothing is measuring any more."""
+        state = self.state
+        if (owner := state.owner(load)) and load in state.appliances[owner].announcer.told.open:
+            run = Run(state.now, state.now, 0.0)
+            self.books.inbox.append(Noticed(load, EventType.CANCELLED, state.now, run))
+            self.books.file()
+
+    def _swap(self, sensor: str, load: str, since: float) -> None:
+        state, plug, inbox = self.state, self.state.plugs[sensor], self.books.inbox
+        self.books.book_plugs()
+        self.cancel_run(plug.load)
+        if state.recogniser.change(sensor):
+            state.recogniser.accept_change(sensor, load)
+        else:
+            state.recogniser.drop(sensor)
+            state.recogniser.assign(sensor, load)
+        plug.tracker.close(state.now, inbox)
+        inbox.append(Moved(plug.load, load, since, math.inf))
+        self.books.file()
+        plug.load, plug.tracker, plug.question = load, RunTracker(load), None
+        plug.tracker.update(state.now, state.sources[sensor].value, inbox)
+
+    def _hand_to_mains(self, plug: Plug, since: float) -> None:
+        state = self.state
+        if state.mains and plug.load in state.lent and plug.load not in state.followed:
+            plug.tracker.close(state.now, self.books.inbox)
+            self.books.file()
+            self.cancel_run(plug.load)
+            state.followed.append(plug.load)
+            state.mains.follow(plug.load, since, self.books.inbox)
+
+    def _question(self, sensor: str, plug: Plug, *, confirmed: bool) -> None:
+        """Ask about a change that touches a confirmed appliance, and just accept any other."""
+        change = self.state.recogniser.change(sensor)
+        if change is None:
+            plug.question = None
+        elif confirmed or (change.load and self.state.owner(change.load)):
+            if plug.question is None:
+                plug.question = plug_load(sensor, change.since)
+        else:
+            self.replace(sensor, plug_load(sensor, change.since), change.since)

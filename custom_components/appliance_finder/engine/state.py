@@ -1,0 +1,87 @@
+"""Everything that the engine knows. All of it is stored."""
+
+from dataclasses import dataclass, field
+
+from .announcer import Announcer
+from .ledger import Ledger
+from .mains.mains import Mains
+from .meter import Counter, Meter
+from .plugs.recogniser import Recogniser
+from .reports import Run
+from .runs.tracker import RunTracker
+from .runs.watch import Watch
+from .source import Source
+
+
+@dataclass(slots=True)
+class Plug:
+    """A plug or sub-meter, and the load that it feeds."""
+
+    load: str
+    tracker: RunTracker
+    meter: Meter = field(default_factory=Meter)
+    counter: Counter | None = None
+    # The id that the newcomer will get, while the plug seems to feed something else.
+    question: str | None = None
+
+
+@dataclass(slots=True)
+class Appliance:
+    """Something that the user has confirmed."""
+
+    kind: str
+    loads: list[str]
+    confirmed_at: float
+    # Energy since the confirmation, without the past or corrections to it.
+    counted_kwh: float = 0.0
+    # The plug that it is on, or was last on.
+    plug: str | None = None
+    watched_since: float | None = None
+    announcer: Announcer = field(default_factory=Announcer)
+    watch: Watch = field(default_factory=Watch)
+
+
+@dataclass(slots=True)
+class State:
+    """The whole of the engine's memory. Plugs and sources are keyed by sensor id."""
+
+    now: float = 0.0
+    began: float | None = None
+    booked_until: float = 0.0
+    # Readings before this time are history: only a finish that the user is owed is announced.
+    quiet_until: float = 0.0
+    sources: dict[str, Source] = field(default_factory=dict)
+    plugs: dict[str, Plug] = field(default_factory=dict)
+    recogniser: Recogniser = field(default_factory=Recogniser)
+    mains: Mains | None = None
+    appliances: dict[str, Appliance] = field(default_factory=dict)
+    # Plug loads that the mains is learning from, and those that it has taken over.
+    lent: list[str] = field(default_factory=list)
+    followed: list[str] = field(default_factory=list)
+    runs: dict[str, list[Run]] = field(default_factory=dict)
+    suggested_at: dict[str, float] = field(default_factory=dict)
+    ledger: Ledger = field(default_factory=Ledger)
+    always_on_kwh: float = 0.0
+    other_kwh: float = 0.0
+
+    def owner(self, load: str) -> str | None:
+        """Return the id of the appliance that a load is part of."""
+        return next((key for key, it in self.appliances.items() if load in it.loads), None)
+
+    def plug_of(self, load: str) -> str | None:
+        """Return the plug that a load is on, even if that is unavailable."""
+        return next((key for key, plug in self.plugs.items() if plug.load == load), None)
+
+    def loads_by_appliance(self) -> dict[str, list[str]]:
+        """Return each appliance's loads, as the ledger wants them."""
+        return {key: appliance.loads for key, appliance in self.appliances.items()}
+
+
+def plug_load(sensor: str, since: float | None = None) -> str:
+    """Return the id of the first load on a plug, or of one that arrived later."""
+    return f"plug:{sensor}" if since is None else f"plug:{sensor}:{since:.0f}"
+
+
+def is_plug_load(load: str) -> bool:
+    """Return whether a load was first seen on a plug."""
+    return load.startswith("plug:")

@@ -1,0 +1,69 @@
+"""What the entities show."""
+
+from dataclasses import dataclass
+
+from .home import Role
+from .loads import Loads
+from .reports import ALWAYS_ON, OTHER, Fault, Run
+from .runs.remaining import remaining_s
+
+
+@dataclass(frozen=True, slots=True)
+class ApplianceStatus:
+    """What changes slowly about an appliance."""
+
+    kind: str
+    # The plug that measures it; None when it is followed in the mains.
+    plug: str | None
+    last_run: Run | None
+    remaining_s: float | None
+
+
+def appliance_status(loads: Loads, key: str) -> ApplianceStatus:
+    """Describe a confirmed appliance."""
+    appliance = loads.state.appliances[key]
+    runs = loads.runs(appliance.loads)
+    current = loads.appliance_current(appliance)
+    return ApplianceStatus(
+        kind=appliance.kind,
+        plug=next((found[0] for load in appliance.loads if (found := loads.plug(load))), None),
+        last_run=runs[-1] if runs else None,
+        remaining_s=remaining_s(current, runs) if current else None,
+    )
+
+
+def live_power_w(loads: Loads) -> dict[str, float | None]:
+    """Return the power of each appliance, always-on and other. None means unavailable."""
+    state, mains = loads.state, loads.state.mains
+    powers = {key: loads.appliance_power_w(it) for key, it in state.appliances.items()}
+    named_w = sum(filter(None, powers.values()))
+    house_w = mains.house_w if mains else _plugs_w(loads)
+    always_on_w = mains.always_on_w if mains else None
+    if house_w is None:
+        return powers | {ALWAYS_ON: None, OTHER: None}
+    return powers | {ALWAYS_ON: always_on_w, OTHER: max(house_w - named_w - (always_on_w or 0), 0)}
+
+
+def totals_kwh(loads: Loads) -> dict[str, float]:
+    """Return what each energy sensor has counted."""
+    state = loads.state
+    return {ALWAYS_ON: state.always_on_kwh, OTHER: state.other_kwh} | {
+        key: appliance.counted_kwh + loads.unbooked_kwh(appliance.loads)
+        for key, appliance in state.appliances.items()
+    }
+
+
+def faults(loads: Loads) -> set[tuple[Fault, str | None]]:
+    """Return what is wrong with the home's sensors, with the sensor if it is one alone."""
+    state = loads.state
+    found: set[tuple[Fault, str | None]] = {
+        (Fault.NONSENSE, sensor.id)
+        for sensor in loads.home.sensors
+        if state.sources[sensor.id].sends_nonsense(state.now)
+    }
+    return found | {(fault, None) for fault in (state.mains.faults() if state.mains else ())}
+
+
+def _plugs_w(loads: Loads) -> float:
+    outermost = (sensor for sensor in loads.home.with_role(Role.PLUG) if sensor.parent is None)
+    return sum(loads.state.plugs[sensor.id].meter.power_w for sensor in outermost)

@@ -1,0 +1,115 @@
+"""What to ask the user about, the most useful first."""
+
+from dataclasses import dataclass
+from statistics import median
+
+from .kinds import RunStyle
+from .loads import Loads
+from .reports import Run, Verdict
+from .runs.rejoin import rejoin
+from .state import State
+from .units import DAY_S, WS_PER_KWH
+
+# People want to know when these finish, so they rank as if they used this much more in a day.
+_PROGRAMME_BONUS_KWH = 1.0
+_PROGRAMMES = (RunStyle.WASHER, RunStyle.DISHWASHER, RunStyle.DRYER)
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestion:
+    """A load that the user has not confirmed, and what has been seen of it."""
+
+    id: str
+    verdict: Verdict
+    suggested_at: float
+    # None for a load in the mains.
+    plug: str | None
+    # When a plug seems to feed something else: the appliance that it fed, and the known
+    # appliance that seems to have moved there.
+    replaces: str | None
+    moved: str | None
+    runs: tuple[Run, ...]
+    daily_kwh: float
+
+    @property
+    def kind(self) -> str:
+        """Return its likeliest kind."""
+        return self.verdict.candidates[0].kind
+
+    @property
+    def is_question(self) -> bool:
+        """Return whether accepting it changes an appliance that the user has."""
+        return self.replaces is not None or self.moved is not None
+
+    @property
+    def typical_duration_s(self) -> float | None:
+        """Return how long it usually runs."""
+        return median(run.duration_s for run in self.runs) if self.runs else None
+
+    @property
+    def typical_power_w(self) -> float | None:
+        """Return what it usually draws while it runs."""
+        powers = [run.energy_kwh * WS_PER_KWH / max(run.duration_s, 1) for run in self.runs]
+        return median(powers) if powers else None
+
+
+def verdicts_to_ask(state: State) -> dict[str, Verdict]:
+    """Return the verdict on everything that is ready to be put to the user, by id."""
+    owned = {load for appliance in state.appliances.values() for load in appliance.loads}
+    verdicts = dict(state.mains.verdicts()) if state.mains else {}
+    questions = {}
+    for sensor, plug in state.plugs.items():
+        if plug.question and (change := state.recogniser.change(sensor)):
+            if change.verdict.ready or change.load:
+                questions[plug.question] = change.verdict
+        else:
+            verdicts[plug.load] = state.recogniser.verdict(sensor)
+    ready = {load: it for load, it in verdicts.items() if it.ready and load not in owned}
+    return ready | questions
+
+
+def list_suggestions(loads: Loads) -> list[Suggestion]:
+    """Describe everything that is ready to be put to the user."""
+    state = loads.state
+    suggestions = [
+        _describe(loads, key, verdict)
+        for key, verdict in verdicts_to_ask(state).items()
+        if key in state.suggested_at
+    ]
+
+    def usefulness(suggestion: Suggestion) -> tuple[bool, bool, float]:
+        bonus_kwh = _PROGRAMME_BONUS_KWH * (loads.style(suggestion.kind) in _PROGRAMMES)
+        return suggestion.is_question, suggestion.verdict.sure, suggestion.daily_kwh + bonus_kwh
+
+    return sorted(suggestions, key=usefulness, reverse=True)
+
+
+def _describe(loads: Loads, key: str, verdict: Verdict) -> Suggestion:
+    state = loads.state
+    load, since, replaces, moved = key, state.began or 0.0, None, None
+    sensor = next((s for s, plug in state.plugs.items() if key in (plug.load, plug.question)), None)
+    if sensor and (change := state.recogniser.change(sensor)) and state.plugs[sensor].question:
+        load, since = state.plugs[sensor].load, change.since
+        replaces = state.owner(load)
+        moved = state.owner(change.load) if change.load else None
+    runs = [run for run in state.runs.get(load, ()) if run.end > since]
+    return Suggestion(
+        id=key,
+        verdict=verdict,
+        suggested_at=state.suggested_at[key],
+        plug=sensor,
+        replaces=replaces,
+        moved=moved,
+        runs=tuple(rejoin(runs, loads.style(verdict.candidates[0].kind))),
+        daily_kwh=_daily_kwh(state, load, since),
+    )
+
+
+def _daily_kwh(state: State, load: str, since: float) -> float:
+    if (kwh := state.ledger.accounts.get(load)) is None:
+        return 0.0
+    starts = state.ledger.hour_starts()
+    used = (kwh > 0) & (starts >= since - 3600)
+    if not used.any():
+        return 0.0
+    return float(kwh[used].sum() / max((state.now - starts[used][0]) / DAY_S, 1))

@@ -1,0 +1,186 @@
+"""Carries out commands."""
+
+from copy import deepcopy
+from dataclasses import dataclass
+
+from . import commands as c
+from .commands import Command, CommandError
+from .loads import Loads
+from .placement import Placement
+from .reports import ALWAYS_ON, OTHER
+from .state import Appliance, State, is_plug_load, plug_load
+from .suggestions import verdicts_to_ask
+
+
+@dataclass(slots=True)
+class Teaching:
+    """Checks each command in full before it changes anything."""
+
+    state: State
+    loads: Loads
+    placement: Placement
+
+    def obey(self, command: Command) -> str | None:
+        """Carry out a command, and return the id of the appliance that it made, if any."""
+        kind = getattr(command, "kind", None)
+        if kind is not None and kind not in self.loads.models.table.kinds:
+            raise CommandError("unknown_kind")
+        match command:
+            case c.Confirm():
+                return self._create(self._claim(command.suggestion), command.kind)
+            case c.NamePlug():
+                return self._name_plug(command)
+            case c.TeachLoad():
+                return self._teach_load(command)
+            case c.KeepLabel():
+                self._keep_label(command)
+            case c.ChangeKind():
+                self._label(self._appliance(command.appliance), command.kind)
+            case c.Merge():
+                self._merge(command)
+            case c.RejectRun():
+                self._reject_run(command)
+            case c.Forget():
+                self._forget(command)
+            case c.Adopt():
+                self._adopt(command)
+            case c.Recall():
+                self._recall(command)
+            case c.RaiseTotals():
+                self._raise_totals(command)
+        return None
+
+    def _appliance(self, key: str) -> Appliance:
+        if key not in self.state.appliances:
+            raise CommandError("unknown_appliance")
+        return self.state.appliances[key]
+
+    def _asking(self, suggestion: str) -> str | None:
+        """Return the plug that a suggestion asks about, if it is about a change."""
+        plugs = self.state.plugs.items()
+        return next((sensor for sensor, plug in plugs if plug.question == suggestion), None)
+
+    def _claim(self, suggestion: str, known_load: str | None = None) -> str:
+        """Return the load that a suggestion stands for, first putting a newcomer on its plug."""
+        if suggestion not in verdicts_to_ask(self.state):
+            raise CommandError("unknown_suggestion")
+        sensor = self._asking(suggestion) or self.state.plug_of(suggestion)
+        load = known_load or suggestion
+        if sensor and self.state.plugs[sensor].load != load:
+            change = self.state.recogniser.change(sensor)
+            runs = self.state.runs.get(suggestion)
+            since = change.since if change else runs[0].start if runs else self.state.now
+            self.placement.replace(sensor, load, since)
+        return load
+
+    def _create(self, load: str, kind: str, key: str | None = None) -> str:
+        appliance = self.state.appliances[key or load] = Appliance(kind, [], self.state.now)
+        self._attach(appliance, load)
+        return key or load
+
+    def _attach(self, appliance: Appliance, load: str) -> None:
+        if load not in appliance.loads:
+            appliance.loads.append(load)
+            appliance.counted_kwh -= self.loads.unbooked_kwh([load])
+        appliance.plug = self.state.plug_of(load) or appliance.plug
+        self._label(appliance, appliance.kind)
+        if run := self.loads.current(load):
+            appliance.announcer.join(load, run)
+
+    def _label(self, appliance: Appliance, kind: str) -> None:
+        appliance.kind = kind
+        for load in appliance.loads:
+            self.placement.teach(load, kind)
+
+    def _name_plug(self, command: c.NamePlug) -> str:
+        state = self.state
+        if (plug := state.plugs.get(command.plug)) is None:
+            raise CommandError("unknown_plug")
+        if state.owner(plug.load):
+            change = state.recogniser.change(command.plug)
+            since = change.since if change else state.now
+            load = plug.question or plug_load(command.plug, since)
+            if state.owner(load):
+                raise CommandError("already_added")
+            self.placement.replace(command.plug, load, since)
+        return self._create(plug.load, command.kind)
+
+    def _teach_load(self, command: c.TeachLoad) -> str:
+        if self.state.mains is None:
+            raise CommandError("no_mains")
+        load = self.state.mains.learn_load(command.pairs)
+        if self.state.owner(load):
+            raise CommandError("already_added")
+        return self._create(load, command.kind)
+
+    def _keep_label(self, command: c.KeepLabel) -> None:
+        if (sensor := self._asking(command.suggestion)) is None:
+            raise CommandError("unknown_suggestion")
+        self.state.recogniser.dismiss_change(sensor)
+        self.state.plugs[sensor].question = None
+
+    def _merge(self, command: c.Merge) -> None:
+        state, appliance = self.state, self._appliance(command.appliance)
+        if command.other == command.appliance:
+            raise CommandError("same_appliance")
+        if other := state.appliances.get(command.other):
+            loads = other.loads
+            del state.appliances[command.other]
+        elif (sensor := self._asking(command.other)) and state.plugs[sensor].load in appliance.loads:
+            self._keep_label(c.KeepLabel(command.other))
+            return
+        else:
+            # An appliance that turns up on a plug has moved there: it is the same load.
+            known = next(filter(is_plug_load, appliance.loads), None)
+            loads = [self._claim(command.other, known if is_plug_load(command.other) else None)]
+        for load in loads:
+            self._attach(appliance, load)
+
+    def _reject_run(self, command: c.RejectRun) -> None:
+        state, time = self.state, command.time
+        matches = [
+            (load, run)
+            for load in self._appliance(command.appliance).loads
+            for run in state.runs.get(load, ())
+            # People give a time to the minute.
+            if time is None or run.start - 60 <= time <= run.end + 60
+        ]
+        if not matches:
+            raise CommandError("unknown_run")
+        load, run = min(matches, key=lambda match: abs(match[1].start - (time or state.now)))
+        self.placement.books.book_plugs()
+        state.runs[load].remove(run)
+        state.ledger.take(load, run)
+        if found := self.loads.plug(load):
+            found[1].tracker.forget_run(run)
+            state.recogniser.forget_run(load, run)
+        elif state.mains:
+            state.mains.forget_run(load, run)
+
+    def _forget(self, command: c.Forget) -> None:
+        appliance = self._appliance(command.appliance)
+        del self.state.appliances[command.appliance]
+        for load in appliance.loads:
+            self.placement.teach(load, None)
+
+    def _adopt(self, command: c.Adopt) -> None:
+        plug = self.state.plugs.get(command.plug or "")
+        load = plug.load if plug and not self.state.owner(plug.load) else command.appliance
+        if command.appliance in self.state.appliances:
+            raise CommandError("already_added")
+        self._create(load, command.kind, command.appliance)
+
+    def _recall(self, command: c.Recall) -> None:
+        self.state.quiet_until = command.quiet_until
+        for key, appliance in self.state.appliances.items():
+            if key in command.told:
+                appliance.announcer.told = deepcopy(command.told[key])
+
+    def _raise_totals(self, command: c.RaiseTotals) -> None:
+        state, totals = self.state, command.totals_kwh
+        state.always_on_kwh = max(state.always_on_kwh, totals.get(ALWAYS_ON, 0))
+        state.other_kwh = max(state.other_kwh, totals.get(OTHER, 0))
+        for key, appliance in state.appliances.items():
+            if key in totals:
+                floor_kwh = totals[key] - self.loads.unbooked_kwh(appliance.loads)
+                appliance.counted_kwh = max(appliance.counted_kwh, floor_kwh)
