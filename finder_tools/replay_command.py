@@ -1,0 +1,165 @@
+"""`appliance-finder replay`: its options, and what it prints and writes."""
+
+import csv
+import json
+import sys
+from argparse import ArgumentParser, Namespace
+from datetime import UTC, datetime
+from pathlib import Path
+
+import numpy as np
+from tqdm import tqdm
+
+from .engine.home import Role
+from .engine.reports import UNKNOWN, Verdict
+from .engine.status import faults
+from .history import HistoryError, read_history
+from .models import load_models
+from .replay import Replayed, ReplayedAppliance, merge, replay
+from .roles import add_role_options, describe_home, pair
+from .table import print_table
+
+_FAULTS = {
+    "slow_meter": "the mains reports too seldom to show appliances; it needs to every minute",
+    "negative_mains": "the mains goes negative; name the solar or battery sensor",
+    "plugs_exceed_mains": "the plugs use more than the mains; check the units and the phases",
+    "nonsense": "{sensor} keeps sending impossible values; check its unit",
+}
+
+
+def add_options(parser: ArgumentParser) -> None:
+    """Describe the command's options."""
+    parser.add_argument("history", type=Path, metavar="HISTORY.csv")
+    add_role_options(parser)
+    parser.add_argument(
+        "--kind",
+        action="append",
+        default=[],
+        type=pair,
+        metavar="ENTITY=KIND",
+        help="say what is on a plug",
+    )
+    parser.add_argument("--json", action="store_true", help="print JSON instead of tables")
+    parser.add_argument("--power", type=Path, metavar="OUT.csv", help="write one-minute means")
+
+
+def main(options: Namespace) -> None:
+    """Replay a History download."""
+    for output in (options.power,):
+        if output and output.exists() and output.samefile(options.history):
+            raise HistoryError("writing the output there would overwrite it")
+    history = read_history(options.history, options.time_zone)
+    home, traces = describe_home(options, history.traces)
+    models = load_models()
+    plugs = [sensor.id for sensor in home.with_role(Role.PLUG)]
+    for entity, kind in options.kind:
+        if entity not in plugs:
+            raise HistoryError(f"it has no plug {entity}, which --kind names")
+        if kind not in models.table.kinds:
+            raise HistoryError(f"{kind} is not one of the kinds: {', '.join(models.table.kinds)}")
+    if history.hourly_rows:
+        print(f"Left out {history.hourly_rows} hourly means.", file=sys.stderr)
+    readings = merge(traces)
+    with tqdm(total=len(readings), unit=" readings", leave=False, disable=None) as bar:
+        result = replay(home, readings, models, dict(options.kind), bar.update)
+    for fault, sensor in sorted(faults(result.engine.loads)):
+        print(f"Note: {_FAULTS[fault].format(sensor=sensor)}.", file=sys.stderr)
+    if options.power:
+        _write_power(result, options.power)
+    if options.json:
+        print(json.dumps(_as_json(result), indent=1))
+    else:
+        _print_tables(result)
+
+
+def _iso(time: float | None) -> str | None:
+    return None if time is None else datetime.fromtimestamp(time, UTC).isoformat()
+
+
+def _kind(verdict: Verdict) -> str:
+    return verdict.candidates[0].kind if verdict.sure else UNKNOWN
+
+
+def _as_json(result: Replayed) -> dict[str, object]:
+    return {
+        "total_kwh": round(result.total_kwh, 6),
+        "always_on_kwh": round(result.always_on_kwh, 6),
+        "other_kwh": round(result.other_kwh, 6),
+        "plugs": [
+            {
+                "entity": entity,
+                "kind": _kind(verdict),
+                "candidates": [
+                    {"kind": it.kind, "probability": round(it.probability, 4)}
+                    for it in verdict.candidates
+                ],
+            }
+            for entity, verdict in result.plugs.items()
+        ],
+        "appliances": [_appliance_json(appliance) for appliance in result.appliances],
+    }
+
+
+def _appliance_json(appliance: ReplayedAppliance) -> dict[str, object]:
+    return {
+        "id": appliance.id,
+        "kind": appliance.kind,
+        "source": appliance.source,
+        "entity": appliance.entity,
+        "suggested_at": _iso(appliance.suggested_at),
+        "energy_kwh": round(appliance.energy_kwh, 6),
+        "runs": [
+            {
+                "start": _iso(it.run.start),
+                "end": _iso(it.run.end),
+                "energy_kwh": round(it.run.energy_kwh, 6),
+                "start_announced": _iso(it.start_announced),
+                "end_announced": _iso(it.end_announced),
+            }
+            for it in appliance.runs
+        ],
+    }
+
+
+def _print_tables(result: Replayed) -> None:
+    def energy(kwh: float) -> tuple[str, str]:
+        return f"{kwh:.2f}", f"{kwh / result.total_kwh:.0%}" if result.total_kwh else ""
+
+    def guesses(verdict: Verdict) -> str:
+        return ", ".join(f"{it.kind} {it.probability:.0%}" for it in verdict.candidates)
+
+    if result.plugs:
+        print_table(
+            "Plugs",
+            ("Plug", "Kind", "Likeliest"),
+            [(entity, _kind(it), guesses(it)) for entity, it in result.plugs.items()],
+        )
+    zone = result.engine.loads.home.time_zone
+    rows: list[tuple[object, ...]] = [
+        (
+            it.id,
+            it.entity if it.source == "plug" else "mains",
+            f"{datetime.fromtimestamp(it.suggested_at, zone):%Y-%m-%d %H:%M}",
+            len(it.runs),
+            *energy(it.energy_kwh),
+        )
+        for it in sorted(result.appliances, key=lambda it: -it.energy_kwh)
+    ]
+    rows += [
+        (name, "", "", "", *energy(kwh))
+        for name, kwh in (
+            ("always on", result.always_on_kwh),
+            ("other", result.other_kwh),
+            ("total", result.total_kwh),
+        )
+    ]
+    print_table("Appliances", ("Appliance", "Found on", "Suggested", "Runs", "kWh", "Share"), rows)
+
+
+def _write_power(result: Replayed, path: Path) -> None:
+    times = [_iso(result.start + 60 * minute) for minute in range(result.minutes)]
+    columns = [np.round(it.power_w, 2).tolist() for it in result.appliances]
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(["time", *(it.id for it in result.appliances)])
+        writer.writerows(zip(times, *columns, strict=True))
