@@ -225,7 +225,9 @@ def _runs(engine: Engine, record: _Record, key: str, appliance: Appliance) -> li
         while index < len(live) and live[index].run.end <= run.start:
             index += 1
         if index < len(live) and live[index].run.start < run.end:
-            replayed.append(ReplayedRun(run, live[index].start_announced, live[index].end_announced))
+            replayed.append(
+                ReplayedRun(run, live[index].start_announced, live[index].end_announced)
+            )
             index += 1
         else:
             replayed.append(ReplayedRun(run, None, None))

@@ -5,17 +5,10 @@ from dataclasses import replace
 from datetime import UTC
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from .engine.home import Home, Role, Sensor
+from .engine.home import UNITS, Home, Role, Sensor
 from .history import HistoryError
 from .trace import Trace
 
-_POWER = {"mW": 1e-3, "W": 1.0, "kW": 1e3, "MW": 1e6}
-_UNITS: dict[Role, dict[str, float]] = {
-    Role.COUNTER: {"Wh": 1e-3, "kWh": 1.0, "MWh": 1e3},
-    Role.REACTIVE: {"mvar": 1e-3, "var": 1.0, "kvar": 1e3},
-    Role.APPARENT: {"VA": 1.0, "kVA": 1e3},
-    Role.POWER_FACTOR: {"%": 0.01},
-}
 _HOUSE_ROLES = {
     Role.MAINS: "grid power, positive on import; repeat it for phases",
     Role.SOLAR: "solar power",
@@ -69,7 +62,9 @@ def describe_home(options: Namespace, traces: dict[str, Trace]) -> tuple[Home, d
             raise HistoryError(f"it has no readings of {entity}, which --{option} names")
         return sensors[entity]
 
-    claims = [(role, entity, None) for role in _HOUSE_ROLES for entity in getattr(options, role)]
+    claims: list[tuple[Role, str, str | None]] = [
+        (role, entity, None) for role in _HOUSE_ROLES for entity in getattr(options, role)
+    ]
     claims += [
         (role, entity, find(role, parent).id)
         for role in _COMPANION_ROLES
@@ -87,10 +82,12 @@ def describe_home(options: Namespace, traces: dict[str, Trace]) -> tuple[Home, d
         if sensor.role is Role.REACTIVE:
             # Apparent power or a power factor can stand in for reactive power.
             stand_ins = (Role.APPARENT, Role.POWER_FACTOR)
-            role = next((role for role in stand_ins if unit in _UNITS[role]), sensor.role)
+            role = next((role for role in stand_ins if unit in UNITS[role]), sensor.role)
             sensor = sensors[entity] = replace(sensor, role=role)
-        units = _UNITS.get(sensor.role, _POWER)
+        units = UNITS[sensor.role]
         if unit not in units:
-            raise HistoryError(f"the unit of {entity} must be one of {', '.join(units)}, not {unit}")
+            raise HistoryError(
+                f"the unit of {entity} must be one of {', '.join(units)}, not {unit}"
+            )
         scaled[entity] = Trace(traces[entity].times, (traces[entity].values * units[unit]).round(6))
     return Home(tuple(sensors.values()), options.time_zone or UTC), scaled

@@ -10,5 +10,5 @@ def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[objec
     cells.insert(1, ["-" * width for width in widths])
     print(f"{title}\n")
     for row in cells:
-        print("| " + " | ".join(map(str.ljust, row, widths)) + " |")
+        print("| " + " | ".join(map(str.ljust, row, widths, strict=True)) + " |")
     print(flush=True)

@@ -25,7 +25,7 @@ class Trace:
         edges = start + step_s * np.arange(count + 1)
         times = np.append(self.times, max(edges[-1], self.times[-1]) + 1)
         area = np.concatenate([[0], np.cumsum(np.nan_to_num(self.values) * np.diff(times))])
-        return np.diff(np.interp(edges, times, area)) / step_s
+        return np.asarray(np.diff(np.interp(edges, times, area)) / step_s)
 
     def between(self, start: float, end: float) -> Self:
         """Return the part from start until end, opening with the value held at start."""

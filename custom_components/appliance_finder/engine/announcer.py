@@ -98,7 +98,9 @@ class Announcer:
         """Close the open spans, or drop them if the start was false."""
         real = noticed.type is EventType.FINISHED or self.so_far is not None
         self.live_spans = [
-            (start, min(end, noticed.at)) for start, end in self.live_spans if real or end < math.inf
+            (start, min(end, noticed.at))
+            for start, end in self.live_spans
+            if real or end < math.inf
         ]
 
 

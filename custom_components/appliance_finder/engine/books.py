@@ -10,6 +10,7 @@ from .home import Role
 from .ledger import PLUGS
 from .loads import Loads
 from .reports import Booked, EventType, Moved, Noticed, Report, Run, Settled
+from .runs.rejoin import rejoin
 from .state import Appliance
 from .units import BIN_S, HOUR_S, WS_PER_KWH, floor_to
 
@@ -80,17 +81,24 @@ class Books:
 
     def _notice(self, owner: str, noticed: Noticed) -> None:
         state = self.loads.state
-        announcer = state.appliances[owner].announcer
-        if said := announcer.notice(noticed, quiet=noticed.at < state.quiet_until):
+        appliance = state.appliances[owner]
+        if said := appliance.announcer.notice(noticed, quiet=noticed.at < state.quiet_until):
+            if said[0] is EventType.FINISHED:
+                appliance.last_run = said[1]
             self.outbox.append(Announcement(owner, said[0], noticed.at, said[1]))
 
     def _settle(self, owner: str | None, settled: Settled) -> None:
-        state, run = self.loads.state, settled.run
-        self._keep(settled.load, [run])
-        self.outbox.append(settled)
-        if owner is None or self.loads.plug(settled.load) or state.now < state.quiet_until:
+        state, load, run = self.loads.state, settled.load, settled.run
+        appliance = state.appliances[owner] if owner else None
+        if appliance and appliance.rejected and appliance.rejected.overlaps(run):
             return
-        appliance = state.appliances[owner]
+        self._keep(load, [run])
+        self.outbox.append(settled)
+        if owner is None or appliance is None:
+            return
+        state.runs[load] = rejoin(state.runs[load], self.loads.style(appliance.kind))
+        if self.loads.plug(load) or state.now < state.quiet_until:
+            return
         if run.end > appliance.confirmed_at and appliance.announcer.missed(run, state.now):
             self.outbox.append(Announcement(owner, EventType.RAN, state.now, run))
 

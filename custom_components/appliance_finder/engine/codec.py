@@ -42,7 +42,8 @@ def encode(value: object) -> Any:
         return {"dtype": value.dtype.str, "shape": list(value.shape), "zlib": packed}
     if isinstance(value, np.generic):
         return encode(value.item())
-    return {name: encode(getattr(value, name)) for name in _stored_fields(type(value))}
+    shape: Any = type(value)
+    return {name: encode(getattr(value, name)) for name in _stored_fields(shape)}
 
 
 def decode[T](shape: type[T], data: object) -> T:

@@ -15,7 +15,7 @@ from .loads import Loads
 from .mains.mains import Mains
 from .meter import Counter
 from .placement import Placement
-from .plugs.recogniser import Profile
+from .plugs.profile import Profile
 from .rounds import REVIEW_S, WATCH_S, Rounds
 from .source import Source, plausible_range
 from .state import Plug, State
@@ -144,6 +144,11 @@ class Engine:
         self._books.file()
         events += self._take_events()
         return [event for event in events if not isinstance(event, Announcement)]
+
+    @property
+    def due(self) -> float:
+        """Return the next time at which something can happen without a reading."""
+        return self._due
 
     def suggestions(self) -> list[Suggestion]:
         """Return what there is to ask the user, the most useful first."""

@@ -19,6 +19,16 @@ class Role(StrEnum):
     COUNTER = "counter"  # kWh
 
 
+_POWER_UNITS = {"mW": 1e-3, "W": 1.0, "kW": 1e3, "MW": 1e6}
+# What to multiply a value by, for each unit that a role's sensor may have.
+UNITS: dict[Role, dict[str, float]] = dict.fromkeys(Role, _POWER_UNITS) | {
+    Role.REACTIVE: {"mvar": 1e-3, "var": 1.0, "kvar": 1e3},
+    Role.APPARENT: {"mVA": 1e-3, "VA": 1.0, "kVA": 1e3},
+    Role.POWER_FACTOR: {"": 1.0, "%": 0.01},
+    Role.COUNTER: {"mWh": 1e-6, "Wh": 1e-3, "kWh": 1.0, "MWh": 1e3},
+}
+
+
 @dataclass(frozen=True, slots=True)
 class Sensor:
     """One source of readings. Its id stays the same when the user renames it."""

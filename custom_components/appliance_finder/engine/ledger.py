@@ -42,7 +42,7 @@ def split(
 
 
 def _overlap_s(starts: Floats, start: float, end: float) -> Floats:
-    return np.maximum(np.minimum(starts + HOUR_S, end) - np.maximum(starts, start), 0)
+    return np.clip(end - starts, 0, HOUR_S) - np.clip(min(start, end) - starts, 0, HOUR_S)
 
 
 def _run_kwh(starts: Floats, run: Run, since: float = 0, until: float = np.inf) -> Floats:

@@ -33,6 +33,10 @@ class Run:
         """Return how long it lasted."""
         return self.end - self.start
 
+    def overlaps(self, other: Run) -> bool:
+        """Return whether two runs share any time."""
+        return self.start < other.end and other.start < self.end
+
 
 class EventType(StrEnum):
     """What an appliance's event entity can say."""

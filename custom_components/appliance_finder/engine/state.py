@@ -36,6 +36,10 @@ class Appliance:
     counted_kwh: float = 0.0
     # The plug that it is on, or was last on.
     plug: str | None = None
+    # The last run that was announced, which may not have settled yet, and one that the user
+    # rejected before it had.
+    last_run: Run | None = None
+    rejected: Run | None = None
     watched_since: float | None = None
     announcer: Announcer = field(default_factory=Announcer)
     watch: Watch = field(default_factory=Watch)

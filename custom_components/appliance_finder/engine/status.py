@@ -7,12 +7,16 @@ from .loads import Loads
 from .reports import ALWAYS_ON, OTHER, Fault, Run
 from .runs.remaining import remaining_s
 
+# The user did not choose these sensors, and nothing is lost if they fail.
+_ONLY_HELPS = (Role.REACTIVE, Role.APPARENT, Role.POWER_FACTOR, Role.COUNTER)
+
 
 @dataclass(frozen=True, slots=True)
 class ApplianceStatus:
     """What changes slowly about an appliance."""
 
     kind: str
+    loads: tuple[str, ...]
     # The plug that measures it; None when it is followed in the mains.
     plug: str | None
     last_run: Run | None
@@ -26,8 +30,9 @@ def appliance_status(loads: Loads, key: str) -> ApplianceStatus:
     current = loads.appliance_current(appliance)
     return ApplianceStatus(
         kind=appliance.kind,
+        loads=tuple(appliance.loads),
         plug=next((found[0] for load in appliance.loads if (found := loads.plug(load))), None),
-        last_run=runs[-1] if runs else None,
+        last_run=max(filter(None, [appliance.last_run, *runs[-1:]]), key=_end, default=None),
         remaining_s=remaining_s(current, runs) if current else None,
     )
 
@@ -53,15 +58,31 @@ def totals_kwh(loads: Loads) -> dict[str, float]:
     }
 
 
+def plugged_in(loads: Loads) -> dict[str, str | None]:
+    """Return the kind on each plug: the user's word, or a sure guess, or None."""
+    state = loads.state
+    confirmed = {load: it.kind for it in state.appliances.values() for load in it.loads}
+    kinds: dict[str, str | None] = {}
+    for sensor in loads.home.with_role(Role.PLUG):
+        verdict = state.recogniser.verdict(sensor.id)
+        guess = verdict.candidates[0].kind if verdict.sure else None
+        kinds[sensor.id] = confirmed.get(state.plugs[sensor.id].load, guess)
+    return kinds
+
+
 def faults(loads: Loads) -> set[tuple[Fault, str | None]]:
     """Return what is wrong with the home's sensors, with the sensor if it is one alone."""
     state = loads.state
     found: set[tuple[Fault, str | None]] = {
         (Fault.NONSENSE, sensor.id)
         for sensor in loads.home.sensors
-        if state.sources[sensor.id].sends_nonsense(state.now)
+        if sensor.role not in _ONLY_HELPS and state.sources[sensor.id].sends_nonsense(state.now)
     }
     return found | {(fault, None) for fault in (state.mains.faults() if state.mains else ())}
+
+
+def _end(run: Run) -> float:
+    return run.end
 
 
 def _plugs_w(loads: Loads) -> float:

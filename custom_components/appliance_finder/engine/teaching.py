@@ -126,7 +126,9 @@ class Teaching:
         if other := state.appliances.get(command.other):
             loads = other.loads
             del state.appliances[command.other]
-        elif (sensor := self._asking(command.other)) and state.plugs[sensor].load in appliance.loads:
+        elif (sensor := self._asking(command.other)) and state.plugs[
+            sensor
+        ].load in appliance.loads:
             self._keep_label(c.KeepLabel(command.other))
             return
         else:
@@ -137,19 +139,22 @@ class Teaching:
             self._attach(appliance, load)
 
     def _reject_run(self, command: c.RejectRun) -> None:
-        state, time = self.state, command.time
-        matches = [
-            (load, run)
-            for load in self._appliance(command.appliance).loads
-            for run in state.runs.get(load, ())
+        state, appliance = self.state, self._appliance(command.appliance)
+        runs = [(load, run) for load in appliance.loads for run in state.runs.get(load, ())]
+        last = appliance.last_run
+        if last and not any(last.overlaps(run) for _, run in runs):
+            runs.append((appliance.loads[-1], last))
+        time = state.now if command.time is None else command.time
+        if command.time is not None:
             # People give a time to the minute.
-            if time is None or run.start - 60 <= time <= run.end + 60
-        ]
-        if not matches:
+            runs = [(load, run) for load, run in runs if run.start - 60 <= time <= run.end + 60]
+        if not runs:
             raise CommandError("unknown_run")
-        load, run = min(matches, key=lambda match: abs(match[1].start - (time or state.now)))
+        load, run = min(runs, key=lambda found: abs(found[1].start - time))
         self.placement.books.book_plugs()
-        state.runs[load].remove(run)
+        state.runs[load] = [other for other in state.runs.get(load, ()) if other != run]
+        if last and last.overlaps(run):
+            appliance.last_run, appliance.rejected = None, last
         state.ledger.take(load, run)
         if found := self.loads.plug(load):
             found[1].tracker.forget_run(run)

@@ -1,6 +1,7 @@
 """The shipped weights and the table of kinds."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -12,17 +13,19 @@ from ..engine.kinds import KindTable, Models
 
 FOLDER = Path(__file__).parent
 
+type Weights = dict[str, NDArray[Any]]
 
-def load_models(folder: Path = FOLDER) -> Models:
-    """Read the models from disk. This blocks."""
+
+def load_arrays(path: Path) -> Weights:
+    """Read one model's weights."""
+    with path.open("rb") as file, np.load(file) as arrays:
+        return dict(arrays)
+
+
+def load_models(folder: Path = FOLDER, read: Callable[[Path], Weights] = load_arrays) -> Models:
+    """Read the models from disk. This blocks. A model with no weights names nothing."""
     return Models(
         table=decode(KindTable, json.loads((folder / "kinds.json").read_bytes())),
-        plug_forest=load_arrays(folder / "plug_forest.npz"),
-        mains_network=load_arrays(folder / "mains_network.npz"),
+        plug_forest=read(folder / "plug_forest.npz"),
+        mains_network=read(folder / "mains_network.npz"),
     )
-
-
-def load_arrays(path: Path) -> dict[str, NDArray[Any]]:
-    """Read one model's weights."""
-    with np.load(path) as arrays:
-        return dict(arrays)

@@ -1,0 +1,202 @@
+"""Keeps the engine's appliances and the entry's subentries and devices in step."""
+
+import asyncio
+from datetime import datetime
+from types import MappingProxyType
+from typing import TYPE_CHECKING
+
+from homeassistant.config_entries import ConfigSubentry
+from homeassistant.core import HassJob, callback
+from homeassistant.exceptions import ServiceValidationError
+from homeassistant.helpers import device_registry as dr
+from homeassistant.helpers.event import async_call_later
+
+from .const import APPLIANCE, CONF_KIND, CONF_PLUG, DOMAIN
+from .engine.commands import Adopt, ChangeKind, Confirm, Forget, Merge, NamePlug, TeachLoad
+from .engine.suggestions import Suggestion
+from .sources import area_id
+from .worker import Worker
+
+if TYPE_CHECKING:
+    from .finder import Finder
+
+# Home Assistant stores config entries a second after they change.
+_STORED_AFTER_S = 15.0
+
+
+class Appliances:
+    """Adds, corrects and removes appliances. Each is known by its id in the engine."""
+
+    def __init__(self, finder: Finder) -> None:
+        """Do nothing until started."""
+        self._finder = finder
+        self._hass = finder.hass
+        self._entry = finder.entry
+        # Held while the engine and the subentries disagree on purpose.
+        self._lock = asyncio.Lock()
+        self._titles = self._subentry_titles()
+
+    def subentries(self) -> dict[str, ConfigSubentry]:
+        """Return each appliance's subentry."""
+        return {it.unique_id: it for it in self._entry.subentries.values() if it.unique_id}
+
+    def device(self, key: str) -> dr.DeviceEntry | None:
+        """Return an appliance's device."""
+        registry = dr.async_get(self._hass)
+        return registry.async_get_device_by_identifier((DOMAIN, key), self._entry.entry_id)
+
+    def names(self) -> dict[str, str]:
+        """Return what the user calls each appliance."""
+        return {
+            key: (device.name_by_user if (device := self.device(key)) else None) or it.title
+            for key, it in self.subentries().items()
+        }
+
+    def free_name(self, name: str) -> str:
+        """Return the name, with a number after it if another appliance has it."""
+        taken = set(self.names().values())
+        numbered = (f"{name} {number}" for number in range(2, len(taken) + 3))
+        return next(it for it in (name, *numbered) if it not in taken)
+
+    def area_of(self, plug: str | None) -> str | None:
+        """Return the area that a plug is in."""
+        entity_id = self._finder.sources.entity_ids.get(plug or "")
+        return area_id(self._hass, entity_id) if entity_id else None
+
+    async def async_add(
+        self, command: Confirm | NamePlug | TeachLoad, name: str | None, area: str | None
+    ) -> str:
+        """Make an appliance, and return its id. It is named for its kind, unless given a name."""
+        return (await self._async_add([(command, name, area)]))[0]
+
+    def sure(self) -> list[Suggestion]:
+        """Return the suggestions that can be added without asking."""
+        waiting = self._finder.cards.waiting()
+        return [it for it in waiting if it.verdict.sure and not it.is_question]
+
+    async def async_add_sure(self) -> list[str]:
+        """Add every suggestion that it is sure of, and return their ids."""
+        await self._finder.ready.wait()
+        additions = [(Confirm(it.id, it.kind), None, self.area_of(it.plug)) for it in self.sure()]
+        return await self._async_add(list(additions))
+
+    async def async_change_kind(self, key: str, kind: str) -> None:
+        """Correct an appliance's kind."""
+        await self._finder.async_command(ChangeKind(key, kind))
+        self._async_describe(key)
+
+    async def async_merge(self, key: str, other: str) -> None:
+        """Make another appliance, or a suggestion, part of this one."""
+        async with self._lock:
+            await self._finder.async_command(Merge(key, other))
+            if subentry := self.subentries().get(other):
+                self._hass.config_entries.async_remove_subentry(self._entry, subentry.subentry_id)
+            self._async_describe(key)
+
+    async def async_forget(self, key: str) -> None:
+        """Delete an appliance, as the user can on the integration's page."""
+        if (subentry := self.subentries().get(key)) is None:
+            raise ServiceValidationError(
+                translation_domain=DOMAIN, translation_key="unknown_appliance"
+            )
+        self._hass.config_entries.async_remove_subentry(self._entry, subentry.subentry_id)
+        await self._async_entry_changed()
+
+    async def async_reconcile(self) -> None:
+        """After history has been read: mend what a crash or a lost store left out of step."""
+        subentries = self.subentries()
+
+        def work(worker: Worker) -> dict[str, str]:
+            for key, subentry in subentries.items():
+                if key not in worker.engine.state.appliances:
+                    worker.command(Adopt(key, subentry.data[CONF_KIND], subentry.data[CONF_PLUG]))
+            worker.end_history()
+            return dict(worker.journal.new_names)
+
+        new_names = await self._finder.runner.async_work(work)
+        for key, name in new_names.items():
+            if key not in subentries and key in self._finder.view.appliances:
+                self._async_create(key, name, None)
+        self._async_confirm_stored_later(list(new_names))
+
+    async def async_start(self) -> None:
+        """Act on subentries that the user deletes or renames, now and from now on."""
+        self._entry.async_on_unload(self._entry.add_update_listener(self._async_entry_changed))
+        await self._async_entry_changed()
+
+    async def _async_add(
+        self, additions: list[tuple[Confirm | NamePlug | TeachLoad, str | None, str | None]]
+    ) -> list[str]:
+        names = [
+            (name or "").strip() or self._finder.words.name(it.kind) for it, name, _ in additions
+        ]
+
+        def work(worker: Worker) -> list[str]:
+            return [
+                worker.add(command, name)
+                for (command, _, _), name in zip(additions, names, strict=True)
+            ]
+
+        async with self._lock:
+            keys = await self._finder.async_work(work)
+            for key, name, (_, _, area) in zip(keys, names, additions, strict=True):
+                self._async_create(key, self.free_name(name), area)
+        self._async_confirm_stored_later(keys)
+        for key in keys:
+            await self._finder.cards.async_bring_back(key)
+        return keys
+
+    @callback
+    def _async_create(self, key: str, name: str, area: str | None) -> None:
+        status = self._finder.view.appliances[key]
+        subentry = ConfigSubentry(
+            data=MappingProxyType({CONF_KIND: status.kind, CONF_PLUG: status.plug}),
+            subentry_type=APPLIANCE,
+            title=name,
+            unique_id=key,
+        )
+        self._hass.config_entries.async_add_subentry(self._entry, subentry)
+        self._titles[key] = name
+        device = self._async_describe(key)
+        if area:
+            dr.async_get(self._hass).async_update_device(device.id, area_id=area)
+        self._finder.async_refresh()
+
+    @callback
+    def _async_describe(self, key: str) -> dr.DeviceEntry:
+        """Put an appliance's kind and plug on its subentry and device."""
+        subentry, status = self.subentries()[key], self._finder.view.appliances[key]
+        data = {CONF_KIND: status.kind, CONF_PLUG: status.plug}
+        self._hass.config_entries.async_update_subentry(self._entry, subentry, data=data)
+        return dr.async_get(self._hass).async_get_or_create(
+            config_entry_id=self._entry.entry_id,
+            config_subentry_id=subentry.subentry_id,
+            identifiers={(DOMAIN, key)},
+            name=subentry.title,
+            model=self._finder.words.name(status.kind),
+        )
+
+    @callback
+    def _async_confirm_stored_later(self, keys: list[str]) -> None:
+        async def confirm(now: datetime) -> None:
+            await self._finder.runner.async_work(lambda it: it.confirm_stored(keys), taught=False)
+
+        if keys:
+            job = HassJob(confirm, cancel_on_shutdown=True)
+            self._entry.async_on_unload(async_call_later(self._hass, _STORED_AFTER_S, job))
+
+    def _subentry_titles(self) -> dict[str, str]:
+        return {key: subentry.title for key, subentry in self.subentries().items()}
+
+    async def _async_entry_changed(self, *_: object) -> None:
+        async with self._lock:
+            for key, status in self._finder.view.appliances.items():
+                if key in self.subentries():
+                    self._async_describe(key)
+                    continue
+                # Ignored first, so that it is never suggested in between.
+                title = self._titles.get(key) or self._finder.words.name(status.kind)
+                for load in status.loads:
+                    await self._finder.cards.async_ignore(load, title)
+                await self._finder.async_command(Forget(key))
+            self._titles = self._subentry_titles()

@@ -1,0 +1,43 @@
+"""Whether each appliance is running."""
+
+from homeassistant.components.binary_sensor import (
+    BinarySensorDeviceClass,
+    BinarySensorEntity,
+    BinarySensorEntityDescription,
+)
+from homeassistant.const import Platform
+from homeassistant.core import HomeAssistant
+from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
+
+from .entity import FinderEntity, async_keep_entities
+from .finder import FinderEntry
+
+PARALLEL_UPDATES = 0
+
+_RUNNING = BinarySensorEntityDescription(
+    key="running", device_class=BinarySensorDeviceClass.RUNNING
+)
+
+
+async def async_setup_entry(
+    hass: HomeAssistant, entry: FinderEntry, async_add_entities: AddConfigEntryEntitiesCallback
+) -> None:
+    """Give each appliance a running sensor."""
+    finder = entry.runtime_data
+    async_keep_entities(
+        finder,
+        Platform.BINARY_SENSOR,
+        async_add_entities,
+        lambda: ((key, _RUNNING) for key in finder.appliances.subentries()),
+        Running,
+    )
+
+
+class Running(FinderEntity, BinarySensorEntity):
+    """On from `started` until `finished`, pauses included."""
+
+    def read(self) -> tuple[bool, bool]:
+        """It is unavailable, not off, while nothing measures the appliance."""
+        self._attr_available = self.live.power_w is not None
+        self._attr_is_on = self.live.running
+        return self._attr_available, self._attr_is_on

@@ -1,0 +1,113 @@
+"""Shows suggestions as Discovered cards. Home Assistant's ignored entries record Ignore."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from homeassistant.config_entries import (
+    SIGNAL_CONFIG_ENTRY_CHANGED,
+    SOURCE_IGNORE,
+    SOURCE_INTEGRATION_DISCOVERY,
+    ConfigEntry,
+    ConfigEntryChange,
+)
+from homeassistant.core import callback
+from homeassistant.helpers import discovery_flow
+from homeassistant.helpers.dispatcher import async_dispatcher_connect
+
+from .const import DOMAIN
+from .engine.suggestions import Suggestion
+
+if TYPE_CHECKING:
+    from .finder import Finder
+
+_CARDS = 5
+# A card that has slipped only this far down the order stays, as the user may have it open.
+_KEPT_WITHIN = 8
+
+
+class Cards:
+    """Keeps the most useful few suggestions on the Integrations page."""
+
+    def __init__(self, finder: Finder) -> None:
+        """Do nothing until started."""
+        self._finder = finder
+        self._hass = finder.hass
+        # A flow that the user has answered ends by itself, with a message.
+        self.answering: set[str] = set()
+
+    @callback
+    def async_start(self) -> None:
+        """Show the first cards, and follow what the user ignores or brings back."""
+
+        @callback
+        def changed(change: ConfigEntryChange, entry: ConfigEntry) -> None:
+            if entry.domain == DOMAIN and entry.source == SOURCE_IGNORE:
+                self._finder.async_refresh()
+
+        stop = async_dispatcher_connect(self._hass, SIGNAL_CONFIG_ENTRY_CHANGED, changed)
+        self._finder.entry.async_on_unload(stop)
+        self._finder.async_refresh()
+
+    def ignored(self) -> dict[str, ConfigEntry]:
+        """Return the entry that records each ignored suggestion."""
+        entries = self._hass.config_entries.async_entries(DOMAIN)
+        return {it.unique_id: it for it in entries if it.source == SOURCE_IGNORE and it.unique_id}
+
+    def waiting(self) -> list[Suggestion]:
+        """Return the suggestions that are not ignored, the most useful first."""
+        ignored = self.ignored()
+        return [it for it in self._finder.view.suggestions if it.id not in ignored]
+
+    def title(self, suggestion: Suggestion) -> str:
+        """Return what a suggestion's card says."""
+        finder = self._finder
+        plug = finder.sources.name(suggestion.plug) if suggestion.plug else None
+        moved = finder.appliances.names().get(suggestion.moved) if suggestion.moved else None
+        return finder.words.title(suggestion, plug, moved)
+
+    async def async_ignore(self, key: str, title: str) -> None:
+        """Ignore a suggestion, as its card's button does."""
+        if key not in self.ignored():
+            await self._hass.config_entries.flow.async_init(
+                DOMAIN, context={"source": SOURCE_IGNORE}, data={"unique_id": key, "title": title}
+            )
+
+    async def async_bring_back(self, key: str) -> None:
+        """Stop ignoring a suggestion."""
+        if entry := self.ignored().get(key):
+            await self._hass.config_entries.async_remove(entry.entry_id)
+
+    @callback
+    def async_show(self, suggestions: Sequence[Suggestion]) -> None:
+        """Make the cards match these suggestions."""
+        flows = self._hass.config_entries.flow
+        ignored = self.ignored()
+        ready = self._finder.ready.is_set()
+        wanted = [it for it in suggestions if ready and it.id not in ignored][:_KEPT_WITHIN]
+        missing = {it.id: it for it in wanted}
+        shown = 0
+        for flow in flows.async_progress_by_handler(
+            DOMAIN,
+            include_uninitialized=True,
+            match_context={"source": SOURCE_INTEGRATION_DISCOVERY},
+        ):
+            context = flow["context"]
+            if suggestion := missing.pop(context.get("unique_id") or "", None):
+                context["title_placeholders"] = {"name": self.title(suggestion)}
+                shown += 1
+            elif flow["flow_id"] not in self.answering:
+                flows.async_abort(flow["flow_id"])
+        for suggestion in missing.values():
+            # A question about a confirmed appliance cannot wait: its energy is going astray.
+            if shown < _CARDS or suggestion.is_question:
+                shown += 1
+                discovery_flow.async_create_flow(
+                    self._hass,
+                    DOMAIN,
+                    {
+                        "source": SOURCE_INTEGRATION_DISCOVERY,
+                        "unique_id": suggestion.id,
+                        "title_placeholders": {"name": self.title(suggestion)},
+                    },
+                    {"suggestion": suggestion.id},
+                )

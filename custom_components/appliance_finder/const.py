@@ -1,0 +1,19 @@
+"""Names shared across the integration."""
+
+import logging
+
+DOMAIN = "appliance_finder"
+LOGGER = logging.getLogger(__package__)
+
+# The unique id of the one config entry. Ignored suggestions are entries too, with their own ids.
+HOME_ID = "home"
+APPLIANCE = "appliance"
+# The event type of a new suggestion.
+FOUND = "found"
+
+# The entry's data holds a list of sensors under each role's name, and under this the plugs that
+# the user has turned down, so that they are not noticed again.
+CONF_LEFT_OUT = "left_out"
+CONF_KIND = "kind"
+CONF_PLUG = "plug"
+CONF_AREA = "area"

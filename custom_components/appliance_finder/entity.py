@@ -1,0 +1,93 @@
+"""Ids, devices and updates, for every entity."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from homeassistant.core import callback
+from homeassistant.helpers import entity_registry as er
+from homeassistant.helpers.device_registry import DeviceEntryType, DeviceInfo
+from homeassistant.helpers.entity import Entity, EntityDescription
+from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
+
+from .const import DOMAIN, HOME_ID
+from .finder import Finder
+from .worker import Live
+
+
+class FinderEntity(Entity):
+    """Shows something about an appliance or the home, and is written only when that changes."""
+
+    _attr_has_entity_name = True
+    _attr_should_poll = False
+
+    def __init__(self, finder: Finder, key: str, description: EntityDescription) -> None:
+        """`key` is the id of the appliance, or of whatever else it describes."""
+        self.finder = finder
+        self.key = key
+        self.entity_description = description
+        self._attr_unique_id = f"{key}_{description.key}"
+        self._shown: tuple[Any, ...] = ()
+        if key in finder.appliances.subentries():
+            name = finder.appliances.subentries()[key].title
+            self._attr_device_info = DeviceInfo(identifiers={(DOMAIN, key)}, name=name)
+        else:
+            self._attr_device_info = DeviceInfo(
+                identifiers={(DOMAIN, HOME_ID)},
+                name=finder.entry.title,
+                entry_type=DeviceEntryType.SERVICE,
+            )
+
+    @property
+    def live(self) -> Live:
+        """Return its power, and whether it is running."""
+        return self.finder.live.get(self.key) or Live()
+
+    def read(self) -> tuple[Any, ...]:
+        """Set the entity's attributes from the finder, and return those that can change."""
+        return ()
+
+    async def async_added_to_hass(self) -> None:
+        """Follow the finder."""
+        self._shown = self.read()
+        self.async_on_remove(self.finder.async_listen(self.key, self.async_show))
+
+    @callback
+    def async_show(self) -> None:
+        """Write the state if it has changed."""
+        if (shown := self.read()) != self._shown:
+            self._shown = shown
+            self.async_write_ha_state()
+
+
+@callback
+def async_keep_entities(
+    finder: Finder,
+    platform: str,
+    add_entities: AddConfigEntryEntitiesCallback,
+    wanted: Callable[[], Iterable[tuple[str, EntityDescription]]],
+    make: Callable[[Finder, str, Any], FinderEntity],
+) -> None:
+    """Add and remove a platform's entities as appliances and plugs come and go."""
+    present: set[str] = set()
+
+    @callback
+    def sync() -> None:
+        now = {f"{key}_{description.key}": (key, description) for key, description in wanted()}
+        subentries = finder.appliances.subentries()
+        for unique_id, (key, description) in now.items():
+            if unique_id not in present:
+                subentry_id = subentries[key].subentry_id if key in subentries else None
+                add_entities([make(finder, key, description)], config_subentry_id=subentry_id)
+        registry = er.async_get(finder.hass)
+        for unique_id in present - now.keys():
+            if entity_id := registry.async_get_entity_id(platform, DOMAIN, unique_id):
+                registry.async_remove(entity_id)
+        present.clear()
+        present.update(now)
+
+    async def entry_changed(*_: object) -> None:
+        sync()
+
+    sync()
+    finder.entry.async_on_unload(finder.async_listen(None, sync))
+    finder.entry.async_on_unload(finder.entry.add_update_listener(entry_changed))

@@ -1,0 +1,80 @@
+"""Each appliance's events, and the home's event for a new suggestion."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from homeassistant.components.event import EventEntity, EventEntityDescription
+from homeassistant.const import Platform
+from homeassistant.core import HomeAssistant, callback
+from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
+from homeassistant.util.dt import utc_from_timestamp
+
+from .const import FOUND, HOME_ID
+from .engine.events import Announcement, Suggested
+from .engine.reports import EventType
+from .entity import FinderEntity, async_keep_entities
+from .finder import FinderEntry
+from .price import Price
+
+PARALLEL_UPDATES = 0
+
+_ACTIVITY = EventEntityDescription(
+    key="activity", translation_key="activity", event_types=[it.value for it in EventType]
+)
+_SUGGESTION = EventEntityDescription(
+    key="suggestion", translation_key="suggestion", event_types=[FOUND]
+)
+
+
+async def async_setup_entry(
+    hass: HomeAssistant, entry: FinderEntry, async_add_entities: AddConfigEntryEntitiesCallback
+) -> None:
+    """Give each appliance, and the home, an event entity."""
+    finder = entry.runtime_data
+
+    def wanted() -> Iterator[tuple[str, EventEntityDescription]]:
+        yield HOME_ID, _SUGGESTION
+        yield from ((key, _ACTIVITY) for key in finder.appliances.subentries())
+
+    async_keep_entities(finder, Platform.EVENT, async_add_entities, wanted, Events)
+
+
+class Events(FinderEntity, EventEntity):
+    """Always available, because triggers ignore an event that follows `unavailable`."""
+
+    _unrecorded_attributes = frozenset(
+        {"start", "end", "duration_s", "energy_kwh", "cost", "currency", "title", "kind"}
+    )
+    _price: Price
+
+    async def async_added_to_hass(self) -> None:
+        """Pass on what the finder announces."""
+        self._price = await Price.async_load(self.hass)
+        appliance = None if self.key == HOME_ID else self.key
+        self.async_on_remove(self.finder.async_hear(appliance, self._async_announce))
+
+    @callback
+    def _async_announce(self, event: Announcement | Suggested) -> None:
+        if isinstance(event, Announcement):
+            self._trigger_event(event.type.value, self._describe(event))
+        else:
+            cards = self.finder.cards
+            found = next((it for it in cards.waiting() if it.id == event.id), None)
+            if found is None:
+                return
+            self._trigger_event(FOUND, {"title": cards.title(found), "kind": found.kind})
+        self.async_write_ha_state()
+
+    def _describe(self, event: Announcement) -> dict[str, Any]:
+        run = event.run
+        attributes: dict[str, Any] = {
+            "start": utc_from_timestamp(round(run.start)).isoformat(),
+            "duration_s": round(run.duration_s),
+            "energy_kwh": round(run.energy_kwh, 3),
+        }
+        if event.type not in (EventType.STARTED, EventType.RUNNING_LONG):
+            attributes["end"] = utc_from_timestamp(round(run.end)).isoformat()
+        if (price := self._price.per_kwh()) is not None:
+            attributes["cost"] = round(run.energy_kwh * price, 2)
+            attributes["currency"] = self.hass.config.currency
+        return attributes

@@ -1,0 +1,62 @@
+"""Raises a repair for each thing that is wrong, and clears it when it is not."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from homeassistant.core import HomeAssistant, callback
+from homeassistant.helpers import issue_registry as ir
+
+from .backfill import has_recorder
+from .const import CONF_PLUG, DOMAIN
+from .storage import StoreProblem
+from .words import as_text
+
+if TYPE_CHECKING:
+    from .finder import Finder
+
+SOURCE_REMOVED = "source_removed"
+_MODEL_MISSING = "model_missing"
+_ERRORS = {_MODEL_MISSING, *StoreProblem}
+
+
+@callback
+def async_sync_issues(hass: HomeAssistant, finder: Finder | None) -> None:
+    """Make the repairs match the finder's state. With None, clear them."""
+    wanted = set()
+    for key, subject, placeholders in _problems(finder) if finder else ():
+        wanted.add(issue_id := f"{key}_{subject}" if subject else key)
+        ir.async_create_issue(
+            hass,
+            DOMAIN,
+            issue_id,
+            data={"sensor": subject} if key == SOURCE_REMOVED else None,
+            is_fixable=key == SOURCE_REMOVED,
+            severity=ir.IssueSeverity.ERROR if key in _ERRORS else ir.IssueSeverity.WARNING,
+            translation_key=key,
+            translation_placeholders={name: as_text(it) for name, it in placeholders.items()},
+        )
+    # Deleting a repair forgets that the user ignored it, which a restart must not do.
+    if not hass.is_stopping:
+        for domain, issue_id in list(ir.async_get(hass).issues):
+            if domain == DOMAIN and issue_id not in wanted:
+                ir.async_delete_issue(hass, DOMAIN, issue_id)
+
+
+def _problems(finder: Finder) -> Iterator[tuple[str, str | None, dict[str, str]]]:
+    for fault, sensor in finder.view.faults:
+        yield fault.value, sensor, {"sensor": finder.sources.name(sensor)} if sensor else {}
+    for problem, path in finder.view.store_problems.items():
+        yield problem.value, None, {"file": str(path)}
+    fed = {it.data[CONF_PLUG]: it.title for it in finder.appliances.subentries().values()}
+    for sensor in finder.sources.removed:
+        role = next(role for role, sensors in finder.entry.data.items() if sensor in sensors)
+        what = finder.words.say(f"role_{role}")
+        yield (
+            SOURCE_REMOVED,
+            sensor,
+            {"sensor": f"{what} ({fed[sensor]})" if sensor in fed else what},
+        )
+    if finder.missing_models:
+        yield _MODEL_MISSING, None, {"file": ", ".join(finder.missing_models)}
+    if not has_recorder(finder.hass):
+        yield "no_recorder", None, {}

@@ -1,0 +1,70 @@
+"""Actions that add and correct appliances."""
+
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+import probatio
+from homeassistant.const import ATTR_DEVICE_ID
+from homeassistant.core import HomeAssistant, ServiceCall, callback
+from homeassistant.exceptions import ServiceValidationError
+from homeassistant.helpers import config_validation as cv
+from homeassistant.helpers.service import async_register_admin_service
+from homeassistant.util import dt as dt_util
+
+from .const import CONF_KIND, DOMAIN
+from .engine.commands import RejectRun
+from .finder import Finder, get_finder
+
+_OTHER_DEVICE_ID = "other_device_id"
+_TIME = "time"
+_DEVICE = {probatio.Required(ATTR_DEVICE_ID): cv.string}
+
+
+def _appliance(finder: Finder, device_id: str) -> str:
+    for key in finder.appliances.subentries():
+        if (device := finder.appliances.device(key)) and device.id == device_id:
+            return key
+    raise ServiceValidationError(translation_domain=DOMAIN, translation_key="unknown_appliance")
+
+
+async def _add_sure(call: ServiceCall) -> None:
+    await get_finder(call.hass).appliances.async_add_sure()
+
+
+async def _change_kind(call: ServiceCall) -> None:
+    finder = get_finder(call.hass)
+    key = _appliance(finder, call.data[ATTR_DEVICE_ID])
+    await finder.appliances.async_change_kind(key, call.data[CONF_KIND])
+
+
+async def _merge(call: ServiceCall) -> None:
+    finder = get_finder(call.hass)
+    key, other = (_appliance(finder, call.data[it]) for it in (ATTR_DEVICE_ID, _OTHER_DEVICE_ID))
+    await finder.appliances.async_merge(key, other)
+
+
+async def _reject_run(call: ServiceCall) -> None:
+    finder = get_finder(call.hass)
+    time = dt_util.as_utc(call.data[_TIME]).timestamp() if _TIME in call.data else None
+    await finder.async_command(RejectRun(_appliance(finder, call.data[ATTR_DEVICE_ID]), time))
+
+
+async def _forget(call: ServiceCall) -> None:
+    finder = get_finder(call.hass)
+    await finder.appliances.async_forget(_appliance(finder, call.data[ATTR_DEVICE_ID]))
+
+
+_ACTIONS: dict[str, tuple[Callable[[ServiceCall], Coroutine[Any, Any, None]], dict[Any, Any]]] = {
+    "add_sure": (_add_sure, {}),
+    "change_kind": (_change_kind, _DEVICE | {probatio.Required(CONF_KIND): cv.string}),
+    "merge": (_merge, _DEVICE | {probatio.Required(_OTHER_DEVICE_ID): cv.string}),
+    "reject_run": (_reject_run, {**_DEVICE, probatio.Optional(_TIME): cv.datetime}),
+    "forget": (_forget, _DEVICE),
+}
+
+
+@callback
+def async_setup_services(hass: HomeAssistant) -> None:
+    """Register the actions. They change the configuration, so they are for admins."""
+    for name, (handler, fields) in _ACTIONS.items():
+        async_register_admin_service(hass, DOMAIN, name, handler, probatio.Schema(fields))

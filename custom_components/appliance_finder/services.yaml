@@ -1,0 +1,75 @@
+add_sure:
+
+change_kind:
+  fields:
+    device_id: &appliance
+      required: true
+      selector:
+        device:
+          filter:
+            integration: appliance_finder
+          entity:
+            domain: binary_sensor
+    kind:
+      required: true
+      selector:
+        select:
+          translation_key: kind
+          mode: dropdown
+          sort: true
+          options:
+            - fridge
+            - washing_machine
+            - dishwasher
+            - dryer
+            - kettle
+            - coffee_machine
+            - microwave
+            - toaster
+            - stove
+            - oven
+            - air_fryer
+            - iron
+            - vacuum
+            - hair_dryer
+            - tv
+            - monitor
+            - projector
+            - audio
+            - media_box
+            - game_console
+            - desktop
+            - laptop
+            - printer
+            - printer_3d
+            - storage
+            - network
+            - lamp
+            - charger
+            - ebike_charger
+            - ev_charger
+            - heater
+            - water_heater
+            - heat_pump
+            - air_conditioner
+            - dehumidifier
+            - shower
+            - pump
+            - other
+            - unknown
+
+merge:
+  fields:
+    device_id: *appliance
+    other_device_id: *appliance
+
+reject_run:
+  fields:
+    device_id: *appliance
+    time:
+      selector:
+        datetime:
+
+forget:
+  fields:
+    device_id: *appliance

@@ -1,0 +1,116 @@
+"""Says what was found in plain words, in the home's language."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from typing import Self
+
+from homeassistant.core import HomeAssistant
+from homeassistant.helpers.translation import async_get_translations
+from homeassistant.util import dt as dt_util
+
+from .const import DOMAIN
+from .engine.reports import UNKNOWN
+from .engine.suggestions import Suggestion
+from .engine.units import HOUR_S, MINUTE_S
+
+_MARKUP = re.compile(r"[\\`*_\[\]<>&~|#!:@]")
+# A kind less likely than this is not worth naming.
+_WORTH_NAMING = 0.05
+
+
+def as_text(text: str) -> str:
+    """Return a user's text in a form that Markdown shows as it is."""
+    return _MARKUP.sub(lambda match: f"\\{match[0]}", text)
+
+
+@dataclass(frozen=True, slots=True)
+class Words:
+    """The phrases in translations/, put together."""
+
+    phrases: dict[str, str]
+
+    @classmethod
+    async def async_load(cls, hass: HomeAssistant) -> Self:
+        """Load the phrases for the home's language."""
+        phrases: dict[str, str] = {}
+        for category in ("common", "selector"):
+            phrases |= await async_get_translations(hass, hass.config.language, category, [DOMAIN])
+        return cls(phrases)
+
+    def say(self, phrase: str, **values: object) -> str:
+        """Return one phrase."""
+        return self.phrases[f"component.{DOMAIN}.common.{phrase}"].format(**values)
+
+    def kind(self, kind: str) -> str:
+        """Return a kind as it is listed."""
+        return self.phrases[f"component.{DOMAIN}.selector.kind.options.{kind}"]
+
+    def name(self, kind: str) -> str:
+        """Return a name for an appliance of a kind."""
+        return self.say("appliance") if kind in (UNKNOWN, "other") else self.kind(kind)
+
+    def power(self, power_w: float) -> str:
+        """Return a power, rounded as people say it."""
+        if power_w < 995:
+            return f"{round(power_w, -1 if power_w > 100 else 0):.0f} W"
+        return f"{self._number(power_w / 1000, 1)} kW"
+
+    def duration(self, duration_s: float) -> str:
+        """Return a length of time, rounded as people say it."""
+        if duration_s < 1.5 * MINUTE_S:
+            return self.say("seconds", count=max(round(duration_s), 2))
+        if duration_s < 2 * HOUR_S:
+            return self.say("minutes", count=round(duration_s / MINUTE_S))
+        return self.say("hours", count=self._number(duration_s / HOUR_S, 1))
+
+    def title(self, suggestion: Suggestion, plug: str | None, moved: str | None) -> str:
+        """Return one line that says what a suggestion is."""
+        verdict = suggestion.verdict
+        if moved:
+            return self.say("title_moved", appliance=moved, plug=plug)
+        if suggestion.replaces:
+            return self.say("title_changed", plug=plug)
+        if plug is None and not verdict.sure:
+            power_w, duration_s = suggestion.typical_power_w, suggestion.typical_duration_s
+            if power_w and duration_s:
+                power, duration = self.power(power_w), self.duration(duration_s)
+                return self.say("title_load", power=power, duration=duration)
+        if verdict.sure:
+            what = self.name(suggestion.kind)
+        else:
+            what = self.say(f"family_{verdict.family or 'other'}")
+        if plug is None:
+            return self.say("title_mains", what=what)
+        return self.say("title_plug", what=what, plug=plug)
+
+    def evidence(self, suggestion: Suggestion) -> str:
+        """Return a few sentences on what has been seen."""
+        sentences = []
+        power_w, duration_s = suggestion.typical_power_w, suggestion.typical_duration_s
+        if power_w and duration_s:
+            power, duration = self.power(power_w), self.duration(duration_s)
+            sentences.append(self.say("seen_runs", power=power, duration=duration))
+            starts = [
+                dt_util.as_local(dt_util.utc_from_timestamp(it.start)) for it in suggestion.runs
+            ]
+            hour, count = Counter(start.hour for start in starts).most_common(1)[0]
+            if count >= max(3, len(starts) / 3):
+                sentences.append(
+                    self.say("seen_hour", hour=f"{hour:02}:00", next=f"{hour + 1:02}:00")
+                )
+            day = starts[-1].strftime(self.say("day_format"))
+            sentences.append(self.say("seen_last", day=day, time=f"{starts[-1]:%H:%M}"))
+        sentences.append(self.say("seen_energy", energy=self._number(suggestion.daily_kwh, 2)))
+        likeliest = [
+            f"{self.kind(it.kind)} ({min(it.probability, 0.99):.0%})"
+            for it in suggestion.verdict.candidates
+            if it.probability >= _WORTH_NAMING and it.kind != UNKNOWN
+        ]
+        if not likeliest:
+            return f"{' '.join(sentences)}\n\n{self.say('seen_nameless')}"
+        phrase = "seen_sure" if suggestion.verdict.sure else "seen_unsure"
+        return f"{' '.join(sentences)}\n\n{self.say(phrase, kinds=', '.join(likeliest))}"
+
+    def _number(self, value: float, places: int) -> str:
+        return f"{value:.{places}f}".replace(".", self.say("decimal_mark"))

@@ -1,0 +1,179 @@
+"""Owns the engine and its files. Everything here blocks, and one caller at a time may enter."""
+
+import math
+import time
+from collections.abc import Iterable
+from copy import deepcopy
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any, cast
+
+from .engine.codec import decode, encode
+from .engine.commands import Command, Confirm, NamePlug, RaiseTotals, Recall, TeachLoad
+from .engine.engine import Engine
+from .engine.events import Announcement, Suggested
+from .engine.home import Home, Reading
+from .engine.kinds import Models
+from .engine.reports import Fault
+from .engine.rounds import REVIEW_S, WATCH_S
+from .engine.status import (
+    ApplianceStatus,
+    appliance_status,
+    faults,
+    live_power_w,
+    plugged_in,
+    totals_kwh,
+)
+from .engine.suggestions import Suggestion
+from .engine.units import DAY_S, HOUR_S
+from .storage import Journal, StoreProblem, store_files
+
+# After a crash, this much history at most is read again.
+_SNAPSHOT_S = 6 * HOUR_S
+
+
+@dataclass(frozen=True, slots=True)
+class Live:
+    """What changes with every reading."""
+
+    power_w: float | None = None
+    running: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """What changes slowly. Totals are keyed by appliance, and by always-on and other."""
+
+    appliances: dict[str, ApplianceStatus] = field(default_factory=dict)
+    totals_kwh: dict[str, float] = field(default_factory=dict)
+    plugged_in: dict[str, str | None] = field(default_factory=dict)
+    suggestions: list[Suggestion] = field(default_factory=list)
+    faults: set[tuple[Fault, str | None]] = field(default_factory=set)
+    store_problems: dict[StoreProblem, Path] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Update:
+    """What there is to publish. All of it is already safe on disk."""
+
+    news: list[Announcement | Suggested]
+    live: dict[str, Live]
+    view: View | None
+    due: float
+
+
+class Worker:
+    """Feeds the engine, stores it, and says what to show."""
+
+    def __init__(self, folder: Path, entry_id: str, home: Home, models: Models) -> None:
+        """Open the stores. What cannot be read is learnt again from history."""
+        self._snapshot, self._journal_file = store_files(folder, entry_id)
+        restored = self._snapshot.load(partial(_restore, home, models))
+        self.engine = restored or Engine(home, models)
+        self.journal = self._journal_file.load(partial(decode, Journal)) or Journal()
+        self._news: list[Announcement | Suggested] = []
+        self._viewed = self._counted = -math.inf
+        self._saved = self.engine.state.now
+
+    def begin_history(self, until: float) -> None:
+        """Prepare to read history, some of which may have been announced already."""
+        self.engine.command(Recall(self.journal.told, until))
+
+    def end_history(self) -> None:
+        """Make sure that no total starts lower than it was shown."""
+        self.engine.command(RaiseTotals(self.journal.totals_kwh))
+
+    def feed(self, readings: Iterable[Reading]) -> None:
+        """Pass readings on, and keep what is worth telling."""
+        quiet_until = self.engine.state.quiet_until
+        self._news += [
+            event
+            for event in self.engine.feed(readings)
+            if isinstance(event, Announcement)
+            or (isinstance(event, Suggested) and event.at > quiet_until)
+        ]
+
+    def advance(self, readings: list[Reading], now: float) -> None:
+        """Bring the engine up to the present."""
+        self.feed([*readings, (now, "", None)])
+
+    def command(self, command: Command) -> str | None:
+        """Carry out a command, and return the id of the appliance that it made, if any."""
+        made = self.engine.command(command)
+        self.feed([])
+        return made
+
+    def add(self, command: Confirm | NamePlug | TeachLoad, name: str) -> str:
+        """Carry out a command that makes an appliance, and return its id."""
+        key = cast(str, self.command(command))
+        self.journal.new_names[key] = name
+        return key
+
+    def update(self, *, taught: bool = False) -> Update:
+        """Store what needs it, and return what to publish."""
+        engine, now = self.engine, self.engine.state.now
+        news, self._news = self._news, []
+        counts = taught or now // REVIEW_S != self._counted // REVIEW_S
+        if counts or news:
+            # Totals move each quarter of an hour and with a run, which spares the recorder.
+            moved = {event.appliance for event in news if isinstance(event, Announcement)}
+            self._write_journal(None if counts else moved)
+        if counts:
+            self._counted = now
+        if taught or now - self._saved >= _SNAPSHOT_S:
+            self._write_snapshot()
+        view = None
+        if counts or news or now // WATCH_S != self._viewed // WATCH_S:
+            self._viewed, view = now, self._view()
+        appliances = engine.state.appliances
+        live = {
+            key: Live(power_w, key in appliances and bool(appliances[key].announcer.told.open))
+            for key, power_w in live_power_w(engine.loads).items()
+        }
+        return Update(news, live, view, engine.due)
+
+    def close(self) -> None:
+        """Store everything, at the end."""
+        self._write_journal(None)
+        self._write_snapshot()
+
+    def confirm_stored(self, keys: Iterable[str]) -> None:
+        """Note that Home Assistant has stored these appliances' subentries."""
+        for key in keys:
+            self.journal.new_names.pop(key, None)
+        self._journal_file.save(encode(self.journal))
+
+    def _write_snapshot(self) -> None:
+        self._saved = self.engine.state.now
+        self._snapshot.save(self.engine.save())
+
+    def _write_journal(self, totals_to_move: set[str] | None) -> None:
+        journal, shown = self.journal, self.journal.totals_kwh
+        appliances = self.engine.state.appliances
+        journal.told = {key: deepcopy(it.announcer.told) for key, it in appliances.items()}
+        journal.totals_kwh = {
+            key: max(shown.get(key, 0.0), round(kwh, 3))
+            if totals_to_move is None or key in totals_to_move
+            else shown.get(key, 0.0)
+            for key, kwh in totals_kwh(self.engine.loads).items()
+        }
+        self._journal_file.save(encode(journal))
+
+    def _view(self) -> View:
+        loads = self.engine.loads
+        return View(
+            appliances={key: appliance_status(loads, key) for key in loads.state.appliances},
+            totals_kwh=self.journal.totals_kwh,
+            plugged_in=plugged_in(loads),
+            suggestions=self.engine.suggestions(),
+            faults=faults(loads),
+            store_problems=self._journal_file.problems | self._snapshot.problems,
+        )
+
+
+def _restore(home: Home, models: Models, saved: Any) -> Engine:
+    engine = Engine.restore(saved, home, models)
+    if engine.state.now > time.time() + DAY_S:
+        raise ValueError("it was written while the system clock was far ahead")
+    return engine
