@@ -81,12 +81,12 @@ def microwave(rng: np.random.Generator, start: float, days: int, volts: int = 23
     sketch = Sketch(rng, start, rng.uniform(0.5, 4))
     rated_w = rng.uniform(1250, 1900) if volts < 200 else rng.uniform(1050, 1650)
     fan_w, period_s, inverter = rng.uniform(35, 110), rng.uniform(15, 32), rng.random() < 0.2
-    usual_s, droop = log_uniform(rng, 60, 170), rng.uniform(0.02, 0.09)
+    usual_s, droop = log_uniform(rng, 50, 190), rng.uniform(0.02, 0.09)
 
     def use() -> None:
         for _ in range(rng.choice([1, 1, 1, 2, 2, 3])):
             power_w = sketch.about(rated_w, 0.015)
-            duration_s = float(np.clip(np.round(sketch.about(usual_s, 0.65), -1), 20, 720))
+            duration_s = float(np.clip(np.round(sketch.about(usual_s, 0.8), -1), 20, 1200))
             setting = rng.choice([0.3, 0.5, 0.7]) if rng.random() < 0.15 else 1.0
             sketch.hold(2, fan_w * 2)
             if setting == 1 or inverter:

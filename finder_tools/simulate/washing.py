@@ -13,21 +13,21 @@ def dishwasher(rng: np.random.Generator, start: float, days: int, volts: int = 2
     """Return a dishwasher: it heats its wash and its last rinse, then dries."""
     sketch = Sketch(rng, start, rng.uniform(0, 2))
     about, american = sketch.about, volts < 200
-    heater_w = rng.uniform(650, 1050) if american else rng.triangular(1100, 2050, 2700)
+    heater_w = rng.uniform(650, 1100) if american else rng.triangular(1100, 2050, 2700)
     pump_w = log_uniform(rng, 70, 450) if american else log_uniform(rng, 25, 160)
     drain_w = pump_w if american and rng.random() < 0.5 else rng.uniform(15, 60)
     prewashes = rng.choice([0, 1, 1, 1, 2, 2] if american else [0, 1, 1, 1])
     rinses = rng.choice([1, 1, 2])
-    prewash_s, rinse_s = rng.uniform(3, 14, 2) * MINUTE_S
-    wash_s = log_uniform(rng, 5, 25 if american else 70) * MINUTE_S
-    heat_s, last_heat_s = rng.uniform(7, 22, 2) * MINUTE_S
+    prewash_s, rinse_s = rng.uniform(2, 9 if american else 14, 2) * MINUTE_S
+    wash_s = log_uniform(rng, *((2, 25) if american else (4, 70))) * MINUTE_S
+    heat_s, last_heat_s = rng.uniform(7, 32 if american else 22, 2) * MINUTE_S
     # Some heat in stages, top the heat up during the wash, or warm a rinse.
     stages, top_ups = rng.choice([1, 1, 1, 2, 3]), rng.choice([0, 0, 0, 1, 2])
     warm_rinse_s = rng.uniform(60, 300) * (rng.random() < 0.25)
-    heats_last = rng.random() < (0.7 if american else 0.97)
+    heats_last = rng.random() < (0.85 if american else 0.97)
     dry_s = rng.uniform(10, 35) * MINUTE_S
-    heated_dry = rng.random() < (0.8 if american else 0.1)
-    dry_w = heater_w * rng.uniform(0.6, 1.0)
+    heated_dry = rng.random() < (0.55 if american else 0.1)
+    dry_w = heater_w * min(rng.uniform(0.6, 1.4), 1)
     dry_pulse_s = rng.uniform(40, 240) * (not american or rng.random() < 0.3)
     fill_s, noise_w = rng.uniform(40, 130), pump_w * rng.uniform(0.01, 0.08)
 

@@ -1,0 +1,101 @@
+"""Decides whether a home has a kind, from how its runs repeat."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ...reports import Run
+from ...units import DAY_S
+
+
+@dataclass(frozen=True, slots=True)
+class Proof:
+    """What it takes to believe in a kind."""
+
+    # Runs whose levels are within this fraction of each other may be one appliance's.
+    spread: float
+    # How much their weights must add up to.
+    weight: float
+    kept: int = 40
+
+
+PROOFS = {
+    "fridge": Proof(0.2, 12.0, kept=72),
+    "kettle": Proof(0.06, 3.0),
+    "microwave": Proof(0.08, 3.0),
+    "dishwasher": Proof(0.08, 1.5),
+    "washing_machine": Proof(0.15, 1.5),
+    "dryer": Proof(0.15, 1.5),
+}
+# A run that the network is no surer of than this is no evidence.
+DOUBTFUL = 0.7
+REMEMBERED_S = 30 * DAY_S
+MOST_REJECTED = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    """One settled run."""
+
+    start: float
+    duration_s: float
+    level_w: float
+    # The mean probability that the kind was running.
+    confidence: float
+
+    def resembles(self, other: Sighting) -> bool:
+        """Return whether the two could be uses of one appliance on one setting."""
+        return (
+            abs(self.level_w - other.level_w) <= 0.05 * other.level_w
+            and 1 / 2 <= self.duration_s / other.duration_s <= 2
+        )
+
+
+@dataclass(slots=True)
+class Evidence:
+    """A load's latest runs. One appliance always switches off by the same step; mistakes do not."""
+
+    sightings: list[Sighting] = field(default_factory=list)
+    # Runs that the user said were something else.
+    rejected: list[Sighting] = field(default_factory=list)
+    level_w: float = 0.0
+    # One or more is enough to believe in the kind.
+    strength: float = 0.0
+
+    def add(self, sighting: Sighting, proof: Proof) -> None:
+        """Weigh another run."""
+        recent = [s for s in self.sightings if s.start > sighting.start - REMEMBERED_S]
+        self.sightings = [*recent, sighting][-proof.kept :]
+        self._weigh(proof)
+
+    def withdraw(self, since: float, proof: Proof) -> None:
+        """Forget the runs from a time on, which were another load's."""
+        self.sightings = [s for s in self.sightings if s.start < since]
+        self._weigh(proof)
+
+    def reject(self, run: Run, proof: Proof) -> None:
+        """Learn that a run was something else."""
+        wrong = [
+            s for s in self.sightings if s.start < run.end and s.start + s.duration_s > run.start
+        ]
+        self.sightings = [s for s in self.sightings if s not in wrong]
+        self.rejected = [*self.rejected, *wrong][-MOST_REJECTED:]
+        self._weigh(proof)
+
+    def rules_out(self, sighting: Sighting, own_level_w: float) -> bool:
+        """Return whether a run is like a rejected one, and unlike the appliance itself."""
+        return abs(sighting.level_w - own_level_w) > 0.05 * own_level_w and any(
+            sighting.resembles(wrong) for wrong in self.rejected
+        )
+
+    def _weigh(self, proof: Proof) -> None:
+        if not self.sightings:
+            self.level_w = self.strength = 0.0
+            return
+        levels_w = np.array([s.level_w for s in self.sightings])
+        confidences = np.array([s.confidence for s in self.sightings])
+        weights = np.maximum(confidences - DOUBTFUL, 0) / (1 - DOUBTFUL)
+        alike = np.abs(levels_w - levels_w[:, None]) <= proof.spread * levels_w[:, None]
+        group = alike[np.argmax(alike @ weights)]
+        self.level_w = float(np.median(levels_w[group]))
+        self.strength = float(weights[group].sum() / proof.weight)

@@ -1,0 +1,171 @@
+"""Learns an appliance while it is on a plug, so that it can be followed in the mains afterwards."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ...units import BINS_PER_HOUR, Floats32
+from .head import Head, Lesson, head_inputs, own_logits
+from .inputs import KINDS, SLOTS, SPARE
+from .network import Estimate, Network, sigmoid
+from .series import BINS_PER_DAY, KEPT_BINS, Series
+from .spans import WORKING_W, run_mask, usual_level_w
+from .track import Share, Track
+
+# Fitting is the heaviest thing that the mains does. It is repeated when the plug has been seen for
+# twice as long, and in the end once a month.
+FIRST_FIT_BINS, RAREST_FIT_BINS = 2 * BINS_PER_DAY, 28 * BINS_PER_DAY
+# A personal head must beat the shipped one by this much energy F1, on days it was not fitted on.
+MARGIN = 0.01
+# The plug's runs are also laid over other hours of the mains, until there are this many bins.
+LESSON_BINS, MOST_COPIES = 12 * BINS_PER_DAY, 4
+STANDBY_MOST_W = 15.0
+
+
+def energy_f1(estimate_w: Floats32, truth_w: Floats32) -> float:
+    """Return twice the energy that the two agree on, over the energy of both."""
+    total = float(estimate_w.sum() + truth_w.sum())
+    return 2 * float(np.minimum(estimate_w, truth_w).sum()) / total if total else 0.0
+
+
+@dataclass(slots=True)
+class Loan:
+    """A load that has been lent a plug."""
+
+    track: Track
+    # The plug's power: settled bins, and those since.
+    plug: Series = field(default_factory=Series)
+    newest_w: list[float] = field(default_factory=list)
+    followed: bool = False
+    # What the network is told of the home when it looks for this load.
+    levels_w: Floats32 = field(default_factory=lambda: np.zeros(SLOTS, np.float32))
+    standby_w: float = 0.0
+    head: Head | None = None
+    quality: float | None = None
+    # How many bins the plug has given, how many it had at the last fit, and where they ended.
+    seen_bins: int = 0
+    fitted_bins: int = 0
+    fitted_until: int = 0
+
+    @property
+    def slot(self) -> int:
+        """Return the network's slot that follows it."""
+        return KINDS.index(self.track.kind) if self.track.kind in KINDS else SPARE
+
+    @property
+    def fit_is_due(self) -> bool:
+        """Return whether enough is new to fit again."""
+        wait_bins = min(max(self.fitted_bins, FIRST_FIT_BINS), RAREST_FIT_BINS)
+        return not self.followed and self.seen_bins >= self.fitted_bins + wait_bins
+
+    def file(self, end: int) -> None:
+        """Store the newest bins, which end at bin `end`."""
+        newest_w, self.newest_w = np.array(self.newest_w), []
+        if seen := int(np.isfinite(newest_w).sum()):
+            self.plug.put(end - len(newest_w), newest_w + 0.5)
+            self.seen_bins += seen
+
+    def begin_following(
+        self, since: int, network: Network, mains: Series, home_levels_w: Floats32
+    ) -> None:
+        """Learn all that the plug saw before it went, and nothing that it saw after."""
+        self.followed = True
+        self.plug.cut(since)
+        if self.fitted_until > since:
+            self.forget()
+        if (
+            self.seen_bins - self.fitted_bins > min(self.fitted_bins, KEPT_BINS) / 10
+            or self.quality is None
+        ):
+            self.fit(network, mains, home_levels_w)
+
+    def forget(self) -> None:
+        """Go back to the shipped model."""
+        self.head, self.quality, self.fitted_bins = None, None, 0
+        self.levels_w = np.zeros(SLOTS, np.float32)
+
+    def share(self, estimate: Estimate, mains_w: Floats32) -> Share:
+        """Return its share, without standby, of an estimate that was made with its levels."""
+        return self._share(estimate, mains_w, self.head)
+
+    def fit(self, network: Network, mains: Series, home_levels_w: Floats32) -> None:
+        """Learn its level, and a personal head if that does better on days it is not fitted on."""
+        self.fitted_bins, self.fitted_until = self.seen_bins, self.plug.end
+        plug_w, rest_w = self.plug.power_w, mains.get(self.plug.start, self.plug.end)
+        if np.isnan(plug_w).all():
+            return
+        standby_w = min(
+            float(
+                np.nanmedian(plug_w[~(plug_w > STANDBY_MOST_W)])
+                if (plug_w <= STANDBY_MOST_W).any()
+                else 0.0
+            ),
+            STANDBY_MOST_W,
+        )
+        work_w = np.maximum(plug_w - standby_w, 0)
+        level_w = usual_level_w(np.nan_to_num(work_w), self.track.shape)
+        folds = _folds(work_w, rest_w)
+        if not level_w or (self.quality is not None and not folds):
+            return
+        self.standby_w, self.levels_w, self.head = standby_w, home_levels_w.copy(), None
+        self.levels_w[self.slot] = level_w
+        if folds:
+            self._choose_head(network, folds)
+
+    def _choose_head(self, network: Network, folds: list[tuple[Floats32, Floats32]]) -> None:
+        seen = [network.sweep(work_w + rest_w, self.levels_w) for work_w, rest_w in folds]
+        heads = [
+            Head.fit(self._lesson(network, *fold, first))
+            for fold, first in zip(folds, seen, strict=True)
+        ]
+        truth_w = np.concatenate([work_w for work_w, _ in folds]) + self.standby_w
+
+        def quality(*by_fold: Head | None) -> float:
+            shares = [
+                self._share(estimate, work_w + rest_w, head).power_w
+                for estimate, (work_w, rest_w), head in zip(seen, folds, by_fold, strict=True)
+            ]
+            return energy_f1(np.concatenate(shares) + self.standby_w, truth_w)
+
+        shipped, personal = quality(None, None), quality(*reversed(heads))
+        self.quality = shipped
+        if personal > shipped + MARGIN:
+            self.head, self.quality = heads[0].averaged(heads[1]), personal
+
+    def _lesson(
+        self, network: Network, work_w: Floats32, rest_w: Floats32, seen: Estimate
+    ) -> Lesson:
+        copies = min(max(LESSON_BINS // 2 // len(work_w), 1), MOST_COPIES)
+        # An odd number of bins, so that the runs also meet the network's slow levels out of step.
+        moved_w = [
+            np.roll(work_w, copy * (3 * BINS_PER_HOUR + 37)) for copy in range(1, copies + 1)
+        ]
+        estimate = Estimate.joined(
+            [seen, *(network.sweep(w + rest_w, self.levels_w) for w in moved_w)]
+        )
+        truth_w = np.concatenate([work_w, *moved_w])
+        share = np.minimum(truth_w / (estimate.excess_w + 1), 1)
+        truth = np.stack([share, run_mask(truth_w, self.track.shape)], axis=1)
+        return Lesson(
+            head_inputs(estimate), own_logits(estimate, self.slot), truth, estimate.excess_w
+        )
+
+    def _share(self, estimate: Estimate, mains_w: Floats32, head: Head | None) -> Share:
+        logits = own_logits(estimate, self.slot)
+        if head:
+            logits += head.correction(head_inputs(estimate))
+        share, running = sigmoid(logits).T
+        found = Share(share * estimate.excess_w, running * ~np.isnan(mains_w))
+        return self.track.within_runs(found, mains_w, float(self.levels_w[self.slot]))
+
+
+def _folds(work_w: Floats32, rest_w: Floats32) -> list[tuple[Floats32, Floats32]]:
+    """Deal whole days into two sets with about the same use. Return none unless both have some."""
+    seen = ~np.isnan(work_w + rest_w)
+    work_w, rest_w = work_w[seen], rest_w[seen]
+    days = np.array_split(np.arange(len(work_w)), max(round(len(work_w) / BINS_PER_DAY), 1))
+    days.sort(key=lambda day: -float(work_w[day].sum()))
+    if len(days) < 2 or not (work_w[days[1]] > WORKING_W).any():
+        return []
+    folds = (np.sort(np.concatenate(days[first::2])) for first in (0, 1))
+    return [(work_w[bins], rest_w[bins]) for bins in folds]

@@ -1,0 +1,133 @@
+"""Runs the shipped residual network on numpy."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...units import BINS_PER_HOUR, Floats32
+from .inputs import SHARES, WINDOW_BINS, above_floor, channels
+
+# A drop-out holds the last value for this long, as in training, and after that shows the floor.
+HELD_BINS = 24
+# A long stretch is read in windows that overlap, so that each bin has this much on either side.
+MARGIN_BINS = BINS_PER_HOUR
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    """What the network makes of some mains, bin by bin."""
+
+    excess_w: Floats32
+    inputs: Floats32
+    # What the head reads, and its output.
+    features: Floats32
+    logits: Floats32
+
+    def __getitem__(self, bins: slice) -> Estimate:
+        return Estimate(
+            self.excess_w[bins], self.inputs[bins], self.features[bins], self.logits[bins]
+        )
+
+    @staticmethod
+    def joined(parts: Sequence[Estimate]) -> Estimate:
+        """Return one estimate after another."""
+        return Estimate(
+            *(np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(Estimate))
+        )
+
+    @property
+    def power_w(self) -> Floats32:
+        """Return each slot's power. Together they never exceed the mains."""
+        logits = self.logits[..., :SHARES]
+        odds = np.exp(logits - logits.max(-1, keepdims=True))
+        power_w: Floats32 = odds[..., :-1] * (self.excess_w / odds.sum(-1))[..., None]
+        return power_w
+
+    @property
+    def running(self) -> Floats32:
+        """Return the probability that each slot is in the middle of a run."""
+        return sigmoid(self.logits[..., SHARES:])
+
+
+def sigmoid(logits: Floats32) -> Floats32:
+    """Return probabilities, without overflow."""
+    probabilities: Floats32 = 0.5 + 0.5 * np.tanh(logits / 2)
+    return probabilities
+
+
+class Network:
+    """The network's layers. Its shape is read from the names of the weights."""
+
+    def __init__(self, weights: Mapping[str, NDArray[Any]]) -> None:
+        self._weights = {
+            name: np.ascontiguousarray(array, np.float32) for name, array in weights.items()
+        }
+
+    def window(self, mains_w: Floats32, levels_w: Floats32) -> Estimate:
+        """Share out one window, knowing some slots' levels. A NaN bin has nothing to share."""
+        excess_w = above_floor(_bridged(mains_w)[None])
+        inputs = channels(excess_w, levels_w[None])
+        (features,) = self._level("body", inputs)
+        return Estimate(
+            excess_w[0] * ~np.isnan(mains_w), inputs[0], features, self._linear("head", features)
+        )
+
+    def sweep(self, mains_w: Floats32, levels_w: Floats32) -> Estimate:
+        """Share out a stretch of any length."""
+        padded_w = np.pad(mains_w, (MARGIN_BINS, WINDOW_BINS), constant_values=np.nan)
+        stride = WINDOW_BINS - 2 * MARGIN_BINS
+        return Estimate.joined(
+            [
+                self.window(padded_w[at : at + WINDOW_BINS], levels_w)[
+                    MARGIN_BINS : MARGIN_BINS + min(stride, len(mains_w) - at)
+                ]
+                for at in range(0, len(mains_w), stride)
+            ]
+        )
+
+    def _level(self, name: str, x: Floats32) -> Floats32:
+        x = self._blocks(f"{name}.before", x)
+        if (down := self._weights.get(f"{name}.down.weight")) is not None:
+            folded = self._linear(f"{name}.down", x.reshape(len(x), -1, len(down)))
+            slower = self._level(f"{name}.slower", np.maximum(folded, 0))
+            x = x + self._linear(f"{name}.up", slower).reshape(x.shape)
+        return self._blocks(f"{name}.after", x)
+
+    def _blocks(self, name: str, x: Floats32) -> Floats32:
+        index = 0
+        while f"{(block := f'{name}.{index}')}.dilation" in self._weights:
+            dilation = int(self._weights[f"{block}.dilation"].item())
+            y = self._linear(f"{block}.layers.0", with_neighbours(x, dilation))
+            y = self._linear(f"{block}.layers.1", with_neighbours(np.maximum(y, 0), dilation))
+            y += x if x.shape == y.shape else self._linear(f"{block}.shortcut", x)
+            x = np.maximum(y, 0)
+            index += 1
+        return x
+
+    def _linear(self, name: str, x: Floats32) -> Floats32:
+        y: Floats32 = x @ self._weights[f"{name}.weight"]
+        y += self._weights[f"{name}.bias"]
+        return y
+
+
+def _bridged(mains_w: Floats32) -> Floats32:
+    seen = ~np.isnan(mains_w)
+    if seen.all() or not seen.any():
+        return np.nan_to_num(mains_w)
+    bins = np.arange(len(mains_w))
+    last_seen = np.maximum.accumulate(np.where(seen, bins, -len(bins)))
+    floor_w = np.quantile(mains_w[seen], 0.05, method="lower")
+    return np.where(bins - last_seen <= HELD_BINS, mains_w[last_seen], floor_w)
+
+
+def with_neighbours(x: Floats32, distance: int) -> Floats32:
+    """Return each bin's channels between those of the bins `distance` before and after it."""
+    windows, bins, width = x.shape
+    wide = np.zeros((windows, bins, 3, width), np.float32)
+    wide[:, distance:, 0] = x[:, :-distance]
+    wide[:, :, 1] = x
+    wide[:, :-distance, 2] = x[:, distance:]
+    return wide.reshape(windows, bins, -1)

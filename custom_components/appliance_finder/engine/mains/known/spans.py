@@ -1,0 +1,110 @@
+"""What a run of each named kind can look like, and how bins are grouped into runs."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...reports import CURVE_POINTS, Run
+from ...units import BIN_S, MINUTE_S, WS_PER_KWH, Floats32
+
+
+@dataclass(frozen=True, slots=True)
+class RunShape:
+    """The limits of a run."""
+
+    # Work that resumes within this time is the same run.
+    pause_s: float
+    shortest_s: float
+    least_kwh: float
+
+    @property
+    def least_ws(self) -> float:
+        """Return the least energy, in watt-seconds."""
+        return self.least_kwh * WS_PER_KWH
+
+    def spans(self, active: NDArray[np.bool_]) -> list[tuple[int, int]]:
+        """Return the stretches of bins that could each be one run."""
+        return spans(active, self.pause_s / BIN_S)
+
+    def fits(self, power_w: Floats32) -> bool:
+        """Return whether some bins are enough to be a run."""
+        return (
+            len(power_w) * BIN_S >= self.shortest_s
+            and float(power_w.sum()) * BIN_S >= self.least_ws
+        )
+
+
+RUN_SHAPES = {
+    "fridge": RunShape(MINUTE_S, 3 * MINUTE_S, 0.002),
+    "kettle": RunShape(30, 15, 0.01),
+    "microwave": RunShape(2 * MINUTE_S, 10, 0.004),
+    "dishwasher": RunShape(12 * MINUTE_S, 20 * MINUTE_S, 0.2),
+    "washing_machine": RunShape(12 * MINUTE_S, 15 * MINUTE_S, 0.05),
+    "dryer": RunShape(100, 15 * MINUTE_S, 0.2),
+}
+# For a lent load of any other kind.
+ANY_SHAPE = RunShape(5 * MINUTE_S, 10, 0.002)
+# Above standby by this much, a plug's appliance is at work.
+WORKING_W = 20
+# The bins after a run that its last step is measured on.
+EDGE_BINS = 2
+PROGRAMMES = ("dishwasher", "washing_machine", "dryer")
+
+
+def spans(active: NDArray[np.bool_], pause: float) -> list[tuple[int, int]]:
+    """Return the start and end of each active stretch, joining over gaps of up to `pause` items."""
+    (at,) = active.nonzero()
+    if not len(at):
+        return []
+    (breaks,) = (at[1:] - at[:-1] > pause + 1).nonzero()
+    starts, ends = [at[0], *at[breaks + 1]], [*at[breaks], at[-1]]
+    return [(int(start), int(end) + 1) for start, end in zip(starts, ends, strict=True)]
+
+
+def as_run(start: int, power_w: Floats32) -> Run:
+    """Return the run that fills some bins."""
+    points = min(CURVE_POINTS, len(power_w))
+    area = np.append(0, np.cumsum(power_w, dtype=np.float64))
+    edges = np.linspace(0, len(power_w), points + 1)
+    curve_w = np.diff(np.interp(edges, np.arange(len(area)), area)) * points / len(power_w)
+    energy_kwh = float(area[-1]) * BIN_S / WS_PER_KWH
+    return Run(
+        start * BIN_S,
+        (start + len(power_w)) * BIN_S,
+        energy_kwh,
+        tuple(map(round, curve_w.tolist())),
+    )
+
+
+def level_w(own_w: Floats32, seen_w: Floats32) -> float:
+    """Return the step by which a load switches off: the fall in `seen_w` at its own largest falls.
+
+    An estimate that is unsure has the right timing but is too low, so the mains gives the size.
+    """
+    own_falls_w = _falls(own_w)
+    return max(float(np.median(_falls(seen_w)[own_falls_w >= 0.8 * own_falls_w.max()])), 0.0)
+
+
+def _falls(power_w: Floats32) -> Floats32:
+    """Return the fall across each bin, which a slow meter can spread over three."""
+    wide = np.concatenate([power_w[:1], power_w[:1], power_w, power_w[-1:], power_w[-1:]])
+    falls_w: Floats32 = np.maximum(wide[:-4], wide[1:-3]) - np.minimum(wide[3:-1], wide[4:])
+    return falls_w.clip(0)
+
+
+def run_mask(work_w: Floats32, shape: RunShape) -> NDArray[np.bool_]:
+    """Return which bins of a plug's power above standby are part of a run."""
+    running = np.zeros(len(work_w), np.bool_)
+    for start, end in shape.spans(work_w > WORKING_W):
+        running[start:end] = shape.fits(work_w[start:end])
+    return running
+
+
+def usual_level_w(work_w: Floats32, shape: RunShape) -> float:
+    """Return the level of a plug's runs, or zero if it has had none."""
+    runs = [work_w[start : end + EDGE_BINS] for start, end in shape.spans(work_w > WORKING_W)]
+    levels_w = np.sort([level_w(run, run) for run in runs] or [0.0])
+    # The median is weighted by size, so that a door lamp or a drain pump does not count as a run.
+    weights = np.cumsum(levels_w)
+    return float(levels_w[np.searchsorted(weights, weights[-1] / 2)])

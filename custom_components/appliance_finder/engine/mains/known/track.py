@@ -1,0 +1,111 @@
+"""One load's settled estimate: what is booked to it, and how that is cut into runs."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ...reports import Booked, Report, Settled
+from ...units import BIN_S, BINS_PER_HOUR, Floats32
+from .evidence import PROOFS, Evidence, Proof, Sighting
+from .series import Series
+from .spans import ANY_SHAPE, EDGE_BINS, RUN_SHAPES, RunShape, as_run, level_w
+
+RUNNING = 0.4
+# Two fridges can overlap all day. A run this long is cut, which also bounds what is held.
+LONGEST_RUN_BINS = 8 * BINS_PER_HOUR
+
+
+@dataclass(frozen=True, slots=True)
+class Share:
+    """A load's power in some bins, and the probability that it is in the middle of a run."""
+
+    power_w: Floats32
+    running: Floats32
+
+    def __getitem__(self, bins: slice) -> Share:
+        return Share(self.power_w[bins], self.running[bins])
+
+
+@dataclass(slots=True)
+class Track:
+    """A load's bookings and runs."""
+
+    load: str
+    kind: str
+    evidence: Evidence = field(default_factory=Evidence)
+    booked: Series = field(default_factory=Series)
+    # The probability of running in the newest booked bins, back to the start of any unfinished run.
+    unsettled: Floats32 = field(default_factory=lambda: np.zeros(0, np.float32))
+
+    @property
+    def shape(self) -> RunShape:
+        """Return the limits of its runs."""
+        return RUN_SHAPES.get(self.kind, ANY_SHAPE)
+
+    @property
+    def proof(self) -> Proof:
+        """Return how its runs are weighed."""
+        return PROOFS.get(self.kind, PROOFS["kettle"])
+
+    def within_runs(self, share: Share, mains_w: Floats32, own_level_w: float) -> Share:
+        """Return the share without whatever is not part of a believable run."""
+        keep = np.zeros(len(mains_w), np.bool_)
+        for start, end in self.shape.spans(share.running > RUNNING):
+            whole = start > 0 and end < len(keep)
+            if whole and not self.shape.fits(share.power_w[start:end]):
+                continue
+            if self.evidence.rejected:
+                edges = slice(start, end + EDGE_BINS)
+                found = _sighting(0, share.running[start:end], share.power_w[edges], mains_w[edges])
+                if self.evidence.rules_out(found, own_level_w):
+                    continue
+            keep[start:end] = True
+        return Share(share.power_w * keep, share.running * keep)
+
+    def book(self, start: int, share: Share, mains: Series, out: list[Report]) -> None:
+        """Book the next bins, and settle the runs that are then over."""
+        if start != self.booked.end:
+            self.settle(mains, out, final=True)
+        self.rebook(start, share.power_w, out)
+        self.unsettled = np.concatenate([self.unsettled, share.running])
+        self.settle(mains, out, final=False)
+
+    def rebook(self, start: int, power_w: Floats32, out: list[Report]) -> None:
+        """Make these the powers of some bins, whatever was booked before."""
+        change_w = np.floor(power_w) - self.booked_w(start, start + len(power_w))
+        self.booked.put(start, power_w)
+        if change_w.any():
+            out.append(Booked(self.load, start * BIN_S, change_w.astype(np.float64)))
+
+    def booked_w(self, start: int, end: int) -> Floats32:
+        """Return what is booked in some bins."""
+        return np.nan_to_num(self.booked.get(start, end), copy=False)
+
+    def settle(self, mains: Series, out: list[Report], *, final: bool) -> None:
+        """Report the runs that cannot resume. None can when it is `final`."""
+        running, shape = self.unsettled, self.shape
+        offset, done = self.booked.end - len(running), len(running)
+        for start, end in shape.spans(running > 0):
+            may_resume = (len(running) - end) * BIN_S <= shape.pause_s
+            if may_resume and not final and len(running) - start < LONGEST_RUN_BINS:
+                done = start
+                break
+            edges = offset + start, offset + end + EDGE_BINS
+            power_w = self.booked_w(*edges)
+            if shape.fits(power_w[: end - start]):
+                out.append(Settled(self.load, as_run(offset + start, power_w[: end - start])))
+                found = _sighting(offset + start, running[start:end], power_w, mains.get(*edges))
+                self.evidence.add(found, self.proof)
+        self.unsettled = running[done:].copy()
+
+
+def _sighting(start: int, running: Floats32, power_w: Floats32, mains_w: Floats32) -> Sighting:
+    # Where the mains is unknown, the estimate's own steps have to do.
+    seen_w = power_w if np.isnan(mains_w).any() else mains_w
+    confidence = float(np.average(running, weights=power_w[: len(running)] + 1))
+    return Sighting(
+        start * BIN_S,
+        len(running) * BIN_S,
+        round(level_w(power_w, seen_w), 1),
+        round(confidence, 3),
+    )
