@@ -11,10 +11,10 @@ from ..units import DAY_S
 from .always_on import AlwaysOn
 from .catalogue import Load
 from .faults import Checks
+from .known.known_kinds import KnownKinds, Shares
 from .live import Announcer, Live
 from .loans import Loan
 from .naming import name_load
-from .no_kinds import KnownKinds, Shares
 from .settler import Settler
 from .steps import Switching
 from .switchboard import Switchboard

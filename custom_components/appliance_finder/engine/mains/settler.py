@@ -14,8 +14,8 @@ from .claims import KEPT_BINS, MARGIN_BINS, TAKEN, Claims
 from .clustering import QUICK, Clustering
 from .discovery import Discovery
 from .history import LARGE_W
+from .known.known_kinds import Shares
 from .loans import Loans
-from .no_kinds import Shares
 from .switchboard import Bin
 from .uses import ELSEWHERE, REACH, Use
 
