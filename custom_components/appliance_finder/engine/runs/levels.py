@@ -20,6 +20,9 @@ _BIG_W = 500.0
 # An appliance may have several idle levels (off, asleep, a lamp inside), all far below its top.
 _IDLE_SHARE_OF_TOP = 0.25
 _MAX_IDLE_W = 30.0
+# The share of its time that counts as seldom, and what a plug's own noise can read.
+_SELDOM = 0.02
+_FLICKER_W = 4.0
 # A door light or a fan draws less than this share of what the compressor does.
 _IDLE_SHARE_OF_CYCLE = 0.4
 
@@ -60,7 +63,20 @@ class Levels:
                 work_w = max(work_w, _IDLE_SHARE_OF_CYCLE * cycle_w)
         elif style is not RunStyle.STEADY:
             work_w = max(work_w, min(_IDLE_SHARE_OF_TOP * top_w, _MAX_IDLE_W))
-        return standby_w, work_w
+            work_w = self._gap_below_w(work_w, total_s)
+        return min(standby_w, work_w), work_w
+
+    def _gap_below_w(self, power_w: float, total_s: int) -> float:
+        """Return that level, or the next one down that it seldom draws.
+
+        A line drawn through what a laptop draws at work would start and finish it all day.
+        """
+        highest = _level(power_w)
+        for level in range(highest, _level(_FLICKER_W), -1):
+            near_s = sum(self.seconds[level - 2 : level + 3])
+            if near_s <= max(_SELDOM * total_s, 3 * _SELDOM * sum(self.seconds[level:])):
+                return power_w if level == highest else math.expm1(level * _LOG_STEP)
+        return power_w
 
     def _reached_w(self, duration_s: float) -> float:
         """Return the level at or below which it has spent more than that long."""

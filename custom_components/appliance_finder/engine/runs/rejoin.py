@@ -67,7 +67,7 @@ def continues(first: Run, second: Run, style: RunStyle) -> bool:
 def powers_w(run: Run, step_s: float) -> Floats:
     """Return the run's mean power over equal steps of about that length."""
     count = max(1, round(run.duration_s / step_s))
-    slices_kwh = np.diff(_used_kwh(run, np.linspace(run.start, run.end, count + 1)))
+    slices_kwh: Floats = np.diff(_used_kwh(run, np.linspace(run.start, run.end, count + 1)))
     return slices_kwh * (WS_PER_KWH * count / max(run.duration_s, 1))
 
 

@@ -62,5 +62,5 @@ def _is_overdue(silent_s: float, past: Sequence[Run]) -> bool:
 
 
 def _longest_usual_s(lengths_s: list[float]) -> float:
-    """Return the longest, less a few if there are many, so that one fault does not hide the next."""
+    """Return the longest, less a few among many, so that one fault does not hide the next."""
     return sorted(lengths_s)[-1 - (len(lengths_s) + 15) // 25]
