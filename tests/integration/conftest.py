@@ -1,0 +1,37 @@
+import logging
+
+import pytest
+from homeassistant.setup import async_setup_component
+
+import custom_components.appliance_finder  # noqa: F401  (before the test plugin's own package)
+from tests.integration.house import START, House
+
+
+@pytest.fixture
+def hass_config_dir(tmp_path):
+    return str(tmp_path)
+
+
+@pytest.fixture
+async def house(recorder_mock, hass, enable_custom_integrations, freezer):
+    """A home with a recorder, whose clock the test moves."""
+    async for house in _house(hass, freezer):
+        yield house
+
+
+@pytest.fixture
+async def house_without_recorder(hass, enable_custom_integrations, freezer):
+    async for house in _house(hass, freezer):
+        yield house
+
+
+async def _house(hass, freezer):
+    logging.getLogger("sqlalchemy.engine").setLevel(logging.WARNING)
+    hass.loop.set_debug(False)
+    freezer.move_to(START)
+    await hass.config.async_set_time_zone("UTC")
+    assert await async_setup_component(hass, "homeassistant", {})
+    house = House(hass, freezer)
+    yield house
+    for entry in hass.config_entries.async_loaded_entries("appliance_finder"):
+        await hass.config_entries.async_unload(entry.entry_id)

@@ -1,0 +1,201 @@
+"""Reloads, crashes, broken files and a clock that jumps."""
+
+import errno
+import gzip
+import json
+import shutil
+import time
+from pathlib import Path
+from unittest.mock import patch
+
+import pytest
+
+from custom_components.appliance_finder import models
+from tests.integration.house import DAY, HOUR, MINUTE, PLUG, heard
+
+ENERGY = "sensor.kettle_energy"
+ACTIVITY = "event.kettle_activity"
+
+
+def stores(house):
+    return Path(house.hass.config.path(".storage"))
+
+
+def store(house, name):
+    return next(stores(house).glob(f"appliance_finder.*.{name}.json.gz"))
+
+
+async def crash(house):
+    """Stop without the files that a clean stop writes."""
+    files = {path: path.read_bytes() for path in stores(house).iterdir()}
+    await house.stop()
+    for path, content in files.items():
+        path.write_bytes(content)
+
+
+@pytest.mark.parametrize("ends_meanwhile", [False, True])
+@pytest.mark.parametrize("stop", [lambda house: house.stop(), crash], ids=["reload", "crash"])
+async def test_a_run_that_spans_a_stop_is_announced_once(house, stop, ends_meanwhile):
+    await house.with_kettle()
+    calls = await house.automation(ACTIVITY)
+    await house.run(PLUG, 2000, 180)
+    await house.wait(20 * MINUTE)
+    house.set(PLUG, 2000)
+    await house.wait(90)
+    await stop(house)
+    if ends_meanwhile:
+        await house.run(PLUG, 2000, 90)
+        await house.wait(5 * MINUTE)
+        await house.start()
+    else:
+        await house.start()
+        assert house.state("binary_sensor.kettle_running") == "on"
+        await house.run(PLUG, 2000, 89)
+    await house.wait(20 * MINUTE)
+
+    assert heard(calls) == ["started", "finished"] * 2
+    assert house.number(ENERGY) == 0.2
+
+
+async def test_whole_runs_during_a_stop_are_counted_but_not_announced(house):
+    await house.with_kettle()
+    calls = await house.automation(ACTIVITY)
+    await house.stop()
+    await house.run(PLUG, 2000, 180)
+    await house.wait(DAY)
+    await house.start()
+    assert heard(calls) == []
+    assert house.number(ENERGY) == 0.1
+
+
+async def test_a_confirmation_outlives_a_crash_before_its_subentry_is_stored(house):
+    await house.with_kettle()
+    await crash(house)
+    house.hass.config_entries.async_remove_subentry(house.entry, *house.entry.subentries)
+    await house.start()
+    assert house.number(ENERGY) == 0
+
+
+async def test_without_a_recorder_it_works_live_and_invents_nothing(house_without_recorder):
+    house = house_without_recorder
+    await house.with_kettle()
+    assert list(house.repairs()) == ["no_recorder"]
+    house.set(PLUG, 2000)
+    await house.wait(180)
+    await house.stop()
+    await house.wait(HOUR)
+    house.set(PLUG, 0)
+    await house.start()
+    assert house.number(ENERGY) == 0.1
+
+
+def packed(stored):
+    return gzip.compress(json.dumps(stored).encode())
+
+
+@pytest.mark.parametrize("name", ["snapshot", "journal"])
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"",
+        b"\0" * 100,
+        packed({"version": 1, "data": {}})[:-9],
+        packed([1, 2]),
+        packed({"version": 1, "data": None}),
+        packed({"version": 1, "data": {"appliances": [], "told": 3}}),
+    ],
+    ids=["empty", "zeros", "cut short", "a list", "no data", "wrong shape"],
+)
+async def test_an_unreadable_store_is_kept_and_the_appliance_carries_on(house, name, content):
+    await house.with_kettle()
+    await house.run(PLUG, 2000, 180)
+    await house.stop()
+    store(house, name).write_bytes(content)
+    await house.start()
+
+    assert list(house.repairs()) == ["store_unreadable"]
+    assert next(stores(house).glob("*.unreadable")).read_bytes() == content
+    await house.wait(MINUTE)
+    await house.run(PLUG, 2000, 180)
+    await house.wait(MINUTE)
+    assert house.number(ENERGY) == 0.2
+
+
+async def test_a_store_from_a_newer_version_is_left_alone(house):
+    await house.with_kettle()
+    await house.stop()
+    content = packed({"version": 99, "data": "from the future"})
+    store(house, "snapshot").write_bytes(content)
+    await house.start()
+    await house.run(PLUG, 2000, 180)
+    await house.wait(7 * HOUR)
+
+    assert list(house.repairs()) == ["store_newer"]
+    assert house.number(ENERGY) == 0.1
+    await house.stop()
+    assert store(house, "snapshot").read_bytes() == content
+
+
+async def test_a_full_disk_raises_a_repair_and_keeps_the_last_good_copy(house):
+    await house.with_kettle()
+    calls = await house.automation(ACTIVITY)
+    before = {path: path.read_bytes() for path in stores(house).iterdir()}
+    with patch("os.fsync", side_effect=OSError(errno.ENOSPC, "No space left on device")):
+        await house.run(PLUG, 2000, 180)
+        await house.wait(7 * HOUR)
+        assert list(house.repairs()) == ["store_unwritable"]
+        assert heard(calls) == ["started", "finished"]
+        assert {path: path.read_bytes() for path in stores(house).iterdir()} == before
+    await house.wait(20 * MINUTE)
+    assert house.repairs() == {}
+
+
+@pytest.mark.parametrize("name", ["plug_forest.npz", "mains_network.npz"])
+async def test_a_missing_model_raises_a_repair_and_the_rest_works(house, tmp_path, name):
+    folder = shutil.copytree(models.FOLDER, tmp_path / "models")
+    (folder / name).unlink()
+    house.sensor("sensor.mains_power")
+    with patch(
+        "custom_components.appliance_finder.finder.load_models",
+        lambda read: models.load_models(folder, read),
+    ):
+        await house.with_kettle()
+    house.set("sensor.mains_power", 2100)
+    await house.run(PLUG, 2000, 180)
+    await house.wait(4 * HOUR)
+    assert house.repairs()["model_missing"].translation_placeholders["file"].startswith(name[:4])
+    assert house.number(ENERGY) == 0.1
+
+
+@pytest.mark.parametrize("jump_s", [-HOUR, DAY])
+async def test_a_clock_that_jumps_loses_and_invents_no_energy(house, jump_s):
+    await house.with_kettle()
+    calls = await house.automation(ACTIVITY)
+    house.set(PLUG, 2000)
+    await house.wait(90)
+    with patch("custom_components.appliance_finder.live.time") as clock:
+        clock.monotonic = lambda: time.monotonic()
+        clock.time = lambda: time.time() + jump_s
+        await house.wait(30)
+        await house.run(PLUG, 2000, 60)
+        await house.wait(20 * MINUTE)
+        assert house.number(ENERGY) == pytest.approx(0.1, abs=0.001)
+        assert heard(calls)[0::2] == ["started"] * (len(calls) // 2)
+        assert heard(calls)[-1] == "finished"
+
+
+async def test_unloading_leaves_nothing_running_and_removal_leaves_no_file(house):
+    house.sensor(PLUG)
+    await house.install()
+    await house.stop()
+    listeners = house.hass.bus.async_listeners()
+    await house.start()
+    await house.add_by_hand(PLUG, "kettle")
+    await house.stop()
+    written = store(house, "snapshot").read_bytes()
+    await house.run(PLUG, 2000, 7 * HOUR)
+
+    assert store(house, "snapshot").read_bytes() == written
+    assert house.hass.bus.async_listeners().get("state_changed") == listeners.get("state_changed")
+    await house.hass.config_entries.async_remove(house.entry.entry_id)
+    assert not list(stores(house).glob("appliance_finder.*"))
