@@ -13,7 +13,7 @@ from .engine.commands import NamePlug, TeachLoad
 from .engine.engine import Engine
 from .engine.guided import ROUNDS, Unseen, find_switching, patience_s
 from .engine.home import Role
-from .engine.mains.mains import Switching
+from .engine.mains.steps import Switching
 from .finder import Finder, get_finder
 from .forms import appliance_fields, choice, kind_field
 from .words import as_text

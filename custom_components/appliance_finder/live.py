@@ -90,5 +90,6 @@ class LiveQueue:
         value = read(state.state, state.attributes) if state else None
         self._queue.append((time.monotonic() + self._base, sensor, value))
         before, self._values[sensor] = self._values[sensor], value
-        if value is None or before is None or abs(value - before) > _STEP_W + _STEP_SHARE * before:
+        # Written so that NaN counts as a step.
+        if value is None or before is None or not abs(value - before) <= _STEP_W + _STEP_SHARE * abs(before):
             self._on_step()

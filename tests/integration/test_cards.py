@@ -159,7 +159,7 @@ async def test_it_asks_when_a_known_appliance_has_moved(house):
 async def test_changing_the_kind_adds_and_removes_time_remaining(house):
     await house.with_kettle()
     await house.act("change_kind", device_id=house.device("Kettle").id, kind="dryer")
-    assert house.state("sensor.kettle_time_remaining") == "unknown"
+    assert house.state("sensor.kitchen_kettle_time_remaining") == "unknown"
 
     flows = house.hass.config_entries.subentries
     context = {"source": "reconfigure", "subentry_id": next(iter(house.entry.subentries))}
@@ -167,7 +167,7 @@ async def test_changing_the_kind_adds_and_removes_time_remaining(house):
     await flows.async_configure(step["flow_id"], {"kind": "lamp"})
     await house.settle()
     assert house.device("Kettle").model == "Lamp"
-    assert house.hass.states.get("sensor.kettle_time_remaining") is None
+    assert house.hass.states.get("sensor.kitchen_kettle_time_remaining") is None
 
 
 async def test_merged_appliances_run_and_count_as_one(house):

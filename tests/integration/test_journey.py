@@ -77,7 +77,7 @@ async def test_history_gives_suggestions_at_once_and_no_events(house):
 
     assert {"Kettle on Worktop plug", "Washing machine on Utility plug"} <= set(house.cards())
     assert house.state("event.appliance_finder_suggestion") == "unknown"
-    assert house.state("sensor.worktop_plug_plugged_in") == "kettle"
+    assert house.state("sensor.kitchen_worktop_plug_plugged_in") == "kettle"
 
     await house.answer("Kettle on Worktop plug", kind="kettle", add_sure=True)
     assert house.device("Washing machine")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from .announcer import Told
-from .mains.mains import Switching
+from .mains.steps import Switching
 
 
 class CommandError(ValueError):

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from .home import Role
 from .loads import Loads
-from .mains.mains import Switching
+from .mains.steps import Switching
 from .reports import Fault
 
 ROUNDS = 3
@@ -40,7 +40,7 @@ def find_switching(loads: Loads, since: float, earlier: Sequence[Switching]) -> 
     if mains is None or not mains.available:
         return Unseen.METER_UNAVAILABLE
     sign = -1 if len(earlier) % 2 else 1
-    after = earlier[-1].time if earlier else since
+    after = earlier[-1].time if earlier else 0
     steps = [it for it in mains.switchings(since) if it.delta_w * sign > 0 and it.time > after]
     if not steps:
         runs = (plug.tracker.current(state.now) for plug in state.plugs.values())

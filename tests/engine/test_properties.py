@@ -1,0 +1,154 @@
+"""What must hold for any home, with drop-outs, glitches and a user who does anything."""
+
+import json
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from itertools import pairwise
+from zoneinfo import ZoneInfo
+
+import numpy as np
+import pytest
+
+from finder_tools.engine import commands as c
+from finder_tools.engine.codec import encode
+from finder_tools.engine.engine import Engine
+from finder_tools.engine.events import Announcement
+from finder_tools.engine.home import Home, Role, Sensor
+from finder_tools.engine.ledger import HOUSE, PLUGS
+from finder_tools.engine.status import appliance_status, live_power_w, totals_kwh
+from finder_tools.replay import merge
+from finder_tools.simulate.home import MAINS, PLUG_KINDS, simulated_home
+from finder_tools.trace import Trace
+
+# The clocks change in Europe on the third day.
+START = 1774569600.0
+DAYS = 5
+SEEDS = range(3)
+KINDS = ("kettle", "washing_machine", "fridge", "heater", "unknown")
+
+
+@cache
+def troubled_home(seed):
+    rng = np.random.default_rng(seed)
+    home, traces = simulated_home(START, DAYS, seed)
+    first, second = rng.choice(list(PLUG_KINDS), 2, replace=False)
+    swap = START + rng.uniform(2, 3) * 86400
+    for one, other in ((traces[first], second), (traces[second], first)):
+        before, after = simulated_home(START, DAYS, seed)[1][other].between(START, swap), one
+        after = after.between(swap, np.inf)
+        traces[other] = Trace(
+            np.append(before.times, after.times), np.append(before.values, after.values)
+        )
+    readings = merge(traces)
+    for sensor in [MAINS, *PLUG_KINDS] * 2:
+        gone = START + rng.uniform(0, DAYS * 86400)
+        back = gone + rng.choice([20, 600, 30_000])
+        readings = [it for it in readings if it[1] != sensor or not gone <= it[0] < back]
+        readings.append((gone, sensor, rng.choice([None, 65535.0, float("nan")])))
+    readings.sort(key=lambda reading: reading[0])
+    for index in rng.integers(1, len(readings), 50):
+        readings[index - 1], readings[index] = readings[index], readings[index - 1]
+    return replace(home, time_zone=ZoneInfo("Europe/Berlin")), readings
+
+
+def meddle(engine, rng):
+    """Do what a user might, sensible or not."""
+    suggestions = engine.suggestions()
+    known = [*engine.state.appliances, "none"]
+    anything = [*known, *(it.id for it in suggestions)]
+    pick = lambda items: items[rng.integers(len(items))]  # noqa: E731
+    commands = [c.Confirm(it.id, it.kind) for it in suggestions[:2]]
+    commands.append(
+        pick(
+            [
+                c.ChangeKind(pick(known), pick(KINDS)),
+                c.Merge(pick(known), pick(anything)),
+                c.RejectRun(pick(known)),
+                c.Forget(pick(known)),
+                c.KeepLabel(pick(anything)),
+                c.NamePlug(pick(list(PLUG_KINDS)), pick(KINDS)),
+            ]
+        )
+    )
+    for command in commands:
+        with suppress(c.CommandError):
+            engine.command(command)
+
+
+def live(seed, models, cuts=0, restore=False, watch=lambda engine: None):
+    """Return the engine and its events. The user acts at the same points whatever the cuts."""
+    home, readings = troubled_home(seed)
+    user = np.random.default_rng(seed)
+    acts = set(user.integers(1, len(readings), 25).tolist())
+    pauses = set(np.random.default_rng(cuts).integers(1, len(readings), cuts).tolist())
+    engine, events = Engine(home, models), []
+    for start, end in pairwise(sorted({0, *acts, *pauses, len(readings)})):
+        events += engine.feed(readings[start:end])
+        if end in acts:
+            meddle(engine, user)
+            events += engine.feed([])
+        if end in pauses and restore:
+            engine = Engine.restore(json.loads(json.dumps(engine.save())), home, models)
+        elif end in pauses:
+            events += engine.advance((engine.state.now + readings[end][0]) / 2)
+        watch(engine)
+    return engine, events
+
+
+@cache
+def plain(seed, models):
+    engine, events = live(seed, models)
+    return engine.save(), encode(events), events
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize(("cuts", "restore"), [(3000, False), (25, True)])
+def test_batching_and_restoring_change_nothing(seed, models, cuts, restore):
+    engine, events = live(seed, models, cuts, restore)
+    assert encode(events) == plain(seed, models)[1]
+    assert engine.save() == plain(seed, models)[0]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_starts_and_finishes_alternate(seed, models):
+    said = {}
+    for event in plain(seed, models)[2]:
+        if isinstance(event, Announcement) and event.type in ("started", "finished", "cancelled"):
+            said.setdefault(event.appliance, []).append(event.type == "started")
+    assert sum(map(len, said.values())) > 20
+    repeats = sum(one == other for starts in said.values() for one, other in pairwise(starts))
+    assert repeats == 0
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_parts_never_exceed_the_whole_and_energy_never_falls(seed, models):
+    highest = {}
+
+    def watch(engine):
+        state = engine.state
+        split = state.ledger.split(state.loads_by_appliance())
+        parts = [split.always_on, split.other, *split.appliances.values()]
+        assert min(part.min() for part in parts) >= -1e-9
+        np.testing.assert_allclose(sum(parts), split.total, atol=1e-9)
+        # The total itself is no more than the meter saw, but for plugs while the meter was away.
+        house, plugs = (state.ledger.accounts.get(it, 0 * split.total) for it in (HOUSE, PLUGS))
+        assert split.total.sum() <= np.maximum(house, plugs).sum() * 1.001 + 1e-9
+        assert all(power is None or power >= 0 for power in live_power_w(engine.loads).values())
+        for key, total_kwh in totals_kwh(engine.loads).items():
+            life = key, key in state.appliances and state.appliances[key].confirmed_at
+            assert total_kwh >= highest.get(life, 0) - 1e-9
+            highest[life] = total_kwh
+        for key in state.appliances:
+            appliance_status(engine.loads, key)
+
+    live(seed, models, 200, watch=watch)
+    assert max(highest.values()) > 1
+
+
+def test_a_reading_out_of_order_loses_and_doubles_nothing(models):
+    engine = Engine(Home((Sensor("plug", Role.PLUG),)), models)
+    key = engine.command(c.NamePlug("plug", "heater"))
+    engine.feed([(START, "plug", 1000.0), (START + 1800, "plug", 1001.0)])
+    engine.feed([(START + 1799, "plug", 1000.0), (START + 3600, "plug", 0.0)])
+    assert totals_kwh(engine.loads)[key] == pytest.approx(1)

@@ -1,0 +1,166 @@
+"""`appliance-finder replay`, from the command line."""
+
+import csv
+import json
+import re
+from datetime import datetime
+
+import numpy as np
+import pytest
+
+from finder_tools.cli import main
+from finder_tools.history import MAX_BYTES
+from finder_tools.recordings import plug_recordings
+from finder_tools.replay import merge, replay
+from finder_tools.engine.home import Home, Role, Sensor
+from finder_tools.simulate.home import MAINS, simulated_home
+from tests.tools.downloads import download
+
+START = 1772409600.0
+HEADER = "entity_id,state,last_changed\n"
+KETTLE = HEADER + (
+    "sensor.plug,0,2026-03-02T00:00:00.000Z\n"
+    "sensor.plug,2000.5,2026-03-02T06:00:00.000Z\n"
+    "sensor.plug,0,2026-03-02T06:03:00.000Z\n"
+    "sensor.plug,unavailable,2026-03-02T07:00:00.000Z\n"
+)
+NAMED = ("--kind", "sensor.plug=kettle")
+
+
+@pytest.fixture
+def run(tmp_path, capsys):
+    def run(content, *options):
+        path = tmp_path / "history.csv"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        status = main(["replay", str(path), "--json", *map(str, options)])
+        out, err = capsys.readouterr()
+        return json.loads(out) if status == 0 else err
+
+    return run
+
+
+def test_a_named_kettle_gives_the_documented_json_and_power(run, tmp_path):
+    result = run(KETTLE, *NAMED, "--power", tmp_path / "power.csv")
+    (plug,), (kettle,) = result["plugs"], result["appliances"]
+    (boil,) = kettle.pop("runs")
+    assert (result["total_kwh"], result["always_on_kwh"], result["other_kwh"]) == (0.100025, 0, 0)
+    assert (plug["entity"], plug["kind"], len(plug["candidates"])) == ("sensor.plug", "kettle", 3)
+    assert kettle == {
+        "id": "kettle",
+        "kind": "kettle",
+        "source": "plug",
+        "entity": "sensor.plug",
+        "suggested_at": "2026-03-02T00:00:00+00:00",
+        "energy_kwh": 0.100025,
+    }
+    assert (boil["start"], boil["end"]) == ("2026-03-02T06:00:00+00:00", "2026-03-02T06:03:00+00:00")
+    assert boil["start"] <= boil["start_announced"] < boil["end"] <= boil["end_announced"]
+    rows = list(csv.reader((tmp_path / "power.csv").open()))
+    assert rows[0] == ["time", "kettle"]
+    assert [row for row in rows[1:] if float(row[1])] == [
+        [f"2026-03-02T06:0{minute}:00+00:00", "2000.5"] for minute in range(3)
+    ]
+
+
+def test_the_end_of_the_file_settles_a_run_but_announces_nothing(run):
+    cut = KETTLE.replace("0,2026-03-02T06:03", "1999,2026-03-02T06:03").rsplit("sensor", 1)[0]
+    (boil,) = run(cut, *NAMED)["appliances"][0]["runs"]
+    assert (boil["end"], boil["end_announced"]) == ("2026-03-02T06:03:00+00:00", None)
+
+
+def test_kilowatts_give_the_same_result(run):
+    in_kw = KETTLE.replace("2000.5", "2.0005")
+    assert run(in_kw, *NAMED, "--unit", "sensor.plug=kW") == run(KETTLE, *NAMED)
+
+
+HOURLY = "".join(f"sensor.plug,{hour}.25,2026-03-01T{hour}:00:00.000Z\n" for hour in range(10, 24))
+RESAVED = {
+    "byte-order mark": "\ufeff" + KETTLE,
+    "CRLF": KETTLE.replace("\n", "\r\n"),
+    "semicolons": KETTLE.replace(",", ";"),
+    "decimal commas": KETTLE.replace(",", ";").replace("2000.5", "2000,5"),
+    "quoted decimal commas": KETTLE.replace("2000.5", '"2000,5"'),
+    "tabs": KETTLE.replace(",", "\t"),
+    "empty rows": KETTLE.replace("\nsensor", "\n,,\n\nsensor"),
+    "more columns": KETTLE.replace("changed", "changed,temperature").replace("Z\n", "Z,\n"),
+    "newest first": HEADER + "".join(reversed(KETTLE.splitlines(keepends=True)[1:])),
+    "another zone": KETTLE.replace("T06:", "T07:").replace(":00.000Z\ns", ":00.000+01:00\ns").replace(
+        "T00:", "T01:"
+    ),
+    "hourly rows first": KETTLE.replace(HEADER, HEADER + HOURLY),
+}
+
+
+@pytest.mark.parametrize("content", RESAVED.values(), ids=RESAVED)
+def test_a_file_as_people_have_it_gives_the_same_result(run, content):
+    assert run(content, *NAMED) == run(KETTLE, *NAMED)
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "message"),
+    [
+        ("", (), "row 1: expected the header"),
+        ("My export\n" + KETTLE, (), "row 1: expected the header"),
+        (HEADER, (), "no numeric readings"),
+        (HEADER + HOURLY, (), "only hourly means"),
+        (KETTLE.encode("utf-16"), (), "not UTF-8"),
+        (KETTLE.replace("2026-03-02T06:00:00.000Z", "02/03/2026 06:00"), (), "row 3: the time"),
+        (KETTLE.replace("Z", ""), (), "row 2: .* has no zone"),
+        (KETTLE.replace("2000.5", "2000.5 W"), (), "row 3: .* not a plain number"),
+        (KETTLE.replace("2000.5", '"2,000"'), (), "row 3: .* decimals or thousands"),
+        (KETTLE.replace("2000.5", "2000,5"), (), "row 3: expected an entity"),
+        (KETTLE + "sensor.plug,5", (), "row 6: expected an entity"),
+        (KETTLE.replace("2026-03-02T07", "2062-03-02T07"), (), "row 5: .* five years"),
+        (KETTLE, ("--mains", "sensor.typo"), "no readings of sensor.typo"),
+        (KETTLE, ("--solar", "sensor.plug"), "need --mains"),
+        (KETTLE, ("--unit", "sensor.plug=V"), "must be one of"),
+        (KETTLE, ("--kind", "sensor.plug=teapot"), "teapot is not one of"),
+    ],
+)
+def test_a_file_that_cannot_be_read_gets_one_line_with_the_cause(run, content, options, message):
+    (line,) = run(content, *options).splitlines()
+    assert re.search(message, line)
+
+
+def test_a_huge_file_is_refused_unread_and_the_input_is_never_overwritten(run, tmp_path, capsys):
+    assert "overwrite" in run(KETTLE, "--power", tmp_path / "history.csv")
+    with (tmp_path / "history.csv").open("r+b") as file:
+        assert file.read() == KETTLE.encode()
+        file.truncate(MAX_BYTES + 1)
+    assert main(["replay", str(tmp_path / "history.csv")]) == 1
+    assert "over 1 GiB" in capsys.readouterr().err
+
+
+def test_a_whole_home_adds_up_and_its_announcements_use_no_hindsight(run):
+    def announced(result, before):
+        times = (
+            (appliance["kind"], run[key])
+            for appliance in result["appliances"]
+            if appliance["source"] == "plug"
+            for run in appliance["runs"]
+            for key in ("start_announced", "end_announced")
+        )
+        return {it for it in times if it[1] and datetime.fromisoformat(it[1]).timestamp() < before}
+
+    traces = simulated_home(START, 6)[1]
+    whole = run(download(traces), "--mains", MAINS)
+    parts = [whole["always_on_kwh"], whole["other_kwh"]]
+    parts += [appliance["energy_kwh"] for appliance in whole["appliances"]]
+    assert sum(parts) == pytest.approx(whole["total_kwh"], rel=1e-6)
+    assert whole["total_kwh"] == pytest.approx(
+        traces[MAINS].means(START, 3600, 144).sum() / 1000, rel=0.001
+    )
+    cut = START + 4.3 * 86400
+    part = run(download({k: it.between(START, cut) for k, it in traces.items()}), "--mains", MAINS)
+    assert announced(part, cut - 60) == announced(whole, cut - 60) != set()
+
+
+def test_a_real_plugs_energy_is_the_integral_of_its_readings(data, models):
+    for recording in plug_recordings(data)[::20]:
+        trace = recording.trace()
+        trace = trace.between(trace.times[0], trace.times[0] + 3 * 86400)
+        home = Home((Sensor("plug", Role.PLUG),))
+        result = replay(home, merge({"plug": trace}), models, {"plug": recording.kind})
+        integral_kwh = np.nansum(trace.values[:-1] * np.diff(trace.times)) / 3.6e6
+        measured_kwh = sum(appliance.energy_kwh for appliance in result.appliances)
+        assert measured_kwh == pytest.approx(integral_kwh, rel=1e-6)
