@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
-from .engine.units import DAY_S, HOUR_S, MINUTE_S
+from .engine.units import DAY_S, HOUR_S, MINUTE_S, Floats
 from .trace import Trace
 
 COLUMNS = ("entity_id", "state", "last_changed")
@@ -94,7 +94,7 @@ def read_history(path: Path, time_zone: tzinfo | None = None) -> History:
     for entity, column in sorted(columns.items()):
         order = np.argsort(column.times, kind="stable")
         times, values = np.array(column.times)[order], np.array(column.values)[order]
-        skip = _leading_hourly_rows(Trace(times, values))
+        skip = _leading_hourly_rows(times)
         traces[entity] = Trace(times[skip:], values[skip:])
         hourly_rows += skip
     if not any(np.isfinite(trace.values).any() for trace in traces.values()):
@@ -169,15 +169,14 @@ def _timestamp(row: int, text: str, time_zone: tzinfo | None) -> float:
     return moment.timestamp()
 
 
-def _leading_hourly_rows(trace: Trace) -> int:
+def _leading_hourly_rows(times: Floats) -> int:
     """Count the hourly means that come before the first real reading."""
-    times = trace.times
-    on_hour = int(np.argmax(np.append(times % HOUR_S != 0, True)))
-    if np.count_nonzero(np.diff(times[:on_hour]) == HOUR_S) < 2:
+    on_hour = np.argmax(np.append(times % HOUR_S != 0, True))
+    (hourly,) = np.nonzero(np.diff(times[:on_hour]) == HOUR_S)
+    if len(hourly) < 2:
         return 0
-    if on_hour == len(times):
-        return on_hour
+    count = int(hourly[-1]) + 2
     # The first reading may fall on the hour too. A mean would be followed within the hour, and
     # only by chance within the minute.
-    gap_s = times[on_hour] - times[on_hour - 1]
-    return on_hour if MINUTE_S < gap_s < HOUR_S else on_hour - 1
+    is_mean = count == len(times) or MINUTE_S < times[count] - times[count - 1] < HOUR_S
+    return count if is_mean else count - 1

@@ -60,6 +60,7 @@ def main(options: Namespace) -> None:
     if history.hourly_rows:
         print(f"Left out {history.hourly_rows} hourly means.", file=sys.stderr)
     readings = merge(traces)
+    tqdm.monitor_interval = 0
     with tqdm(total=len(readings), unit=" readings", leave=False, disable=None) as bar:
         result = replay(home, readings, models, dict(options.kind), bar.update)
     for fault, sensor in sorted(faults(result.engine.loads)):

@@ -50,7 +50,9 @@ def test_actions_triggers_and_conditions_have_words_and_icons(models):
         for name, description in described.items():
             fields = (description or {}).get("fields", {})
             assert fields.keys() == english[section][name].get("fields", {}).keys()
-    options = read("services.yaml")["change_kind"]["fields"]["kind"]["selector"]["select"]["options"]
+    options = read("services.yaml")["change_kind"]["fields"]["kind"]["selector"]["select"][
+        "options"
+    ]
     assert set(options) == models.table.kinds.keys()
 
 

@@ -91,5 +91,9 @@ class LiveQueue:
         self._queue.append((time.monotonic() + self._base, sensor, value))
         before, self._values[sensor] = self._values[sensor], value
         # Written so that NaN counts as a step.
-        if value is None or before is None or not abs(value - before) <= _STEP_W + _STEP_SHARE * abs(before):
+        if (
+            value is None
+            or before is None
+            or not abs(value - before) <= _STEP_W + _STEP_SHARE * abs(before)
+        ):
             self._on_step()

@@ -121,7 +121,8 @@ class Worker:
             self._write_journal(None if counts else moved)
         if counts:
             self._counted = now
-        if taught or now - self._saved >= _SNAPSHOT_S:
+        retry = counts and StoreProblem.UNWRITABLE in self._snapshot.problems
+        if taught or retry or now - self._saved >= _SNAPSHOT_S:
             self._write_snapshot()
         view = None
         if counts or news or now // WATCH_S != self._viewed // WATCH_S:

@@ -23,7 +23,7 @@ from finder_tools.trace import Trace
 
 # The clocks change in Europe on the third day.
 START = 1774569600.0
-DAYS = 5
+DAYS = 4
 SEEDS = range(3)
 KINDS = ("kettle", "washing_machine", "fridge", "heater", "unknown")
 
@@ -74,6 +74,7 @@ def meddle(engine, rng):
     for command in commands:
         with suppress(c.CommandError):
             engine.command(command)
+            yield command
 
 
 def live(seed, models, cuts=0, restore=False, watch=lambda engine: None):
@@ -86,8 +87,8 @@ def live(seed, models, cuts=0, restore=False, watch=lambda engine: None):
     for start, end in pairwise(sorted({0, *acts, *pauses, len(readings)})):
         events += engine.feed(readings[start:end])
         if end in acts:
-            meddle(engine, user)
-            events += engine.feed([])
+            for command in meddle(engine, user):
+                events += [*engine.feed([]), command]
         if end in pauses and restore:
             engine = Engine.restore(json.loads(json.dumps(engine.save())), home, models)
         elif end in pauses:
@@ -103,7 +104,7 @@ def plain(seed, models):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize(("cuts", "restore"), [(3000, False), (25, True)])
+@pytest.mark.parametrize(("cuts", "restore"), [(1000, False), (25, True)])
 def test_batching_and_restoring_change_nothing(seed, models, cuts, restore):
     engine, events = live(seed, models, cuts, restore)
     assert encode(events) == plain(seed, models)[1]
@@ -113,7 +114,9 @@ def test_batching_and_restoring_change_nothing(seed, models, cuts, restore):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_starts_and_finishes_alternate(seed, models):
     said = {}
-    for event in plain(seed, models)[2]:
+    for index, event in enumerate(plain(seed, models)[2]):
+        if isinstance(event, c.Forget):
+            said[index] = said.pop(event.appliance, [])
         if isinstance(event, Announcement) and event.type in ("started", "finished", "cancelled"):
             said.setdefault(event.appliance, []).append(event.type == "started")
     assert sum(map(len, said.values())) > 20

@@ -4,8 +4,8 @@ import json
 
 import numpy as np
 import pytest
-from homeassistant.exceptions import ServiceValidationError, Unauthorized
 from homeassistant.core import Context
+from homeassistant.exceptions import ServiceValidationError, Unauthorized
 
 from custom_components.appliance_finder.diagnostics import async_get_config_entry_diagnostics
 from finder_tools.replay import merge

@@ -140,7 +140,9 @@ async def test_a_full_disk_raises_a_repair_and_keeps_the_last_good_copy(house):
     await house.with_kettle()
     calls = await house.automation(ACTIVITY)
     before = {path: path.read_bytes() for path in stores(house).iterdir()}
-    with patch("atomicwrites._proper_fsync", side_effect=OSError(errno.ENOSPC, "No space left on device")):
+    with patch(
+        "atomicwrites._proper_fsync", side_effect=OSError(errno.ENOSPC, "No space left on device")
+    ):
         await house.run(PLUG, 2000, 180)
         await house.wait(7 * HOUR)
         assert list(house.repairs()) == ["store_unwritable"]

@@ -12,7 +12,9 @@ from tests.integration.house import DOMAIN, HOUR, MAINS, MINUTE, PLUG, suggested
 
 async def energy_settings(house, sources=(), devices=()):
     manager = await async_get_manager(house.hass)
-    await manager.async_update({"energy_sources": list(sources), "device_consumption": list(devices)})
+    await manager.async_update(
+        {"energy_sources": list(sources), "device_consumption": list(devices)}
+    )
 
 
 def grid(**fields):

@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 
 from finder_tools.cli import main
+from finder_tools.engine.home import Home, Role, Sensor
 from finder_tools.history import MAX_BYTES
 from finder_tools.recordings import plug_recordings
 from finder_tools.replay import merge, replay
-from finder_tools.engine.home import Home, Role, Sensor
 from finder_tools.simulate.home import MAINS, simulated_home
 from tests.tools.downloads import download
 
@@ -53,7 +53,10 @@ def test_a_named_kettle_gives_the_documented_json_and_power(run, tmp_path):
         "suggested_at": "2026-03-02T00:00:00+00:00",
         "energy_kwh": 0.100025,
     }
-    assert (boil["start"], boil["end"]) == ("2026-03-02T06:00:00+00:00", "2026-03-02T06:03:00+00:00")
+    assert (boil["start"], boil["end"]) == (
+        "2026-03-02T06:00:00+00:00",
+        "2026-03-02T06:03:00+00:00",
+    )
     assert boil["start"] <= boil["start_announced"] < boil["end"] <= boil["end_announced"]
     rows = list(csv.reader((tmp_path / "power.csv").open()))
     assert rows[0] == ["time", "kettle"]
@@ -84,9 +87,9 @@ RESAVED = {
     "empty rows": KETTLE.replace("\nsensor", "\n,,\n\nsensor"),
     "more columns": KETTLE.replace("changed", "changed,temperature").replace("Z\n", "Z,\n"),
     "newest first": HEADER + "".join(reversed(KETTLE.splitlines(keepends=True)[1:])),
-    "another zone": KETTLE.replace("T06:", "T07:").replace(":00.000Z\ns", ":00.000+01:00\ns").replace(
-        "T00:", "T01:"
-    ),
+    "another zone": KETTLE.replace("T06:", "T07:")
+    .replace(":00.000Z\ns", ":00.000+01:00\ns")
+    .replace("T00:", "T01:"),
     "hourly rows first": KETTLE.replace(HEADER, HEADER + HOURLY),
 }
 

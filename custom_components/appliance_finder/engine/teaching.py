@@ -7,7 +7,7 @@ from . import commands as c
 from .commands import Command, CommandError
 from .loads import Loads
 from .placement import Placement
-from .reports import ALWAYS_ON, OTHER
+from .reports import ALWAYS_ON, OTHER, EventType, Noticed
 from .state import Appliance, State, is_plug_load, plug_load
 from .suggestions import verdicts_to_ask
 
@@ -76,6 +76,8 @@ class Teaching:
     def _create(self, load: str, kind: str, key: str | None = None) -> str:
         appliance = self.state.appliances[key or load] = Appliance(kind, [], self.state.now)
         self._attach(appliance, load)
+        if run := self.loads.current(load):
+            appliance.announcer.join(load, run)
         return key or load
 
     def _attach(self, appliance: Appliance, load: str) -> None:
@@ -84,8 +86,6 @@ class Teaching:
             appliance.counted_kwh -= self.loads.unbooked_kwh([load])
         appliance.plug = self.state.plug_of(load) or appliance.plug
         self._label(appliance, appliance.kind)
-        if run := self.loads.current(load):
-            appliance.announcer.join(load, run)
 
     def _label(self, appliance: Appliance, kind: str) -> None:
         appliance.kind = kind
@@ -137,6 +137,8 @@ class Teaching:
             loads = [self._claim(command.other, known if is_plug_load(command.other) else None)]
         for load in loads:
             self._attach(appliance, load)
+            if run := self.loads.current(load):
+                self.placement.books.inbox.append(Noticed(load, EventType.STARTED, state.now, run))
 
     def _reject_run(self, command: c.RejectRun) -> None:
         state, appliance = self.state, self._appliance(command.appliance)
