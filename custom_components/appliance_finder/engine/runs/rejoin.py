@@ -15,6 +15,16 @@ DRYING_S = 1.25 * HOUR_S
 # Nobody swaps loads faster than this.
 _MIN_SWAP_S = 3 * MINUTE_S
 _DISHWASHER_PAUSE_S = 30 * MINUTE_S
+# The least that a whole dishwasher programme takes.
+_QUICK_DISHES_S = 24 * MINUTE_S
+_QUICK_DISHES_KWH = 0.35
+# The most that a washer's last spin takes, and all of its rinses.
+_LAST_SPIN_S = 14 * MINUTE_S
+_RINSES_S = 40 * MINUTE_S
+# Any programme uses more than the first. One that is briefer than this uses more than the second.
+_LEAST_KWH = 0.005
+_BRIEF_KWH = 0.03
+_BRIEF_S = 6 * MINUTE_S
 # Lying idle for this long before any work is a delayed start.
 DELAY_S = 20 * MINUTE_S
 
@@ -25,11 +35,9 @@ def rejoin(runs: Sequence[Run], style: RunStyle) -> list[Run]:
     for run in runs:
         if style is RunStyle.DRYER and is_scrap(run, style):
             continue
-        joined.append(run)
+        joined.append(_without_delay(run, style))
         while len(joined) > 1 and continues(joined[-2], joined[-1], style):
-            joined[-2:] = [_join(*joined[-2:])]
-    if style in PROGRAMMES:
-        joined = [_without_delay(run) for run in joined]
+            joined[-2:] = [_without_delay(_join(*joined[-2:]), style)]
     kept = [run for run in joined if not is_scrap(run, style)]
     return kept if len(kept) == len(runs) else rejoin(kept, style)
 
@@ -37,8 +45,8 @@ def rejoin(runs: Sequence[Run], style: RunStyle) -> list[Run]:
 def is_scrap(run: Run, style: RunStyle) -> bool:
     """Return whether it is too little to be a run: a door light, a pump-out, a turn of the drum."""
     if style in PROGRAMMES:
-        brief = run.duration_s < 6 * MINUTE_S and run.energy_kwh < 0.03
-        return brief or run.energy_kwh < 0.005 or _mean_w(run) < PROGRAMME_IDLE_W
+        least_kwh = _BRIEF_KWH if run.duration_s < _BRIEF_S else _LEAST_KWH
+        return run.energy_kwh < least_kwh or _mean_w(run) < PROGRAMME_IDLE_W
     return style in (RunStyle.CYCLING, RunStyle.BURST) and _mean_w(run) < RULES[style].margin_w
 
 
@@ -52,16 +60,16 @@ def continues(first: Run, second: Run, style: RunStyle) -> bool:
     if style is RunStyle.DISHWASHER:
         if is_scrap(second, style):
             return gap_s < DRYING_S and not is_scrap(first, style)
-        whole = all(
-            run.duration_s > 24 * MINUTE_S and run.energy_kwh > 0.35 for run in (first, second)
+        return gap_s < _DISHWASHER_PAUSE_S and not (
+            _washes_dishes(first) and _washes_dishes(second)
         )
-        return gap_s < _DISHWASHER_PAUSE_S and not whole
     if style is RunStyle.DRYER or gap_s > SOAK_S or is_scrap(second, style):
         return False
-    only_rinses = second.duration_s < 40 * MINUTE_S and _mean_w(second) < _mean_w(first) / 2
-    only_spins = second.duration_s < 14 * MINUTE_S
-    soaking = bool(first.curve_w) and stage(style, powers_w(first, MINUTE_S)) is Stage.MIDWAY
-    return only_rinses or only_spins or soaking
+    looks = stage(style, powers_w(first, MINUTE_S)) if first.curve_w else Stage.UNCLEAR
+    if looks is Stage.MIDWAY or second.duration_s < _LAST_SPIN_S:
+        return True
+    only_rinses = second.duration_s < _RINSES_S and _mean_w(second) < _mean_w(first) / 2
+    return only_rinses and looks is not Stage.ENDING
 
 
 def powers_w(run: Run, step_s: float) -> Floats:
@@ -71,14 +79,18 @@ def powers_w(run: Run, step_s: float) -> Floats:
     return slices_kwh * (WS_PER_KWH * count / max(run.duration_s, 1))
 
 
+def _washes_dishes(run: Run) -> bool:
+    return run.duration_s > _QUICK_DISHES_S and run.energy_kwh > _QUICK_DISHES_KWH
+
+
 def _mean_w(run: Run) -> float:
     return run.energy_kwh * WS_PER_KWH / max(run.duration_s, 1)
 
 
-def _without_delay(run: Run) -> Run:
+def _without_delay(run: Run, style: RunStyle) -> Run:
     idle = next((at for at, power_w in enumerate(run.curve_w) if power_w > PROGRAMME_IDLE_W), 0)
     delay_s = run.duration_s * idle / max(len(run.curve_w), 1)
-    if delay_s < DELAY_S:
+    if delay_s < DELAY_S or style not in PROGRAMMES:
         return run
     share = sum(run.curve_w[idle:]) / sum(run.curve_w)
     return Run(run.start + delay_s, run.end, run.energy_kwh * share, run.curve_w[idle:])

@@ -1,0 +1,60 @@
+"""The recordings whose runs are marked, and a home with one plug to play them in."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from ..engine.commands import NamePlug
+from ..engine.engine import Engine
+from ..engine.home import Home, Role, Sensor
+from ..engine.kinds import Models
+from ..recordings import plug_recordings, read_index
+from ..trace import Trace
+
+PLUG = "plug"
+ONE_PLUG = Home((Sensor(PLUG, Role.PLUG),))
+
+
+@dataclass(frozen=True, slots=True)
+class MarkedRun:
+    """One row of plugs/runs.csv."""
+
+    start: float
+    work_end: float
+    end: float
+    quiet_from: float
+
+
+@dataclass(frozen=True, slots=True)
+class MarkedRecording:
+    """A washer, dishwasher or dryer, and those of its runs that are unambiguous."""
+
+    kind: str
+    trace: Trace
+    runs: list[MarkedRun]
+
+
+def marked_recordings(data: Path) -> list[MarkedRecording]:
+    """Read every recording that has marked runs."""
+    runs = defaultdict(list)
+    for row in read_index(data / "plugs" / "runs.csv"):
+        times = (row[column] for column in ("start", "work_end", "end", "quiet_from"))
+        runs[row["file"]].append(MarkedRun(*map(_seconds, times)))
+    return [
+        MarkedRecording(recording.kind, recording.trace(), runs[recording.path.name])
+        for recording in plug_recordings(data)
+        if recording.path.name in runs
+    ]
+
+
+def named_plug(kind: str, now: float, models: Models) -> Engine:
+    """Return an engine for a home with one plug, which the user has said feeds that kind."""
+    engine = Engine(ONE_PLUG, models)
+    engine.advance(now)
+    engine.command(NamePlug(PLUG, kind))
+    return engine
+
+
+def _seconds(wall_clock: str) -> float:
+    return datetime.fromisoformat(wall_clock).replace(tzinfo=UTC).timestamp()
