@@ -7,6 +7,7 @@ from importlib import import_module
 from pathlib import Path
 
 from . import replay_command
+from .demo import command as demo_command
 from .history import HistoryError
 from .models import FOLDER
 
@@ -61,6 +62,10 @@ def _parser() -> ArgumentParser:
     replay = commands.add_parser("replay", help="find the appliances in a History download")
     replay_command.add_options(replay)
     replay.set_defaults(run=replay_command.main)
+
+    demo = commands.add_parser("demo", help="start a real Home Assistant with a simulated home")
+    demo_command.add_options(demo)
+    demo.set_defaults(run=demo_command.main)
 
     train = commands.add_parser("train", help="rebuild the shipped models")
     train.add_argument("model", nargs="?", choices=_MODELS, help="default: both")

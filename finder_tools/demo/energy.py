@@ -10,7 +10,7 @@ from ..engine.units import WS_PER_KWH, Floats, floor_to
 from ..trace import Trace
 
 PRICE_PER_KWH = 0.27
-_EVERY_S = 300.0
+_EVERY_S = 60.0
 
 
 @dataclass(frozen=True, slots=True)
