@@ -159,6 +159,26 @@ def test_a_second_load_soon_after_the_first_is_a_second_run(plug, kind, gap_min)
     assert [run.end for run in machine.runs] == [first_end, second_end]
 
 
+def test_a_known_washer_that_is_reloaded_in_two_minutes_makes_two_runs(plug):
+    washer = plug("washing_machine")
+    for gap_min in (120, 2.5, 120):
+        washer.wash()
+        washer.idle(gap_min)
+    assert washer.said == ONE_RUN * 3
+    assert len(washer.runs) == 3
+
+
+def test_a_dryer_whose_thermostat_stops_everything_finishes_once(plug):
+    dryer = plug("dryer")
+    for rests_min in ([1, 2], [1, 2], [1, 2, 3.5, 5.5]):
+        dryer.draw(40, 2700)
+        for rest_min in rests_min:
+            dryer.idle(rest_min)
+            dryer.draw(2, 2700)
+        dryer.idle(120)
+    assert dryer.said == ONE_RUN * 3
+
+
 def test_a_programme_that_is_stopped_at_once_is_cancelled(plug):
     washer = plug("washing_machine")
     washer.draw(4, 100)

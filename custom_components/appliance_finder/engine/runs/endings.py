@@ -25,6 +25,8 @@ _AFTER_SPIN = 9
 # The slowest spin draws this much, and this many times what tumbling does.
 _SPIN_W = 90.0
 _SPIN_OVER_TUMBLE = 1.5
+# Ruling out a soak takes a spin that is this much clearer.
+_CLEARLY = 1.25
 # A top loader's agitator draws more than this, as much as its spin.
 _AGITATOR_W = 280.0
 
@@ -68,14 +70,16 @@ def _washer_stage(minutes_w: Floats) -> Stage:
         return Stage.UNCLEAR if len(minutes_w) >= 30 else Stage.MIDWAY
     if minutes_since_heating(minutes_w) < 8:
         return Stage.UNCLEAR if len(minutes_w) >= _LATE_IN_WASH else Stage.MIDWAY
-    tumble_w = float(np.percentile(minutes_w[~near_heating], 40))
+    # Wetting the load, before the heater first comes on, is gentler than washing it.
+    washing = int(near_heating.argmax())
+    tumble_w = float(np.percentile(minutes_w[washing:][~near_heating[washing:]], 40))
     sustained_w = (motor_w[1:] + motor_w[:-1]) / 2
     latest_w, fastest_w = sustained_w[-_AFTER_SPIN:].max(), sustained_w.max()
     spin_w = max(_SPIN_W, _SPIN_OVER_TUMBLE * tumble_w)
     if len(minutes_w) >= _QUICK_WASH and latest_w >= max(spin_w, 0.9 * fastest_w):
         return Stage.ENDING
     # Rinses, with their spins, come after any soak.
-    has_spun = fastest_w >= spin_w or (tumble_w > _AGITATOR_W and not near_heating.any())
+    has_spun = fastest_w >= _CLEARLY * spin_w or (tumble_w > _AGITATOR_W and not near_heating.any())
     if len(minutes_w) >= (20 if has_spun else _LATE_IN_WASH):
         return Stage.UNCLEAR
     return Stage.MIDWAY

@@ -88,6 +88,9 @@ class Programmes:
             # A drum at rest draws a little more than a machine that has finished.
             missed = _MISSED_READINGS * (2 if over_idle_w > 1 else 1)
             wait_s = max(wait_s, missed * step_s)
+        elif style is RunStyle.DRYER and len(use.pauses) >= 2 and looks is not Stage.ENDING:
+            # A thermostat that stops everything rests for longer as the load dries.
+            wait_s = max(wait_s, min(2 * use.pauses[-1][1], _PATIENT_S))
         return wait_s
 
     def _expected_s(self, style: RunStyle, here: Point, looks: Stage, *, humming: bool) -> float:

@@ -12,7 +12,7 @@ from .rules import PROGRAMME_IDLE_W, PROGRAMMES, RULES
 
 # How long after its last work a dishwasher may still pump out.
 DRYING_S = 1.25 * HOUR_S
-# Nobody swaps loads faster than this.
+# Hardly anybody swaps loads faster than this.
 _MIN_SWAP_S = 3 * MINUTE_S
 _DISHWASHER_PAUSE_S = 30 * MINUTE_S
 # The least that a whole dishwasher programme takes.
@@ -56,15 +56,17 @@ def continues(first: Run, second: Run, style: RunStyle) -> bool:
     if style not in PROGRAMMES:
         return gap_s < RULES[style].wait_s
     if gap_s < _MIN_SWAP_S:
-        return True
+        return not (style is RunStyle.WASHER and _are_two_washes(first, second))
     if style is RunStyle.DISHWASHER:
         if is_scrap(second, style):
             return gap_s < DRYING_S and not is_scrap(first, style)
         return gap_s < _DISHWASHER_PAUSE_S and not (
             _washes_dishes(first) and _washes_dishes(second)
         )
-    if style is RunStyle.DRYER or gap_s > SOAK_S or is_scrap(second, style):
+    if gap_s > SOAK_S or is_scrap(second, style):
         return False
+    if style is RunStyle.DRYER:
+        return max(gap_s, second.duration_s) < _BRIEF_S
     looks = stage(style, powers_w(first, MINUTE_S)) if first.curve_w else Stage.UNCLEAR
     if looks is Stage.MIDWAY or second.duration_s < _LAST_SPIN_S:
         return True
@@ -77,6 +79,12 @@ def powers_w(run: Run, step_s: float) -> Floats:
     count = max(1, round(run.duration_s / step_s))
     slices_kwh: Floats = np.diff(_used_kwh(run, np.linspace(run.start, run.end, count + 1)))
     return slices_kwh * (WS_PER_KWH * count / max(run.duration_s, 1))
+
+
+def _are_two_washes(first: Run, second: Run) -> bool:
+    """Return whether each has a wash of its own, and is not just the other's rinses."""
+    long_enough = min(first.duration_s, second.duration_s) > _RINSES_S
+    return long_enough and _mean_w(second) > _mean_w(first) / 2
 
 
 def _washes_dishes(run: Run) -> bool:
