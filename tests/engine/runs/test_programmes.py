@@ -18,6 +18,16 @@ def test_a_washer_finishes_whatever_it_idles_at_afterwards(plug, idle_w):
     assert washer.runs[0].end == end
 
 
+def test_a_bright_display_that_stays_on_afterwards_is_learnt(plug):
+    washer = plug("washing_machine")
+    for _ in range(3):
+        end = washer.wash()
+        washer.pulse(120, 60, 27.5, 60, 27)
+        washer.idle(300)
+    assert washer.said == ONE_RUN * 3
+    assert 0 < washer.times("finished")[-1] - end <= 300
+
+
 @pytest.mark.parametrize("timer_w", [2, 9, 20])
 @pytest.mark.parametrize("kind", ["washing_machine", "dishwasher", "dryer"])
 def test_a_delayed_start_is_not_a_start(plug, kind, timer_w):

@@ -23,6 +23,9 @@ _MAX_IDLE_W = 30.0
 # The share of its time that counts as seldom, and what a plug's own noise can read.
 _SELDOM = 0.02
 _FLICKER_W = 4.0
+# A drum never turns at one low power for this long, and for this share of its time.
+_LIT_S = 20 * MINUTE_S
+_LIT_SHARE = 0.3
 # A door light or a fan draws less than this share of what the compressor does.
 _IDLE_SHARE_OF_CYCLE = 0.4
 
@@ -53,6 +56,8 @@ class Levels:
         if standby_w > rules.max_standby_w * max(1, top_w / _BIG_W):
             standby_w = 0.0
 
+        if style in (RunStyle.WASHER, RunStyle.DRYER):
+            standby_w = max(standby_w, self._lit_w())
         if style in PROGRAMMES:
             return standby_w, max(standby_w + rules.margin_w, PROGRAMME_IDLE_W)
         work_w = _clear_of(standby_w) + rules.margin_w
@@ -65,6 +70,18 @@ class Levels:
             work_w = max(work_w, min(_IDLE_SHARE_OF_TOP * top_w, _MAX_IDLE_W))
             work_w = self._gap_below_w(work_w, total_s)
         return min(standby_w, work_w), work_w
+
+    def _lit_w(self) -> float:
+        """Return a level just above the usual idle ones that it sits at for long, or zero.
+
+        That is a display or a drum light. In a dishwasher it could be a slow pump.
+        """
+        lowest = _level(PROGRAMME_IDLE_W)
+        needed_s = max(_LIT_S, _LIT_SHARE * sum(self.seconds[lowest:]))
+        for level in range(_level(_MAX_IDLE_W), lowest - 1, -1):
+            if sum(self.seconds[level : level + 2]) > needed_s:
+                return math.expm1(level * _LOG_STEP)
+        return 0.0
 
     def _gap_below_w(self, power_w: float, total_s: int) -> float:
         """Return that level, or the next one down that it seldom draws.

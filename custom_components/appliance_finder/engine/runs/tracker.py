@@ -73,8 +73,6 @@ class RunTracker:
         if power_w is None:
             self._lose(time, out)
             return
-        if power_w < 0:
-            power_w = 0.0
         if held_w is None:
             self._regain(time, power_w, out)
             return
@@ -85,7 +83,7 @@ class RunTracker:
                 use.energy_ws += held_w * (time - self.time)
             self.time = time
         self.power_w = power_w
-        if (power_w > self.work_w) is not self.busy:
+        if (power_w > self.work_w) != self.busy:
             # A plug that is silent between changes is not slow, so short steps count for more.
             step_s = max(time - self.read_at, self.step_s / 2, 1.0)
             self.step_s = min(step_s, 1.2 * self.step_s, MINUTE_S)
@@ -97,7 +95,7 @@ class RunTracker:
         if self.power_w is None:
             return
         self._advance(now)
-        if (self.power_w > self.work_w) is not self.busy:
+        if (self.power_w > self.work_w) != self.busy:
             self._cross(out)
         self.deadline = self._decide(out)
         if self.aftermath and not self.use:
