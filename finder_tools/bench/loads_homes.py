@@ -1,0 +1,107 @@
+"""Homes mixed from recordings of single appliances, so that every load in them is known."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ..engine.units import DAY_S, HOUR_S, Floats
+from ..recordings import house, plug_recordings
+from ..simulate import heavy
+from ..trace import Trace
+
+START = 1_767_571_200.0
+INTERVALS_S = (10.0, 3.0, 6.0, 10.0)
+METER_NOISE_W = 3.0
+# A recorded day is reused, so each time it is moved a little and sees another voltage.
+DAY_SHIFT_S = HOUR_S
+DAY_SCALE = 0.015
+# Channels of homes that no shipped model was trained on. kelly2012's kettle and toaster sockets
+# were shared, and REDD's heater and furnace have under four days.
+UNSEEN_CHANNELS = {
+    "kelly2012": (
+        *("tv", "washing_machine", "toaster", "kettle", "microwave"),
+        *("fridge", "dishwasher", "laptop", "desktop"),
+    ),
+    "redd1": ("oven", "dryer"),
+    "redd2": ("stove",),
+}
+# The chance that a home has each kind.
+OWNED = {
+    **dict.fromkeys(("fridge", "kettle", "tv", "laptop"), 1.0),
+    **dict.fromkeys(("washing_machine", "microwave", "toaster", "desktop", "lamp"), 0.8),
+    **dict.fromkeys(("dishwasher", "coffee_machine"), 0.6),
+    **dict.fromkeys(("dryer", "oven", "stove"), 0.4),
+}
+SIMULATED = ("water_heater", "shower", "pump", "heater", "ev_charger", "air_conditioner")
+SIMULATED_PER_HOME = 2
+LEAST_DAYS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class MixedHome:
+    """A mains, and what made it."""
+
+    mains: Trace
+    appliances: dict[str, Trace]
+
+
+def recorded(data: Path, unseen: bool) -> dict[str, list[Trace]]:
+    """Return, by kind, the appliances that the shipped network has or has not been trained on."""
+    traces = defaultdict(list)
+    for recording in plug_recordings(data):
+        if recording.kind in OWNED and recording.may_ship != unseen:
+            traces[recording.kind].append(recording.trace())
+    for name, kinds in UNSEEN_CHANNELS.items() if unseen else ():
+        channels = house(data, name)
+        for kind in kinds:
+            traces[kind].append(channels[kind])
+    # Means over half a minute or more have no steps to mix.
+    return {
+        kind: [t for t in found if len(_days(t)) >= LEAST_DAYS and np.diff(t.times).min() < 30]
+        for kind, found in traces.items()
+    }
+
+
+def mixed_homes(
+    recordings: dict[str, list[Trace]], seeds: range, days: int, simulated: int
+) -> Iterator[MixedHome]:
+    """Mix a home for each seed, with some simulated heavy loads among the recorded ones."""
+    for seed in seeds:
+        rng = np.random.default_rng(seed)
+        appliances = {
+            kind: _repeated(rng, choices[rng.integers(len(choices))], days)
+            for kind, chance in OWNED.items()
+            if (choices := recordings.get(kind)) and rng.random() < chance
+        }
+        for kind in rng.choice(SIMULATED, simulated, replace=False).tolist():
+            make = heavy.plain_ev_charger if kind == "ev_charger" else heavy.MAKERS[kind]
+            appliances[kind] = make(rng, START, days, 230)
+        times = START + np.arange(0, days * DAY_S, INTERVALS_S[seed % len(INTERVALS_S)])
+        house_w = rng.normal(rng.uniform(40, 200), METER_NOISE_W, len(times))
+        for trace in appliances.values():
+            house_w += np.nan_to_num(trace.at(times))
+        yield MixedHome(Trace(times, house_w.round()).changes(), appliances)
+
+
+def _days(trace: Trace) -> Floats:
+    """Return the midnights of the days that were recorded nearly whole."""
+    midnights = np.arange(trace.times[0] // DAY_S * DAY_S, trace.times[-1] - DAY_S / 2, DAY_S)
+    hours = midnights[:, None] + HOUR_S * np.arange(24)
+    whole: Floats = midnights[np.isfinite(trace.at(hours)).mean(axis=1) > 0.8]
+    return whole
+
+
+def _repeated(rng: np.random.Generator, trace: Trace, days: int) -> Trace:
+    """Lay the recorded days end to end, in order and over again."""
+    midnights = _days(trace)
+    first = int(rng.integers(len(midnights)))
+    times, values = [], []
+    for day in range(days):
+        start = midnights[(first + day) % len(midnights)] + rng.uniform(-DAY_SHIFT_S, DAY_SHIFT_S)
+        cut = trace.between(start, start + DAY_S)
+        times.append(cut.times - start + START + day * DAY_S)
+        values.append(np.nan_to_num(cut.values) * rng.normal(1, DAY_SCALE))
+    return Trace(np.concatenate(times), np.concatenate(values))

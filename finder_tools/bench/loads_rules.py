@@ -1,0 +1,61 @@
+"""Runs a clustering rule alone, on the uses that the product's own steps and pairing give."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import UTC
+from itertools import groupby
+
+from ..engine.home import Home, Role, Sensor
+from ..engine.mains.always_on import AlwaysOn
+from ..engine.mains.clustering import Clustering, Plan, Rule
+from ..engine.mains.history import LARGE_W
+from ..engine.mains.switchboard import Switchboard
+from ..engine.mains.uses import REACH, Signature, Use
+from ..engine.units import BIN_S, DAY_S, floor_to
+from ..replay import merge
+from ..trace import Trace
+
+MAINS = "mains"
+METERED = Home((Sensor(MAINS, Role.MAINS),))
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    """A cluster that met the rule."""
+
+    at: float
+    plan: Plan
+    uses: list[Use]
+
+
+def uses_in(mains: Trace) -> list[Use]:
+    """Return the uses that are large and clear enough to be clustered."""
+    board, always_on, uses = Switchboard(), AlwaysOn(), []
+    board.configure(METERED)
+    end = floor_to(float(mains.times[0]), BIN_S) + BIN_S
+    for reading in merge({MAINS: mains}):
+        while end <= reading[0]:
+            bin_ = board.close_bin(end, 0.0, always_on.power_w or 0.0)
+            always_on.add_bin(end, bin_.remainder_w if bin_.covered == 1 else None)
+            uses += board.take_uses(end)
+            board.happenings.clear()
+            end += BIN_S
+        board.update(*reading)
+    return [use for use in uses if use.clear and use.power_w >= LARGE_W]
+
+
+def finds(rule: Rule, uses: Sequence[Use]) -> Iterator[Found]:
+    """Cluster the uses, with a review each day. A find takes the later uses that are like it."""
+    clustering = Clustering()
+    by_start = {use.start: use for use in uses}
+    signatures: list[Signature] = []
+    for day, todays in groupby(sorted(uses, key=lambda use: use.end), lambda use: use.end // DAY_S):
+        for use in todays:
+            if all(signature.miss(use) > REACH for signature in signatures):
+                clustering.add(rule, use.start, use.power_w, use.on_s, UTC)
+        now = (day + 1) * DAY_S
+        while found := clustering.review(rule, now):
+            members = [by_start[start] for start in found[0].members]
+            signatures.append(Signature.of(members))
+            clustering.remove(found[0].members)
+            yield Found(now, found[0].plan, members)
