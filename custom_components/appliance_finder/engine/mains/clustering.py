@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 from enum import StrEnum
+from statistics import median
 
 import numpy as np
 
@@ -19,7 +20,11 @@ MOST_OUTLIERS = 250
 MOST_MEMBERS = 40
 MOST_MICRO_CLUSTERS = 40
 # The bands of power on each side of a cluster that show how busy its surroundings are.
-FLANKS = 3.0
+FLANKS = 3
+LEAST_EXPECTED = 0.5
+LEAST_CONTRAST = 4.0
+# In radii. One appliance's power does not vary by more.
+WIDEST_BAND = 6.0
 SATURDAY = 5
 
 
@@ -55,7 +60,7 @@ class Rule:
     hold_s: float
     # Evidence in place of waiting: days with a use, and how unlikely so tight a group is by chance.
     least_days: int = 0
-    most_chance: float = 1.0
+    most_chance: float | None = None
 
 
 # The paper gives the last three. It leaves the others open, so they were chosen on the recordings.
@@ -180,7 +185,8 @@ class Clustering:
         return row[1], row[2], row[2 + index] if index else 0.0
 
     def _points(self, index: int, starts: Sequence[float]) -> Floats:
-        return np.array([self._point(index, start) for start in starts])
+        rows = np.array([self._by_start[start] for start in starts]).reshape(-1, 2 + len(Plan))
+        return rows[:, [1, 2, 2 + index]] * np.array([1.0, 1.0, index > 0])
 
     def _place(self, rule: Rule, index: int, start: float) -> None:
         plan, point = self.plans[index], self._point(index, start)
@@ -210,12 +216,14 @@ class Clustering:
     def _judge(self, rule: Rule, index: int, now: float) -> Iterator[tuple[float, ...]]:
         macros = _merge(self.plans[index].clusters, rule.radius * rule.merge_radii)
         members = [sorted(start for micro in macro for start in micro.members) for macro in macros]
-        points = [self._points(index, starts) for starts in members]
-        for macro, starts, silhouette in zip(macros, members, _silhouettes(points), strict=True):
+        groups = [self._points(index, starts) for starts in members]
+        everything = self._points(index, list(self._by_start))
+        silhouettes = _silhouettes(groups)
+        for macro, starts, group, silhouette in zip(macros, members, groups, silhouettes, strict=True):
             good = (
                 silhouette * len(starts) / rule.full_size > rule.threshold
                 and len({start // DAY_S for start in starts}) >= rule.least_days
-                and (rule.most_chance >= 1 or self._chance(index, starts) <= rule.most_chance)
+                and (rule.most_chance is None or _chance(group, everything) <= rule.most_chance)
             )
             times = [micro.good_since for micro in macro if micro.good_since is not None]
             since = min(times, default=now)
@@ -223,19 +231,6 @@ class Clustering:
                 micro.good_since = since if good else None
             if good and now - since >= rule.hold_s:
                 yield tuple(starts)
-
-    def _chance(self, index: int, starts: Sequence[float]) -> float:
-        """Return the chance that so many of the operations around it share its band of power."""
-        own = self._points(index, starts)
-        everything = self._points(index, list(self._by_start))
-        offsets = np.abs(everything - np.median(own, axis=0))
-        reach = np.maximum(np.quantile(np.abs(own - np.median(own, axis=0)), 0.9, axis=0), 0.5)
-        reach[1:] += 0.5
-        beside = (offsets[:, 1:] <= reach[1:]).all(axis=1)
-        inside = int((beside & (offsets[:, 0] <= reach[0])).sum())
-        around = int((beside & (offsets[:, 0] <= (1 + 2 * FLANKS) * reach[0])).sum())
-        share = 1 / (1 + 2 * FLANKS)
-        return _binomial_tail(inside, around, share)
 
 
 def _scale(value: float, span: tuple[float, float], logarithmic: bool) -> float:
@@ -272,15 +267,23 @@ def _silhouettes(groups: Sequence[Floats]) -> list[float]:
     return scores
 
 
-def _binomial_tail(hits: int, tries: int, share: float) -> float:
-    """Return the chance of at least so many hits."""
-    return sum(
-        math.exp(
-            math.lgamma(tries + 1)
-            - math.lgamma(count + 1)
-            - math.lgamma(tries - count + 1)
-            + count * math.log(share)
-            + (tries - count) * math.log1p(-share)
-        )
-        for count in range(hits, tries + 1)
-    )
+def _chance(group: Floats, everything: Floats) -> float:
+    """Return the chance of so many operations in the group's band of power, given the bands beside it.
+
+    The bands are compared by their median, which another appliance in one of them does not move.
+    """
+    ordered = np.sort(group, axis=0)
+    trim = len(group) // 10
+    low, high = ordered[trim], ordered[-1 - trim]
+    if high[0] - low[0] > WIDEST_BAND:
+        return 1.0
+    middle, width = (low + high) / 2, np.maximum(high - low, 1.0)
+    offsets = (everything - middle) / (width + np.array([0.01, 1.0, 1.0]))
+    bands = np.round(offsets[(np.abs(offsets[:, 1:]) <= 0.5).all(axis=1), 0]).astype(int)
+    counts = np.bincount(bands[np.abs(bands) <= FLANKS] + FLANKS, minlength=2 * FLANKS + 1).tolist()
+    inside = counts.pop(FLANKS)
+    expected = max(median(counts), LEAST_EXPECTED)
+    if inside < LEAST_CONTRAST * expected:
+        return 1.0
+    # The first term of a Poisson tail, which at this contrast is most of it.
+    return math.exp(inside * math.log(expected) - expected - math.lgamma(inside + 1))

@@ -17,6 +17,8 @@ RIVAL_SHARE = 0.3
 RIVAL_DAYS = 9
 # Less than this is not worth a card: a minute and a half of a toaster.
 LEAST_USE_KWH = 0.02
+# Below this, a house has too many lamps, screens and fridges to tell apart by their steps.
+LEAST_W = 250.0
 # Uses of two clusters are one appliance's if this share of them go together.
 TOGETHER_SHARE = 0.6
 # Modes change at the turn of a knob.
@@ -44,7 +46,7 @@ class Discovery:
         if len(members) < len(starts) / 2:
             return list(starts)
         signature = Signature.of(members)
-        if signature.power_w * signature.on_s < LEAST_USE_KWH * WS_PER_KWH:
+        if signature.power_w < max(LEAST_W, LEAST_USE_KWH * WS_PER_KWH / signature.on_s):
             return []
         alike = [use for use in free if signature.miss(use) <= REACH]
         rivals = Counter(use.claimant for use in alike if use.claimant)

@@ -4,19 +4,24 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
+from ..units import DAY_S
 from .accounts import HISTORY_S
 from .steps import Switching
 from .switch_on import SwitchOnClassifier
 from .uses import Signature, Use
 
 # Smaller uses are mostly lamps and fridges. They are many, so fewer days of them are kept.
-LARGE_W = 200.0
+LARGE_W = 180.0
+# Large and small steps are searched apart, and those near the border are in both.
+SIZE_OVERLAP = 1.2
 MOST_LARGE = 600
 MOST_SMALL = 200
 # A load's latest uses are kept however old they are, so that it is known again next winter.
 KEPT_PER_LOAD = 12
-# Its signature comes from this many, so that it follows a drift.
-SIGNATURE_USES = 24
+# Its signature comes from this many, or a week's if that is more. So it follows a drift, but a
+# busy load does not wander off among its neighbours.
+SIGNATURE_USES = 20
+SIGNATURE_S = 7 * DAY_S
 # A step is named at once, and again each time that it has outlasted more of the examples.
 STAGES_S = (0.0, 45.0, 360.0, 1800.0)
 
@@ -30,7 +35,8 @@ class History:
     followed: list[str] = field(default_factory=list)
     _by_label: dict[str, list[Use]] = field(init=False, default_factory=dict)
     _signatures: dict[str, Signature] = field(init=False, default_factory=dict)
-    _classifiers: list[SwitchOnClassifier] = field(init=False, default_factory=list)
+    # By stage, and by whether the step is large.
+    _classifiers: dict[tuple[int, bool], SwitchOnClassifier] = field(init=False, default_factory=dict)
 
     def __post_init__(self) -> None:
         self.relearn()
@@ -39,18 +45,20 @@ class History:
         """Keep a use, and learn from it."""
         self.uses.append(use)
         self._index(use)
-        if self._classifiers:
-            self._learn(use)
+        for key in self._classifiers:
+            self._learn(use, key)
 
     def relearn(self) -> None:
         """Start again from the uses, after their labels have changed."""
-        self._by_label, self._signatures, self._classifiers = {}, {}, []
+        self._by_label, self._signatures, self._classifiers = {}, {}, {}
         for use in self.uses:
             self._index(use)
 
     def of(self, load: str) -> list[Use]:
         """Return a load's latest uses."""
-        return self._by_label.get(load, [])[-SIGNATURE_USES:]
+        uses = self._by_label.get(load, [])
+        older = [use for use in uses[:-SIGNATURE_USES] if use.start > uses[-1].start - SIGNATURE_S]
+        return older + uses[-SIGNATURE_USES:]
 
     def signature(self, load: str) -> Signature | None:
         """Return what a load's uses are like, if it has any."""
@@ -60,11 +68,12 @@ class History:
 
     def name(self, on: Switching, stage: int) -> str | None:
         """Return the load that made a step, which has lasted to this stage."""
-        if not self._classifiers:
-            self._classifiers = [SwitchOnClassifier() for _ in STAGES_S]
+        key = stage, on.delta_w >= LARGE_W
+        if key not in self._classifiers:
+            self._classifiers[key] = SwitchOnClassifier()
             for use in self.uses:
-                self._learn(use)
-        return self._classifiers[stage].name(on)
+                self._learn(use, key)
+        return self._classifiers[key].name(on)
 
     def prune(self, now: float, loads: Collection[str]) -> None:
         """Forget the oldest uses."""
@@ -86,9 +95,12 @@ class History:
             self._by_label.setdefault(label, []).append(use)
             self._signatures.pop(label, None)
 
-    def _learn(self, use: Use) -> None:
-        if use.plugged and use.load not in self.followed:
-            return
-        for stage_s, classifier in zip(STAGES_S, self._classifiers, strict=True):
-            if use.edges_s[1] >= stage_s:
-                classifier.learn(use.on, use.label)
+    def _learn(self, use: Use, key: tuple[int, bool]) -> None:
+        stage, large = key
+        size = use.on.delta_w / LARGE_W
+        if (
+            (size > 1 / SIZE_OVERLAP if large else size < SIZE_OVERLAP)
+            and use.edges_s[1] >= STAGES_S[stage]
+            and (not use.plugged or use.load in self.followed)
+        ):
+            self._classifiers[key].learn(use.on, use.label)

@@ -7,7 +7,7 @@ from datetime import UTC, tzinfo
 import numpy as np
 
 from ..reports import Booked, Report
-from ..units import BIN_S, DAY_S, Floats
+from ..units import BIN_S, DAY_S, HOUR_S, Floats
 from .accounts import Accounts
 from .catalogue import Catalogue
 from .claims import KEPT_BINS, MARGIN_BINS, TAKEN, Claims
@@ -18,6 +18,8 @@ from .known.known_kinds import Shares
 from .loans import Loans
 from .switchboard import Bin
 from .uses import ELSEWHERE, REACH, Use
+
+REVIEW_EVERY_S = 6 * HOUR_S
 
 
 @dataclass(slots=True)
@@ -34,6 +36,8 @@ class Settler:
     offered: list[str] = field(default_factory=list)
     # The ends of the unsettled bins whose remainder may hold clouds.
     clouded: list[float] = field(default_factory=list)
+    unreviewed: bool = False
+    reviewed_until: float = 0.0
     pruned_at: float = 0.0
     zone: tzinfo = field(init=False, default=UTC)
 
@@ -80,8 +84,10 @@ class Settler:
         self.loans.file(now, history)
         due = [use for use in self.pending if use.end + MARGIN_BINS * BIN_S <= until]
         self.pending = [use for use in self.pending if use.end + MARGIN_BINS * BIN_S > until]
-        clustered = [self._settle_use(use, out) for use in sorted(due, key=lambda use: use.start)]
-        if any(clustered):
+        for use in sorted(due, key=lambda use: use.start):
+            self.unreviewed |= self._settle_use(use, out)
+        if self.unreviewed and until - self.reviewed_until >= REVIEW_EVERY_S:
+            self.unreviewed, self.reviewed_until = False, min(until, now)
             discovery = Discovery(self.catalogue, self.accounts, self.offered, out)
             for find in self.clustering.review(QUICK, now):
                 if done := discovery.consider(set(find.members)):
