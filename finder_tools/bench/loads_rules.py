@@ -8,7 +8,7 @@ from itertools import groupby
 from ..engine.home import Home, Role, Sensor
 from ..engine.mains.always_on import AlwaysOn
 from ..engine.mains.clustering import Clustering, Plan, Rule
-from ..engine.mains.history import LARGE_W
+from ..engine.mains.discovery import is_worth_clustering
 from ..engine.mains.switchboard import Switchboard
 from ..engine.mains.uses import REACH, Signature, Use
 from ..engine.units import BIN_S, DAY_S, floor_to
@@ -29,7 +29,7 @@ class Found:
 
 
 def uses_in(mains: Trace) -> list[Use]:
-    """Return the uses that are large and clear enough to be clustered."""
+    """Return the uses that were seen from start to end."""
     board, always_on, uses = Switchboard(), AlwaysOn(), []
     board.configure(METERED)
     end = floor_to(float(mains.times[0]), BIN_S) + BIN_S
@@ -41,7 +41,7 @@ def uses_in(mains: Trace) -> list[Use]:
             board.happenings.clear()
             end += BIN_S
         board.update(*reading)
-    return [use for use in uses if use.clear and use.power_w >= LARGE_W]
+    return [use for use in uses if use.clear]
 
 
 def finds(rule: Rule, uses: Sequence[Use]) -> Iterator[Found]:
@@ -51,10 +51,11 @@ def finds(rule: Rule, uses: Sequence[Use]) -> Iterator[Found]:
     signatures: list[Signature] = []
     for day, todays in groupby(sorted(uses, key=lambda use: use.end), lambda use: use.end // DAY_S):
         for use in todays:
-            if all(signature.miss(use) > REACH for signature in signatures):
-                clustering.add(rule, use.start, use.power_w, use.on_s, UTC)
+            if is_worth_clustering(use) and all(it.miss(use) > REACH for it in signatures):
+                clustering.add(rule, use, UTC)
         now = (day + 1) * DAY_S
-        while found := clustering.review(rule, now):
+        recent = [use for use in uses if now - rule.outlier_life_s < use.end <= now]
+        while found := clustering.review(rule, now, recent, UTC):
             members = [by_start[start] for start in found[0].members]
             signatures.append(Signature.of(members))
             clustering.remove(found[0].members)

@@ -1,6 +1,5 @@
 """The EnergyMeter paper's switch-on windows, through the product's step finder and classifier."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -14,6 +13,7 @@ from ...engine.mains.switch_on import SwitchOnClassifier
 from ...table import print_table
 
 SAMPLE_S = 0.2
+WINDOW_S = 8.0
 # The paper's threshold. A phone charger is far below the one that a whole house needs.
 LEAST_STEP_W = 5.0
 NONE = "none"
@@ -53,7 +53,7 @@ def read_windows(data: Path) -> list[Window]:
     for (split, label, _), group in groupby(rows, lambda r: (r["split"], r["label"], r["run"])):
         samples, finder = list(group), StepFinder(LEAST_STEP_W)
         for index, sample in enumerate(samples):
-            finder.update(index * SAMPLE_S, sample["power"], samples[0]["reactive"], math.inf, False)
+            finder.update(index * SAMPLE_S, sample["power"], samples[0]["reactive"], WINDOW_S, False)
         step = finder.finish(samples[-1]["reactive"])
         windows.append(Window(split, label, step if step and step.delta_w > 0 else None))
     return windows

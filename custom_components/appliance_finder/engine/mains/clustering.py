@@ -5,23 +5,26 @@ The paper's rule and the quicker one that ships are two values of Rule.
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 from enum import StrEnum
-from statistics import median
+from functools import cache
 
 import numpy as np
 
 from ..units import DAY_S, HOUR_S, Floats
+from .uses import Use
 
 # A plan holds at most this many outliers, and a micro-cluster this many operations.
-MOST_OUTLIERS = 250
+MOST_OUTLIERS = 120
 MOST_MEMBERS = 40
 MOST_MICRO_CLUSTERS = 40
 # The bands of power on each side of a cluster that show how busy its surroundings are.
-FLANKS = 3
-LEAST_EXPECTED = 0.5
+FLANKS = 4
+# The busiest of those bands are left out: they may be other appliances.
+NEIGHBOURS = 2
+LEAST_EXPECTED = 0.4
 LEAST_CONTRAST = 4.0
 # In radii. One appliance's power does not vary by more.
 WIDEST_BAND = 6.0
@@ -135,27 +138,13 @@ class Clustering:
     def __post_init__(self) -> None:
         self._by_start = {row[0]: row for row in self.rows}
 
-    def add(
-        self, rule: Rule, start: float, power_w: float, duration_s: float, zone: tzinfo
-    ) -> None:
+    def add(self, rule: Rule, use: Use, zone: tzinfo) -> None:
         """Place an operation in each plan."""
-        if start in self._by_start:
-            return
-        local = datetime.fromtimestamp(start, zone)
-        # Two days are never within a radius of each other.
-        apart = 3 * rule.radius * rule.merge_radii
-        scaled = (
-            _scale(power_w, rule.power_w, rule.logarithmic),
-            _scale(duration_s, rule.duration_s, rule.logarithmic),
-            rule.day_length * (local.hour * 60 + local.minute) / 1440,
-            local.weekday() * apart,
-            (local.weekday() >= SATURDAY) * apart,
-        )
-        row = (start, *(round(value, 4) for value in scaled))
-        self.rows.append(row)
-        self._by_start[start] = row
-        for index in range(len(Plan)):
-            self._place(rule, index, start)
+        if use.start not in self._by_start:
+            self.rows.append(_row(rule, use, zone))
+            self._by_start[use.start] = self.rows[-1]
+            for index in range(len(Plan)):
+                self._place(rule, index, use.start)
 
     def remove(self, starts: Sequence[float]) -> None:
         """Take operations out of every plan."""
@@ -169,14 +158,18 @@ class Clustering:
             plan.clusters = [cluster for cluster in plan.clusters if cluster.members]
         self._drop_unused()
 
-    def review(self, rule: Rule, now: float) -> list[Find]:
-        """Let old things die, and return the macro-clusters that meet the rule, plainest first."""
+    def review(self, rule: Rule, now: float, recent: Sequence[Use], zone: tzinfo) -> list[Find]:
+        """Let old things die, and return the macro-clusters that meet the rule, plainest first.
+
+        A cluster must stand out from the `recent` operations, whether or not they were clustered.
+        """
+        around = cache(lambda: np.array([_row(rule, use, zone) for use in recent]))
         finds = []
         for index, (name, plan) in enumerate(zip(Plan, self.plans, strict=True)):
             plan.outliers = [start for start in plan.outliers if now - start < rule.outlier_life_s]
             alive = [c for c in plan.clusters if now - max(c.members) < rule.cluster_life_s]
             plan.clusters = sorted(alive, key=lambda c: max(c.members))[-MOST_MICRO_CLUSTERS:]
-            finds += [Find(name, members) for members in self._judge(rule, index, now)]
+            finds += [Find(name, members) for members in self._judge(rule, index, now, around)]
         self._drop_unused()
         return finds
 
@@ -185,8 +178,7 @@ class Clustering:
         return row[1], row[2], row[2 + index] if index else 0.0
 
     def _points(self, index: int, starts: Sequence[float]) -> Floats:
-        rows = np.array([self._by_start[start] for start in starts]).reshape(-1, 2 + len(Plan))
-        return rows[:, [1, 2, 2 + index]] * np.array([1.0, 1.0, index > 0])
+        return _in_plan(index, np.array([self._by_start[start] for start in starts]))
 
     def _place(self, rule: Rule, index: int, start: float) -> None:
         plan, point = self.plans[index], self._point(index, start)
@@ -197,7 +189,11 @@ class Clustering:
             return
         near = [s for s in plan.outliers if math.dist(self._point(index, s), point) <= rule.radius]
         if len(near) + 1 < rule.founders:
-            plan.outliers = [*plan.outliers[1 - MOST_OUTLIERS :], start]
+            plan.outliers.append(start)
+            if len(plan.outliers) > MOST_OUTLIERS:
+                # Of the older ones, the weakest matters least.
+                older = plan.outliers[: MOST_OUTLIERS // 2]
+                plan.outliers.remove(min(older, key=lambda other: self._by_start[other][1]))
             return
         plan.outliers = [other for other in plan.outliers if other not in near]
         plan.clusters.append(MicroCluster([*near, start], []))
@@ -213,17 +209,18 @@ class Clustering:
         self.rows = [row for row in self.rows if row[0] in used]
         self.__post_init__()
 
-    def _judge(self, rule: Rule, index: int, now: float) -> Iterator[tuple[float, ...]]:
+    def _judge(self, rule: Rule, index: int, now: float, around: Callable[[], Floats]) -> Iterator[tuple[float, ...]]:
         macros = _merge(self.plans[index].clusters, rule.radius * rule.merge_radii)
         members = [sorted(start for micro in macro for start in micro.members) for macro in macros]
         groups = [self._points(index, starts) for starts in members]
-        everything = self._points(index, list(self._by_start))
         silhouettes = _silhouettes(groups)
-        for macro, starts, group, silhouette in zip(macros, members, groups, silhouettes, strict=True):
+        for macro, starts, group, silhouette in zip(
+            macros, members, groups, silhouettes, strict=True
+        ):
             good = (
                 silhouette * len(starts) / rule.full_size > rule.threshold
                 and len({start // DAY_S for start in starts}) >= rule.least_days
-                and (rule.most_chance is None or _chance(group, everything) <= rule.most_chance)
+                and (rule.most_chance is None or _chance(group, _in_plan(index, around())) <= rule.most_chance)
             )
             times = [micro.good_since for micro in macro if micro.good_since is not None]
             since = min(times, default=now)
@@ -231,6 +228,25 @@ class Clustering:
                 micro.good_since = since if good else None
             if good and now - since >= rule.hold_s:
                 yield tuple(starts)
+
+
+def _row(rule: Rule, use: Use, zone: tzinfo) -> tuple[float, ...]:
+    local = datetime.fromtimestamp(use.start, zone)
+    # Two days are never near enough to merge.
+    apart = 3 * rule.radius * rule.merge_radii
+    return (
+        use.start,
+        round(_scale(use.power_w, rule.power_w, rule.logarithmic), 3),
+        round(_scale(use.on_s, rule.duration_s, rule.logarithmic), 3),
+        round(rule.day_length * (local.hour * 60 + local.minute) / 1440, 3),
+        local.weekday() * apart,
+        (local.weekday() >= SATURDAY) * apart,
+    )
+
+
+def _in_plan(index: int, rows: Floats) -> Floats:
+    points: Floats = rows.reshape(-1, 2 + len(Plan))[:, [1, 2, 2 + index]] * (1, 1, index > 0)
+    return points
 
 
 def _scale(value: float, span: tuple[float, float], logarithmic: bool) -> float:
@@ -268,10 +284,7 @@ def _silhouettes(groups: Sequence[Floats]) -> list[float]:
 
 
 def _chance(group: Floats, everything: Floats) -> float:
-    """Return the chance of so many operations in the group's band of power, given the bands beside it.
-
-    The bands are compared by their median, which another appliance in one of them does not move.
-    """
+    """Return the chance of so many operations in the group's band of power, by those beside it."""
     ordered = np.sort(group, axis=0)
     trim = len(group) // 10
     low, high = ordered[trim], ordered[-1 - trim]
@@ -282,7 +295,7 @@ def _chance(group: Floats, everything: Floats) -> float:
     bands = np.round(offsets[(np.abs(offsets[:, 1:]) <= 0.5).all(axis=1), 0]).astype(int)
     counts = np.bincount(bands[np.abs(bands) <= FLANKS] + FLANKS, minlength=2 * FLANKS + 1).tolist()
     inside = counts.pop(FLANKS)
-    expected = max(median(counts), LEAST_EXPECTED)
+    expected = LEAST_EXPECTED + sum(sorted(counts)[:-NEIGHBOURS]) / (len(counts) - NEIGHBOURS)
     if inside < LEAST_CONTRAST * expected:
         return 1.0
     # The first term of a Poisson tail, which at this contrast is most of it.

@@ -28,6 +28,12 @@ DURATION_FACTOR = 3.0
 MOST_LOADS = 30
 
 
+def is_worth_clustering(use: Use) -> bool:
+    """Return whether a use could be evidence of a load that is worth a card."""
+    energy_kwh = use.power_w * use.on_s / WS_PER_KWH
+    return use.clear and use.power_w >= 0.9 * LEAST_W and energy_kwh >= LEAST_USE_KWH / 2
+
+
 @dataclass(frozen=True, slots=True)
 class Discovery:
     """One review of the clusters that have met the rule."""

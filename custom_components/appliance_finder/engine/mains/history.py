@@ -1,5 +1,6 @@
 """The settled uses of the last month: what loads are known by, settled and live."""
 
+import math
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -14,8 +15,9 @@ from .uses import Signature, Use
 LARGE_W = 180.0
 # Large and small steps are searched apart, and those near the border are in both.
 SIZE_OVERLAP = 1.2
-MOST_LARGE = 600
-MOST_SMALL = 200
+# For each doubling of power, so that many weak uses never push out a few strong ones.
+MOST_LARGE = 150
+MOST_SMALL = 60
 # A load's latest uses are kept however old they are, so that it is known again next winter.
 KEPT_PER_LOAD = 12
 # Its signature comes from this many, or a week's if that is more. So it follows a drift, but a
@@ -36,7 +38,9 @@ class History:
     _by_label: dict[str, list[Use]] = field(init=False, default_factory=dict)
     _signatures: dict[str, Signature] = field(init=False, default_factory=dict)
     # By stage, and by whether the step is large.
-    _classifiers: dict[tuple[int, bool], SwitchOnClassifier] = field(init=False, default_factory=dict)
+    _classifiers: dict[tuple[int, bool], SwitchOnClassifier] = field(
+        init=False, default_factory=dict
+    )
 
     def __post_init__(self) -> None:
         self.relearn()
@@ -77,14 +81,13 @@ class History:
 
     def prune(self, now: float, loads: Collection[str]) -> None:
         """Forget the oldest uses."""
-        seen: Counter[str | bool | None] = Counter()
+        seen: Counter[str | int | None] = Counter()
         kept = []
         for use in reversed(self.uses):
-            large = use.power_w >= LARGE_W
-            seen.update((large, use.label))
-            fits = now - use.start < HISTORY_S and seen[large] <= (
-                MOST_LARGE if large else MOST_SMALL
-            )
+            octave = math.floor(math.log2(use.power_w / LARGE_W))
+            seen.update((octave, use.label))
+            most = MOST_SMALL if octave < 0 else MOST_LARGE
+            fits = now - use.start < HISTORY_S and seen[octave] <= most
             if fits or (use.label in loads and seen[use.label] <= KEPT_PER_LOAD):
                 kept.append(use)
         self.uses = kept[::-1]

@@ -12,7 +12,7 @@ from .accounts import Accounts
 from .catalogue import Catalogue
 from .claims import KEPT_BINS, MARGIN_BINS, TAKEN, Claims
 from .clustering import QUICK, Clustering
-from .discovery import Discovery
+from .discovery import Discovery, is_worth_clustering
 from .history import LARGE_W
 from .known.known_kinds import Shares
 from .loans import Loans
@@ -88,8 +88,9 @@ class Settler:
             self.unreviewed |= self._settle_use(use, out)
         if self.unreviewed and until - self.reviewed_until >= REVIEW_EVERY_S:
             self.unreviewed, self.reviewed_until = False, min(until, now)
+            seen = [use for use in history.uses if use.clear and not use.plugged]
             discovery = Discovery(self.catalogue, self.accounts, self.offered, out)
-            for find in self.clustering.review(QUICK, now):
+            for find in self.clustering.review(QUICK, now, seen, self.zone):
                 if done := discovery.consider(set(find.members)):
                     self.clustering.remove(done)
         if now - self.pruned_at >= DAY_S:
@@ -124,9 +125,9 @@ class Settler:
         if label:
             self.catalogue.give(use, label, self.accounts, out)
         history.add(use)
-        if label or use.claimant in self.offered or not use.clear or use.power_w < LARGE_W:
+        if label or use.claimant in self.offered or not is_worth_clustering(use):
             return False
-        self.clustering.add(QUICK, use.start, use.power_w, use.on_s, self.zone)
+        self.clustering.add(QUICK, use, self.zone)
         return True
 
 

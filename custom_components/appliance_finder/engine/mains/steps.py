@@ -9,6 +9,8 @@ LEAST_STEP_W = 25.0
 STEADY_SHARE = 0.08
 # A change this many times the unfinished one is a step of its own, on a restless background.
 INTERRUPTION = 3.0
+# Within this time, any changes are stages of one switch-on.
+SMEAR_S = 3.0
 # A level that lasts this long and then reverses was a short use, not a surge.
 SHORTEST_USE_S = 12.0
 
@@ -35,6 +37,9 @@ class StepFinder:
     least_w: float = LEAST_STEP_W
     level_w: float | None = None
     level_var: float | None = None
+    # The level before its last small change, and when that was.
+    earlier_w: float = 0.0
+    nudged: float = -math.inf
     # When the new level will count as steady. Infinite unless a move is under way.
     deadline: float = math.inf
     start: float = 0.0
@@ -62,18 +67,21 @@ class StepFinder:
             if (
                 time >= self.deadline
                 or (alone and reverses and time - self.arrived >= SHORTEST_USE_S)
-                or (self.readings > 1 and abs(change_w) > INTERRUPTION * self._reach_w(moved_w))
+                or (time - self.start > SMEAR_S and self.readings > 1 and abs(change_w) > INTERRUPTION * self._reach_w(moved_w))
             ):
                 step = self.finish(before_var)
             else:
                 self._continue(time, power_w, settle_s, moved_w)
                 return None
-        if abs(power_w - self.level_w) < self.least_w:
-            self.level_w = power_w
+        # A small change just before may have been the beginning of this step.
+        from_w = self.earlier_w if time - self.nudged <= settle_s else self.level_w
+        if abs(power_w - from_w) < self.least_w:
+            self.earlier_w, self.level_w, self.nudged = self.level_w, power_w, time
         else:
             self.start = self.arrived = time
             self.arrived_w = self.latest_w = self.peak_w = power_w
-            self.level_var, self.readings, self.deadline = before_var, 1, time + settle_s
+            self.level_w, self.level_var, self.nudged = from_w, before_var, -math.inf
+            self.readings, self.deadline = 1, time + settle_s
         return step
 
     def finish(self, reactive_var: float | None) -> Switching | None:
@@ -93,12 +101,13 @@ class StepFinder:
 
     def restart(self) -> None:
         """Take the next reading as the level, with no step to it."""
-        self.level_w, self.deadline = None, math.inf
+        self.level_w, self.deadline, self.nudged = None, math.inf, -math.inf
 
     def shift(self, by_w: float) -> None:
         """Expect every later reading to differ by this much, for a reason that is no appliance."""
         if self.level_w is not None:
             self.level_w += by_w
+            self.earlier_w += by_w
             self.arrived_w += by_w
             self.latest_w += by_w
             self.peak_w += by_w
