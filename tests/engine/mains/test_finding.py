@@ -1,0 +1,123 @@
+"""Which loads become cards."""
+
+import numpy as np
+import pytest
+
+from finder_tools.engine.reports import UNKNOWN
+from finder_tools.recordings import house
+from finder_tools.simulate import heavy, household
+from tests.engine.mains.homes import (
+    FLOOR_W,
+    START,
+    at,
+    kwh,
+    load,
+    metered,
+    play,
+    shower,
+    uses,
+)
+
+DAYS = 7
+
+
+def test_a_load_used_once_a_day_is_found_within_ten_days_with_its_past(models):
+    daily = load(uses(8500, 400, 10, hours=(7,)))
+    (found,) = play(models, mains=metered(10, daily, every_s=30)).appliances
+    assert found.kind == "shower"
+    assert len(found.runs) == 10
+    assert found.energy_kwh == pytest.approx(kwh(daily, 10), rel=0.03)
+
+
+def test_a_load_like_no_kind_is_unknown(models):
+    (found,) = play(models, mains=metered(DAYS, load(uses(15000, 60, DAYS)))).appliances
+    assert found.kind == UNKNOWN
+
+
+def test_one_busy_day_is_not_a_habit(models):
+    once = load(uses(5000, 400, [1], hours=range(6, 22)))
+    assert not play(models, mains=metered(4, once)).appliances
+
+
+def test_loads_that_never_repeat_make_no_card(models):
+    rng = np.random.default_rng(0)
+    powers_w = np.exp(rng.uniform(np.log(3500), np.log(20000), 100))
+    blocks = zip(rng.uniform(START, at(DAYS, 0), 100), rng.uniform(100, 900, 100), powers_w, strict=True)
+    assert not play(models, mains=metered(DAYS, load(blocks))).appliances
+
+
+def test_an_oven_is_one_card_with_one_run_for_each_meal(models):
+    rng = np.random.default_rng(0)
+    pulses = [
+        (at(day, 18) + (900 + 240 * n if n else 0), 70 if n else 800, 3800 * rng.normal(1, 0.005))
+        for day in range(9)
+        for n in range(8)
+    ]
+    (oven,) = play(models, mains=metered(9, load(pulses))).appliances
+    assert len(oven.runs) == 9
+    assert oven.runs[-1].end_announced is not None
+
+
+def test_two_appliances_of_one_power_are_told_apart_by_how_long_they_run(models):
+    brief, long = load(uses(5000, 150, DAYS, hours=(9, 16))), load(uses(5000, 3600, DAYS, hours=(3, 21)))
+    found = play(models, mains=metered(DAYS, brief, long)).appliances
+    assert sorted(it.energy_kwh for it in found) == pytest.approx(
+        [kwh(brief, DAYS), kwh(long, DAYS)], rel=0.05
+    )
+
+
+def test_two_appliances_that_are_alike_give_one_card(models):
+    twins = shower(DAYS), load(uses(8600, 500, DAYS, hours=(10, 22), seed=1))
+    assert len(play(models, mains=metered(DAYS, *twins)).appliances) == 1
+
+
+@pytest.mark.parametrize("modes_w", [(4000, 9000), (9000, 4000)])
+def test_an_appliance_with_two_modes_gives_one_card(models, modes_w):
+    first = uses(modes_w[0], 600, DAYS)
+    second = [(on + lasts_s, 900, modes_w[1]) for on, lasts_s, _ in first]
+    both = load(first, second)
+    (found,) = play(models, mains=metered(DAYS, both)).appliances
+    assert found.energy_kwh == pytest.approx(kwh(both, DAYS), rel=0.05)
+
+
+def test_a_load_keeps_its_identity_as_its_power_drifts(models):
+    blocks = [(on, s, w * (1 - 0.008 * (on - START) / 86400)) for on, s, w in uses(8500, 400, 24)]
+    (found,) = play(models, mains=metered(24, load(blocks), every_s=30)).appliances
+    assert len(found.runs) == len(blocks)
+
+
+def test_a_dishwashers_heater_is_not_a_load_of_its_own(models):
+    dishwasher = household.dishwasher(np.random.default_rng(2), START, 14)
+    found = play(models, mains=metered(14, dishwasher)).appliances
+    assert [it.kind for it in found] == ["dishwasher"]
+
+
+def test_a_kettle_is_one_card_although_both_methods_see_it(models):
+    kettle = load(uses(2600, 150, DAYS, hours=(7, 10, 15, 20)))
+    (found,) = play(models, mains=metered(DAYS, kettle)).appliances
+    assert found.kind == "kettle"
+    assert found.energy_kwh == pytest.approx(kwh(kettle, DAYS), rel=0.1)
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.parametrize("kind", ["heat_pump", "ev_charger"])
+def test_a_modulating_load_is_no_dryer_no_fridge_and_not_always_on(models, kind, seed):
+    rng = np.random.default_rng(seed)
+    if kind == "heat_pump":
+        modulating = heavy.heat_pump(rng, START, DAYS)
+    else:
+        modulating = heavy.sun_following_ev_charger(rng, heavy.solar(rng, START, DAYS))
+    replayed = play(models, mains=metered(DAYS, modulating))
+    assert {it.kind for it in replayed.appliances} <= {kind, UNKNOWN}
+    assert len(replayed.appliances) <= 1
+    assert replayed.always_on_kwh < 1.3 * FLOOR_W * 24 * DAYS / 1000
+
+
+def test_a_real_home_shows_its_shower_and_only_a_handful_of_cards(models, data):
+    channels = house(data, "ideal65")
+    first = channels["mains"].times[0]
+    replayed = play(models, mains=channels["mains"].between(first, first + 21 * 86400))
+    (found,) = (it for it in replayed.appliances if it.kind == "shower")
+    true_w = channels["shower"].means(replayed.start, 60, replayed.minutes)
+    assert 2 * np.minimum(true_w, found.power_w).sum() / (true_w + found.power_w).sum() > 0.8
+    assert len(replayed.appliances) <= 7
