@@ -31,7 +31,7 @@ PAUSES_S = {
 def true_runs(kind: str, trace: Trace) -> Floats:
     """Return the start and end of each run of an appliance that is measured alone."""
     hourly = trace.at(np.arange(trace.times[0], trace.times[-1], 3600.0))
-    level_w = np.quantile(hourly, 0.1) + ABOVE_STANDBY_W
+    level_w = float(np.quantile(hourly, 0.1)) + ABOVE_STANDBY_W
     if kind in ON_OFF or kind in PULSED:
         level_w = max(level_w, float(np.quantile(trace.values, 0.98)) / 5)
     on = np.diff(np.concatenate([[0], trace.values > level_w, [0]]))
@@ -80,7 +80,9 @@ class Truth:
     def is_large(self, kind: str) -> bool:
         """Return whether an appliance counts for the live score."""
         middles = self.runs[kind][:, 0] + SHORTEST_RUN_S / 2
-        return bool(len(middles) and np.median(self.home.appliances[kind].at(middles)) > LIVE_LEAST_W)
+        return bool(
+            len(middles) and np.median(self.home.appliances[kind].at(middles)) > LIVE_LEAST_W
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,6 +134,9 @@ def live_starts(truth: Truth, replayed: Replayed, kinds: Sequence[str]) -> list[
             ]
         )
         runs = truth.runs[kind][truth.runs[kind][:, 0] >= LIVE_FROM]
-        firsts = [times[(times >= start) & (times <= end + SHORTEST_RUN_S)][:1] - start for start, end in runs]
+        firsts = [
+            times[(times >= start) & (times <= end + SHORTEST_RUN_S)][:1] - start
+            for start, end in runs
+        ]
         scores.append(Starts(kind, len(runs), len(times), [float(d[0]) for d in firsts if len(d)]))
     return scores

@@ -178,7 +178,7 @@ def sun_following_ev_charger(rng: np.random.Generator, sun: Trace) -> Trace:
 
 def heat_pump(rng: np.random.Generator, start: float, days: int, volts: int = 230) -> Trace:
     """An inverter that follows the weather for most of the day, and stops to defrost or rest."""
-    times = np.arange(start, start + days * DAY_S, 20.0)
+    times = np.arange(start, start + days * DAY_S, 20.0, dtype=np.float64)
     night = np.cos(2 * np.pi * (times - start - 4 * HOUR_S) / DAY_S)
     demand = 1 + 0.3 * night + 0.25 * _wander(rng, times, DAY_S) + 0.15 * _wander(rng, times, 900)
     power_w = rng.uniform(600, 1800) * np.clip(demand, 0.35, 2.2)
@@ -195,7 +195,7 @@ def solar(
     rng: np.random.Generator, start: float, days: int, volts: int = 230, step_s: float = 10.0
 ) -> Trace:
     """What a roof of panels makes, under clouds that pass in seconds."""
-    times = np.arange(start, start + days * DAY_S, step_s)
+    times = np.arange(start, start + days * DAY_S, step_s, dtype=np.float64)
     hours = times % DAY_S / HOUR_S
     clear_w = rng.uniform(3000, 6000) * np.sin(np.pi * np.clip((hours - 6) / 13, 0, 1)) ** 1.5
     cover = (

@@ -14,7 +14,17 @@ from ..loads_rules import Found, finds, uses_in
 # The paper's rule cannot find anything in a shorter recording.
 HOMES = ("gjw", "ideal65", "refit2", "ukdale1", "ukdale3")
 RULES = {"paper's": PAPER, "shipped": QUICK}
-PUBLISHED = ("53 homes", "published", "45 homes had one", "85%", "10%", "5% with next", "", "about 40", "30 to 150")
+PUBLISHED = (
+    "53 homes",
+    "published",
+    "45 homes had one",
+    "85%",
+    "10%",
+    "5% with next",
+    "",
+    "about 40",
+    "30 to 150",
+)
 
 
 def main(data: Path) -> None:

@@ -53,7 +53,9 @@ def read_windows(data: Path) -> list[Window]:
     for (split, label, _), group in groupby(rows, lambda r: (r["split"], r["label"], r["run"])):
         samples, finder = list(group), StepFinder(LEAST_STEP_W)
         for index, sample in enumerate(samples):
-            finder.update(index * SAMPLE_S, sample["power"], samples[0]["reactive"], WINDOW_S, False)
+            finder.update(
+                index * SAMPLE_S, sample["power"], samples[0]["reactive"], WINDOW_S, False
+            )
         step = finder.finish(samples[-1]["reactive"])
         windows.append(Window(split, label, step if step and step.delta_w > 0 else None))
     return windows

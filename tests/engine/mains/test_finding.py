@@ -42,7 +42,9 @@ def test_one_busy_day_is_not_a_habit(models):
 def test_loads_that_never_repeat_make_no_card(models):
     rng = np.random.default_rng(0)
     powers_w = np.exp(rng.uniform(np.log(3500), np.log(20000), 100))
-    blocks = zip(rng.uniform(START, at(DAYS, 0), 100), rng.uniform(100, 900, 100), powers_w, strict=True)
+    blocks = zip(
+        rng.uniform(START, at(DAYS, 0), 100), rng.uniform(100, 900, 100), powers_w, strict=True
+    )
     assert not play(models, mains=metered(DAYS, load(blocks))).appliances
 
 
@@ -59,7 +61,10 @@ def test_an_oven_is_one_card_with_one_run_for_each_meal(models):
 
 
 def test_two_appliances_of_one_power_are_told_apart_by_how_long_they_run(models):
-    brief, long = load(uses(5000, 150, DAYS, hours=(9, 16))), load(uses(5000, 3600, DAYS, hours=(3, 21)))
+    brief, long = (
+        load(uses(5000, 150, DAYS, hours=(9, 16))),
+        load(uses(5000, 3600, DAYS, hours=(3, 21))),
+    )
     found = play(models, mains=metered(DAYS, brief, long)).appliances
     assert sorted(it.energy_kwh for it in found) == pytest.approx(
         [kwh(brief, DAYS), kwh(long, DAYS)], rel=0.05

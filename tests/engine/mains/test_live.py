@@ -138,7 +138,11 @@ def test_a_motor_is_not_taken_for_an_element_of_the_same_power(models, role):
     mains = metered(DAYS + 1, element, motor)
     var = 30 + 0.8 * motor.at(mains.times)
     apparent = np.hypot(mains.values, var)
-    values = {Role.REACTIVE: var, Role.APPARENT: apparent, Role.POWER_FACTOR: mains.values / apparent}
+    values = {
+        Role.REACTIVE: var,
+        Role.APPARENT: apparent,
+        Role.POWER_FACTOR: mains.values / apparent,
+    }
     home = home_of(mains=Role.MAINS, extra=(role, "mains"))
     replayed = play(models, home, extra=Trace(mains.times, values[role]), mains=mains)
     assert said(replayed.events, since=at(DAYS, 0)) == 2 * ONE_RUN
@@ -168,7 +172,9 @@ def test_switching_a_known_load_makes_no_second_one(engine):
 
 def test_a_load_on_a_lent_plug_carries_on_in_the_mains(models):
     tank = load(uses(4200, 1500, 8))
-    plug = with_outage(Trace(np.append(tank.times + 4, at(99, 0)), np.append(tank.values, 0)), at(5, 0), at(98, 0))
+    plug = with_outage(
+        Trace(np.append(tank.times + 4, at(99, 0)), np.append(tank.values, 0)), at(5, 0), at(98, 0)
+    )
     home = home_of(mains=Role.MAINS, plug=Role.PLUG)
     traces = {"mains": metered(8, tank), "plug": plug.between(START + 4, at(8, 0))}
     replayed = play(models, home, kinds={"plug": "water_heater"}, **traces)

@@ -105,7 +105,9 @@ def test_separate_import_and_export_sensors_make_one_total(models):
 def test_solar_that_is_unavailable_at_night_counts_as_nothing(models):
     asleep = Trace(SUN.times, np.where(SUN.values > 0, SUN.values, np.nan))
     home = home_of(mains=Role.MAINS, solar=Role.SOLAR)
-    replayed = play(models, home, mains=metered(2, scaled(SUN, -1)), solar=asleep.between(START, at(2, 0)))
+    replayed = play(
+        models, home, mains=metered(2, scaled(SUN, -1)), solar=asleep.between(START, at(2, 0))
+    )
     assert replayed.total_kwh == pytest.approx(FLOOR_W * 48 / 1000, rel=0.01)
 
 

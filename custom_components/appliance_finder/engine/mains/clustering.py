@@ -209,7 +209,9 @@ class Clustering:
         self.rows = [row for row in self.rows if row[0] in used]
         self.__post_init__()
 
-    def _judge(self, rule: Rule, index: int, now: float, around: Callable[[], Floats]) -> Iterator[tuple[float, ...]]:
+    def _judge(
+        self, rule: Rule, index: int, now: float, around: Callable[[], Floats]
+    ) -> Iterator[tuple[float, ...]]:
         macros = _merge(self.plans[index].clusters, rule.radius * rule.merge_radii)
         members = [sorted(start for micro in macro for start in micro.members) for macro in macros]
         groups = [self._points(index, starts) for starts in members]
@@ -220,7 +222,10 @@ class Clustering:
             good = (
                 silhouette * len(starts) / rule.full_size > rule.threshold
                 and len({start // DAY_S for start in starts}) >= rule.least_days
-                and (rule.most_chance is None or _chance(group, _in_plan(index, around())) <= rule.most_chance)
+                and (
+                    rule.most_chance is None
+                    or _chance(group, _in_plan(index, around())) <= rule.most_chance
+                )
             )
             times = [micro.good_since for micro in macro if micro.good_since is not None]
             since = min(times, default=now)

@@ -18,7 +18,8 @@ USES_TO_JUDGE = 4
 class Loan:
     """One load on a plug. Each use is first predicted from those before it, then learnt."""
 
-    # Whether the network would follow it, rather than its steps.
+    kind: str
+    # Whether the network is learning it too.
     by_network: bool
     unfiled_w: list[float] = field(default_factory=list)
     drawn_ws: float = 0.0

@@ -11,6 +11,7 @@ from ..units import DAY_S
 from .always_on import AlwaysOn
 from .catalogue import Load
 from .faults import Checks
+from .known.inputs import KINDS
 from .known.known_kinds import KnownKinds, Shares
 from .live import Announcer, Live
 from .loans import Loan
@@ -95,7 +96,7 @@ class Mains:
         settler.add_bin(bin_, self._has_solar, out)
         settler.loans.add_bin(lent_w)
         settler.pending += board.take_uses(end)
-        if board.happenings or self.live.is_due(end):
+        if board.happenings or (self.available and self.live.is_due(end)):
             self._announce(end, out).review()
         remainder_w = max(bin_.remainder_w, 0.0) if seen else math.nan
         if shares := self.known.add_bin(end, remainder_w, lent_w, out):
@@ -147,9 +148,8 @@ class Mains:
         by_network = self.known.lend(load, kind)
         if not by_network and self._table.kinds[kind].block_w is None:
             return False
-        loans.setdefault(load, Loan(by_network)).by_network = by_network
-        if load in self.settler.catalogue.history.followed:
-            self._hand_over(load)
+        loan = loans.setdefault(load, Loan(kind, by_network))
+        loan.kind, loan.by_network = kind, by_network
         return True
 
     def unlend(self, load: str) -> None:
@@ -163,7 +163,10 @@ class Mains:
         settler, catalogue = self.settler, self.settler.catalogue
         history = catalogue.history
         history.followed.append(load)
-        self._hand_over(load)
+        if self._prefers_steps(load):
+            catalogue.loads[load] = Load()
+        else:
+            self._offer(load)
         since = max(since, self.board.meter.time - LONGEST_FILL_S)
         uses = [
             use
@@ -204,7 +207,7 @@ class Mains:
         loan = self.settler.loans.by_load.get(load)
         if loan is None:
             return None
-        return self.known.follow_quality(load) if loan.by_network else loan.quality
+        return loan.quality if self._prefers_steps(load) else self.known.follow_quality(load)
 
     def forget_run(self, load: str, run: Run) -> None:
         """Learn that a run was not this load's."""
@@ -233,15 +236,14 @@ class Mains:
         if load not in self.settler.offered:
             self.settler.offered.append(load)
 
-    def _hand_over(self, load: str) -> None:
-        """Give a followed load to the method that suits its kind, unless one has it already."""
-        settler = self.settler
-        if load in settler.offered or load in settler.catalogue.loads:
-            return
-        if settler.loans.by_load[load].by_network:
-            self._offer(load)
-        else:
-            settler.catalogue.loads[load] = Load()
+    def _prefers_steps(self, load: str) -> bool:
+        """Return whether a lent load is better followed by its steps than by the network."""
+        loan = self.settler.loans.by_load[load]
+        if load in self.settler.offered or load in self.settler.catalogue.loads:
+            return load in self.settler.catalogue.loads
+        if not loan.by_network or loan.kind in KINDS:
+            return not loan.by_network
+        return (loan.quality or 0.0) > (self.known.follow_quality(load) or 0.0)
 
     def _count(self, reports: Sequence[Report]) -> None:
         for report in reports:
@@ -274,8 +276,7 @@ class Mains:
     def _settle(self, now: float, until: float, out: list[Report]) -> None:
         catalogue = self.settler.catalogue
         self.settler.settle(now, until, out)
-        overruled = {v.candidates[0].kind for v in self.known.verdicts().values()}
         for load in catalogue.take_changed():
             if load not in self.settler.loans.by_load and (signature := catalogue.signature(load)):
                 uses = catalogue.history.of(load)
-                self.named[load] = name_load(signature, uses, self._table, overruled)
+                self.named[load] = name_load(signature, uses, self._table, KINDS)

@@ -75,7 +75,8 @@ class Pairing:
             ]
             if not over:
                 break
-            ended.append(self._guess(min(over, key=lambda on: abs(on.delta_w - excess_w)), now))
+            on = min(over, key=lambda on: abs(on.delta_w - excess_w))
+            ended.append(self._guess(on, now, room_w=on.delta_w - excess_w))
         return ended
 
     def end_all(self, now: float) -> list[Operation]:
@@ -119,16 +120,28 @@ class Pairing:
                     self.strays.remove(stray)
                     if stray.delta_w < INCIDENTAL * off.delta_w:
                         return [Operation(on, stray.time, on.delta_w)]
-                    area_ws = sum(-s.delta_w * (s.time - on.time) for s in (stray, off))
-                    return [Operation(on, off.time, area_ws / (off.time - on.time))]
+                    lower = Switching(stray.time, -off.delta_w, doubtful=off.doubtful)
+                    return [
+                        Operation(on, stray.time, on.delta_w),
+                        Operation(lower, off.time, lower.delta_w),
+                    ]
         return []
 
-    def _guess(self, on: Switching, now: float) -> Operation:
-        """End it at the last sizeable step down that matched nothing, or else now."""
+    def _guess(self, on: Switching, now: float, room_w: float = 0.0) -> Operation:
+        """End it at the last sizeable step down that matched nothing, or else now.
+
+        If that step was too small, and the mains has room for the rest, then the rest came on in
+        its place: a lower setting, or the load that hid its end.
+        """
         self.open.remove(on)
         for stray in reversed(self.strays):
             if stray.time > on.time and -stray.delta_w > (1 - BELOW_SHARE) * on.delta_w:
-                return Operation(on, stray.time, on.delta_w, paired=False)
+                self.strays.remove(stray)
+                rest_w = on.delta_w + stray.delta_w
+                replaced = LEAST_SUM_W <= rest_w <= room_w / BELOW_SHARE
+                if replaced:
+                    self.open.append(Switching(stray.time, rest_w, doubtful=stray.doubtful))
+                return Operation(on, stray.time, on.delta_w, paired=replaced)
         return Operation(on, max(now, on.time), on.delta_w, paired=False)
 
 

@@ -67,7 +67,11 @@ class StepFinder:
             if (
                 time >= self.deadline
                 or (alone and reverses and time - self.arrived >= SHORTEST_USE_S)
-                or (time - self.start > SMEAR_S and self.readings > 1 and abs(change_w) > INTERRUPTION * self._reach_w(moved_w))
+                or (
+                    time - self.start > SMEAR_S
+                    and self.readings > 1
+                    and abs(change_w) > INTERRUPTION * self._reach_w(moved_w)
+                )
             ):
                 step = self.finish(before_var)
             else:

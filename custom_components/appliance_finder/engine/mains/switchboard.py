@@ -1,7 +1,7 @@
 """Turns readings into operations and uses, leaving out what plugs and clouds do."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, tzinfo
 
@@ -16,6 +16,9 @@ from .uses import ELSEWHERE, LONGEST_PAUSE_S, Joiner, Use
 
 # After a shorter drop-out, a changed level is taken as a step.
 BRIEF_OUTAGE_S = 3 * MINUTE_S
+# After a longer one, a load that seems to be on is not taken to be in the same run.
+LONG_OUTAGE_S = 30 * MINUTE_S
+OUTAGES_KEPT = 8
 # Local hours in which panels that have no sensor may be at work.
 DAYLIGHT_HOURS = range(5, 21)
 SWITCHINGS_KEPT = 60
@@ -62,6 +65,7 @@ class Switchboard:
     plug_joiner: Joiner = field(default_factory=Joiner)
     switchings: list[Switching] = field(default_factory=list)
     down_since: float | None = None
+    outages: list[tuple[float, float]] = field(default_factory=list)
     remainder_w: float = 0.0
     # What the house drew at the last report of a slow solar sensor, and the steps since.
     anchor_w: float = 0.0
@@ -109,6 +113,9 @@ class Switchboard:
         if self.down_since is not None:
             if time - self.down_since > BRIEF_OUTAGE_S:
                 self.finder.restart()
+                self.outages = [*self.outages[1 - OUTAGES_KEPT :], (self.down_since, time)]
+                if time - self.down_since > LONG_OUTAGE_S:
+                    self._end(self.pairing.end_all(self.down_since))
             self.down_since = None
         if meter.solar_w != solar_w and meter.solar_is_slow:
             self.finder.shift(meter.solar_w - solar_w)
@@ -174,7 +181,7 @@ class Switchboard:
     def close(self, now: float) -> list[Use]:
         """End everything, and return the last uses."""
         self.wake(now + LONGEST_INTERVAL_S * 2)
-        self._end(self.pairing.end_all(now))
+        self._end(self.pairing.end_all(now if self.down_since is None else self.down_since))
         self.plug_pairing.end_all(now)
         self.happenings.clear()
         return self.take_uses(math.inf)
@@ -200,8 +207,6 @@ class Switchboard:
         self, now: float, plugs_w: float, floor_w: float, stale: bool, sunlit: bool
     ) -> None:
         if self.down_since is not None:
-            if now - self.down_since > BRIEF_OUTAGE_S:
-                self._end(self.pairing.end_all(self.down_since))
             return
         if stale:
             for on in [on for on in self.pairing.open if on.doubtful]:
@@ -217,7 +222,10 @@ class Switchboard:
         level_w = max(self.remainder_w, (self.meter.house_w or 0.0) - plugs_w)
         if sunlit:
             level_w = self.anchor_w - plugs_w if self.anchored_at > now - BIN_S else math.inf
-        self._end(self.pairing.check(now, level_w - floor_w + self._plug_doubt_w(now)))
+        room_w = level_w - floor_w + self._plug_doubt_w(now)
+        # What is off after an outage was last seen before it.
+        just_back = self.outages and now - self.outages[-1][1] <= 2 * BIN_S
+        self._end(self.pairing.check(self.outages[-1][0] if just_back else now, room_w))
 
     def _plug_doubt_w(self, now: float) -> float:
         """Return how much of the last bin the plugs have reported late, or may be about to."""
@@ -235,7 +243,18 @@ class Switchboard:
     def _end(self, operations: list[Operation]) -> None:
         for operation in operations:
             self.happenings.append(operation)
-            self.joiner.add(operation)
+            for seen in self._seen_parts(operation):
+                self.joiner.add(seen)
+
+    def _seen_parts(self, operation: Operation) -> Iterator[Operation]:
+        """Cut the outages out of an operation."""
+        for since, until in self.outages:
+            if operation.on.time < since < operation.end:
+                yield replace(operation, end=since, paired=False)
+                if operation.end < until + 2 * BIN_S:
+                    return
+                operation = replace(operation, on=replace(operation.on, time=until), paired=False)
+        yield operation
 
     def _withdraw(self, step: Switching) -> None:
         if step in self.pairing.open:
