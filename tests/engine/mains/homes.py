@@ -69,7 +69,7 @@ def play(models, home=METERED, kinds=None, **traces):
 
 
 def in_mains(replayed):
-    return [appliance for appliance in replayed.appliances if appliance.source == "mains"]
+    return [appliance for appliance in replayed.appliances if appliance.entity is None]
 
 
 def said(events, since=START):

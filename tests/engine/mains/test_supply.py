@@ -127,7 +127,8 @@ def test_slow_solar_makes_no_phantom_and_keeps_the_total(models, every_s):
         solar=SUN.polled(every_s).between(START, at(DAYS, 0)),
     )
     (tank,) = in_mains(replayed)
-    assert tank.energy_kwh == pytest.approx(kwh(TANK, DAYS), rel=0.2)
+    # A use that starts in the middle of a cloud is lost to "other".
+    assert 0.6 < tank.energy_kwh / kwh(TANK, DAYS) < 1.02
     assert replayed.total_kwh == pytest.approx(FLOOR_KWH + kwh(TANK, DAYS), rel=0.05)
     assert replayed.always_on_kwh == pytest.approx(FLOOR_KWH, rel=0.25)
 

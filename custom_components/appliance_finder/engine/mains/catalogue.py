@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from ..reports import Booked, Report, Run, Settled
 from .accounts import Accounts
 from .history import History
-from .uses import ELSEWHERE, REACH, Signature, Use
+from .uses import ELSEWHERE, MODE_MARK, REACH, Signature, Use, load_of
 
 # A load that was taught by switching it has no usual duration until it has been used this often.
 USES_TO_LEARN_DURATION = 8
@@ -19,8 +19,10 @@ class Load:
 
     # What stands in for its signature while it has few uses.
     taught: Signature | None = None
-    # Its other settings, each of which has a signature under its own label.
-    modes: list[str] = field(default_factory=list)
+    # How many settings it has. Each has a signature under its own label.
+    modes: int = 1
+    # The share of its first uses that each of the network's loads had taken.
+    claimed: dict[str, float] = field(default_factory=dict)
     # Uses that the user said were not its own.
     rejected: list[Use] = field(default_factory=list)
     # Whether it has had a use since it was last named.
@@ -34,16 +36,24 @@ class Catalogue:
     loads: dict[str, Load] = field(default_factory=dict)
     history: History = field(default_factory=History)
 
-    def labels(self) -> dict[str, str]:
-        """Return the load that each label stands for."""
-        return {label: id_ for id_, load in self.loads.items() for label in (id_, *load.modes)}
+    def labels(self, *loads: str) -> list[str]:
+        """Return the labels of these loads, or else of all those in the catalogue."""
+        return [
+            f"{load}{MODE_MARK}{mode}" if mode else load
+            for load in loads or self.loads
+            for mode in range(self.loads[load].modes if load in self.loads else 1)
+        ]
+
+    def signatures(self, load: str) -> list[Signature]:
+        """Return the signature of each of a load's modes."""
+        return [signature for label in self.labels(load) if (signature := self.signature(label))]
 
     def signature(self, label: str) -> Signature | None:
         """Return what the uses with this label are like."""
         learnt = self.history.signature(label)
         taught = self.loads[label].taught if label in self.loads else None
         if taught and self.is_new(label):
-            return taught if learnt is None else replace(taught, pulsed_share=learnt.pulsed_share)
+            return taught if learnt is None else replace(taught, pause_s=learnt.pause_s)
         return learnt
 
     def is_new(self, label: str) -> bool:
@@ -66,8 +76,9 @@ class Catalogue:
         self.take_back(use, accounts, out)
         if use.claim:
             accounts.book(replace(use.claim, power_w=-use.claim.power_w), out)
-        load = self.labels()[label]
-        self.loads[load].changed = True
+        load = load_of(label)
+        if load in self.loads:
+            self.loads[load].changed = True
         start, power_w = use.bins()
         use.load, use.claim, use.claimant = label, None, None
         use.booked = accounts.affordable(start, power_w)
@@ -76,9 +87,9 @@ class Catalogue:
 
     def take_back(self, use: Use, accounts: Accounts, out: list[Report]) -> None:
         """Leave a use to nobody."""
-        if use.booked and (load := self.labels().get(use.load or "")):
+        if use.booked and use.load:
             start, power_w = use.bins()
-            accounts.book(Booked(load, start, -power_w * use.booked), out)
+            accounts.book(Booked(load_of(use.load), start, -power_w * use.booked), out)
         use.load, use.booked = None, 0.0
 
     def gather(
@@ -91,7 +102,7 @@ class Catalogue:
 
     def reject(self, load: str, run: Run) -> None:
         """Learn that the uses in a run were not this load's."""
-        labels = {load, *(self.loads[load].modes if load in self.loads else ())}
+        labels = self.labels(load)
         for use in self.history.uses:
             if use.label in labels and use.start < run.end and use.end > run.start:
                 use.load, use.claimant, use.booked = None, ELSEWHERE, 0.0
@@ -108,5 +119,5 @@ class Catalogue:
 
     def _is_rejected(self, label: str, use: Use, miss: float) -> bool:
         """Return whether a use is more like one that the user rejected than like the usual ones."""
-        load = self.loads.get(self.labels().get(label, ""))
+        load = self.loads.get(load_of(label))
         return bool(load and any(Signature.of([it]).miss(use) < miss - 1 for it in load.rejected))

@@ -95,7 +95,7 @@ QUICK = Rule(
     full_size=5,
     threshold=0.9,
     hold_s=0.0,
-    least_days=4,
+    least_days=3,
     most_chance=1e-4,
 )
 

@@ -1,20 +1,25 @@
 """Decides what a cluster is: a new load, more of a known one, or a part of something else."""
 
-import math
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from ..reports import Report
-from ..units import DAY_S, WS_PER_KWH
+from ..units import MINUTE_S, WS_PER_KWH
 from .accounts import Accounts
 from .catalogue import Catalogue, Load
-from .uses import ELSEWHERE, LONGEST_PAUSE_S, REACH, Signature, Use
+from .uses import ELSEWHERE, LONGEST_PAUSE_S, REACH, Signature, Use, load_of
 
 # If the network or a plug has this share of the uses like a cluster's, the cluster is its remains.
 RIVAL_SHARE = 0.3
-# The network has this many days with a use to make up its mind about such a load.
-RIVAL_DAYS = 9
+# The network has this many uses to make up its mind about such a load.
+RIVAL_USES = 14
+# A cluster this restless is made of the steps of something that modulates, or runs a programme.
+RESTLESS_SHARE = 0.6
+# A use is restless when this many unexplained powers of its own order come within this time.
+RESTLESS_POWERS = 3
+RESTLESS_FACTOR = 3.0
+RESTLESS_S = HOUR_S
 # Less than this is not worth a card: a minute and a half of a toaster.
 LEAST_USE_KWH = 0.02
 # Below this, a house has too many lamps, screens and fridges to tell apart by their steps.
@@ -24,7 +29,8 @@ TOGETHER_SHARE = 0.6
 # Modes change at the turn of a knob.
 MODE_CHANGE_S = 45.0
 # Two clusters of one power are one load unless their durations differ by more than this factor.
-DURATION_FACTOR = 3.0
+DURATION_FACTOR = 3.5
+MOST_MODES = 4
 MOST_LOADS = 30
 
 
@@ -54,6 +60,8 @@ class Discovery:
         signature = Signature.of(members)
         if signature.power_w < max(LEAST_W, LEAST_USE_KWH * WS_PER_KWH / signature.on_s):
             return []
+        if _share_restless(members, free, self.offered) >= RESTLESS_SHARE:
+            return []
         alike = [use for use in free if signature.miss(use) <= REACH]
         rivals = Counter(use.claimant for use in alike if use.claimant)
         if alike and rivals.total() >= RIVAL_SHARE * len(alike):
@@ -61,7 +69,7 @@ class Discovery:
                 rival == ELSEWHERE or rival in self.offered for rival, _ in rivals.most_common(1)
             ):
                 return list(starts)
-            if len({use.start // DAY_S for use in alike}) < RIVAL_DAYS:
+            if len(alike) < RIVAL_USES:
                 return []
         own = [
             use for use in alike if use.claimant != ELSEWHERE and use.claimant not in self.offered
@@ -84,30 +92,32 @@ class Discovery:
     def _label(self, signature: Signature, uses: Sequence[Use]) -> str | None:
         """Return the label for a cluster's uses, making a load or a mode for it if need be."""
         catalogue = self.catalogue
+        for label in catalogue.labels():
+            if self._is_mode(signature, uses, label):
+                load = catalogue.loads[load_of(label)]
+                if load.modes == MOST_MODES:
+                    return label
+                load.modes += 1
+                return catalogue.labels(load_of(label))[-1]
         label = f"mains:{min(use.start for use in uses):.0f}"
-        if label in catalogue.labels():
-            label += f"-{signature.power_w:.0f}"
-        for other_label, load in catalogue.labels().items():
-            other = catalogue.signature(other_label)
-            if other is None:
-                continue
-            others = [use for use in catalogue.history.uses if use.load == other_label]
-            if other.power_miss(signature.power_w) <= REACH:
-                near_in_length = abs(math.log(signature.on_s / other.on_s)) <= math.log(
-                    DURATION_FACTOR
-                )
-                same = near_in_length or _go_together(
-                    uses, others, 4 * LONGEST_PAUSE_S, _share_near
-                )
-            else:
-                same = _go_together(uses, others, MODE_CHANGE_S, _share_touching)
-            if same:
-                catalogue.loads[load].modes.append(label)
-                return label
-        if len(catalogue.loads) >= MOST_LOADS:
+        if len(catalogue.loads) >= MOST_LOADS or label in catalogue.loads:
             return None
-        catalogue.loads[label] = Load()
+        claims = Counter(use.claimant for use in uses if use.claimant)
+        catalogue.loads[label] = Load(claimed={it: n / len(uses) for it, n in claims.items()})
         return label
+
+    def _is_mode(self, signature: Signature, uses: Sequence[Use], label: str) -> bool:
+        """Return whether a cluster is the same appliance as the uses with this label."""
+        other = self.catalogue.signature(label)
+        if other is None:
+            return False
+        others = [use for use in self.catalogue.history.uses if use.load == label]
+        if other.power_miss(signature.power_w) > REACH:
+            return _go_together(uses, others, MODE_CHANGE_S, _share_touching)
+        shorter_s, longer_s = sorted((signature.on_s, other.on_s))
+        return longer_s <= DURATION_FACTOR * max(shorter_s, MINUTE_S) or _go_together(
+            uses, others, 4 * LONGEST_PAUSE_S, _share_near
+        )
 
 
 def _go_together(

@@ -9,7 +9,7 @@ from ..units import DAY_S
 from .accounts import HISTORY_S
 from .steps import Switching
 from .switch_on import SwitchOnClassifier
-from .uses import Signature, Use
+from .uses import Signature, Use, load_of
 
 # Smaller uses are mostly lamps and fridges. They are many, so fewer days of them are kept.
 LARGE_W = 180.0
@@ -106,4 +106,4 @@ class History:
             and use.edges_s[1] >= STAGES_S[stage]
             and (not use.plugged or use.load in self.followed)
         ):
-            self._classifiers[key].learn(use.on, use.label)
+            self._classifiers[key].learn(use.on, use.label and load_of(use.label))

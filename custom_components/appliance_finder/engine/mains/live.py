@@ -1,6 +1,6 @@
 """Announces loads that switch in one step, as they start and stop."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from ..reports import EventType, Noticed, Report, Run
@@ -9,10 +9,12 @@ from .history import STAGES_S
 from .operations import Operation
 from .steps import Switching
 from .switchboard import Happening, Withdrawn
-from .uses import LONGEST_PAUSE_S, MOST_PULSES, REACH, Use, same_power
+from .uses import MOST_PULSES, REACH, Use, same_power
 
 # A start was false if the run is shorter or longer than the load's own by this further factor.
 DURATION_SLACK = 1.5
+# The step up that ends a pause takes about this long to be noticed.
+NOTICE_S = 20.0
 # A step up is one reading of a load's power, where a use has two, so it is given more room.
 STEP_REACH = 1.3 * REACH
 
@@ -21,7 +23,6 @@ STEP_REACH = 1.3 * REACH
 class Running:
     """A run that has been announced."""
 
-    label: str
     # The last edge is not final while it is on.
     use: Use
     # The step that is on now. None in a pause.
@@ -69,8 +70,8 @@ class Announcer:
 
     live: Live
     catalogue: Catalogue
-    # The load that each label stands for, of those that are announced from here.
-    loads: Mapping[str, str]
+    # The loads that are announced from here.
+    loads: Sequence[str]
     now: float
     out: list[Report]
 
@@ -90,13 +91,15 @@ class Announcer:
     def review(self) -> None:
         """End runs that have paused or lasted too long, and name steps that have lasted."""
         for load, running in list(self.live.running.items()):
-            signature = self.catalogue.signature(running.label)
-            if signature is None or self.loads.get(running.label) != load:
+            signatures = self.catalogue.signatures(load)
+            if not signatures or load not in self.loads:
                 self._close(load, EventType.CANCELLED)
             elif running.on is None:
-                if self.now > running.use.end + LONGEST_PAUSE_S:
+                if self.now > running.use.end + max(it.pause_s for it in signatures) + NOTICE_S:
                     self._finish(load)
-            elif self.now - running.on.time > DURATION_SLACK * signature.longest_s:
+            elif self.now - running.on.time > DURATION_SLACK * max(
+                it.longest_s for it in signatures
+            ):
                 self._close(load, EventType.CANCELLED)
         for index, (on, stage) in enumerate(self.live.watched):
             if _has_outlasted(on, stage, self.now):
@@ -113,33 +116,30 @@ class Announcer:
                     use.edges_s += [offset_s, offset_s + 1]
                 running.on = on
                 return
-        if any(self._fits(label, on) for label in self.loads):
+        if any(self._fits(load, on) for load in self.loads):
             self.live.watched.append((on, 0))
             self._name(on, 0)
 
     def _name(self, on: Switching, stage: int) -> None:
-        label = self.catalogue.history.name(on, stage)
-        if label is None or label not in self.loads or not self._fits(label, on):
-            label = self._taught(on) if stage == 0 else None
-        if label is None or self.loads[label] in self.live.running:
+        load = self.catalogue.history.name(on, stage)
+        if load is None or load not in self.loads or not self._fits(load, on):
+            load = self._taught(on) if stage == 0 else None
+        if load is None or load in self.live.running:
             return
         if mistaken := self._load_on(on):
             self._close(mistaken, EventType.CANCELLED)
-        running = Running(label, Use(on, on.delta_w, [0, 1]), on)
-        self.live.running[self.loads[label]] = running
-        run = running.so_far(self.now).run()
-        self.out.append(Noticed(self.loads[label], EventType.STARTED, self.now, run))
+        self.live.running[load] = running = Running(Use(on, on.delta_w, [0, 1]), on)
+        self.out.append(Noticed(load, EventType.STARTED, self.now, running.so_far(self.now).run()))
 
     def _taught(self, on: Switching) -> str | None:
         """Return a load that the user showed, and that has too few uses to outvote anything."""
-        for label, load in self.catalogue.loads.items():
-            if load.taught and self.catalogue.is_new(label) and load.taught.fits(on, REACH):
-                return label
+        for id_, load in self.catalogue.loads.items():
+            if load.taught and self.catalogue.is_new(id_) and load.taught.fits(on, REACH):
+                return id_
         return None
 
-    def _fits(self, label: str, on: Switching) -> bool:
-        signature = self.catalogue.signature(label)
-        return signature is not None and signature.fits(on, STEP_REACH)
+    def _fits(self, load: str, on: Switching) -> bool:
+        return any(signature.fits(on, STEP_REACH) for signature in self.catalogue.signatures(load))
 
     def _load_on(self, on: Switching) -> str | None:
         for load, running in self.live.running.items():
@@ -150,8 +150,7 @@ class Announcer:
     def _switch_off(self, load: str, operation: Operation) -> None:
         running = self.live.running[load]
         running.use, running.on = running.so_far(operation.end), None
-        signature = self.catalogue.signature(running.label)
-        if signature is None or not signature.pulsed:
+        if not any(signature.pause_s for signature in self.catalogue.signatures(load)):
             self._finish(load)
 
     def _withdraw(self, load: str) -> None:
@@ -163,9 +162,8 @@ class Announcer:
             del running.use.edges_s[-2:]
 
     def _finish(self, load: str) -> None:
-        running = self.live.running[load]
-        signature = self.catalogue.signature(running.label)
-        real = signature and running.use.on_s * DURATION_SLACK >= signature.shortest_s
+        on_s = self.live.running[load].use.on_s * DURATION_SLACK
+        real = any(on_s >= signature.shortest_s for signature in self.catalogue.signatures(load))
         self._close(load, EventType.FINISHED if real else EventType.CANCELLED)
 
     def _close(self, load: str, type_: EventType) -> None:

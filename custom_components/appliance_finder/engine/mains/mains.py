@@ -25,6 +25,10 @@ __all__ = ["Mains", "Switching"]
 
 # A bin counts as seen when the meter was there for this share of it.
 SEEN_SHARE = 0.5
+# A kind that the network has found already is unlikely to be there twice. One that it has not is
+# likelier for each of this load's uses that it took for that kind.
+TAKEN_ODDS = 0.15
+CLAIM_ODDS = 12.0
 LONGEST_FILL_S = 14 * DAY_S
 
 
@@ -222,8 +226,7 @@ class Mains:
     def learn_load(self, pairs: Sequence[tuple[Switching, Switching]]) -> str:
         """Return the load that the user switched on and off, adding it if it is new."""
         settler = self.settler
-        one_step = [load for load in settler.offered if not self.known.is_live(load)]
-        load = learn_load(settler.catalogue, one_step, pairs)
+        load = learn_load(settler.catalogue, self._one_step(), pairs)
         # The demonstration says nothing of how long it runs.
         self.board.discard([on for on, _ in pairs])
         return load
@@ -231,6 +234,10 @@ class Mains:
     def _is_networks(self, load: str) -> bool:
         """Return whether the network makes a load's live estimate."""
         return load not in self.settler.catalogue.loads and self.known.is_live(load)
+
+    def _one_step(self) -> list[str]:
+        """Return the network's offered loads that switch in one step."""
+        return [load for load in self.settler.offered if not self.known.is_live(load)]
 
     def _offer(self, load: str) -> None:
         if load not in self.settler.offered:
@@ -252,8 +259,8 @@ class Mains:
 
     def _announce(self, now: float, out: list[Report]) -> Announcer:
         catalogue = self.settler.catalogue
-        loads = {load: load for load in self.settler.offered if not self.known.is_live(load)}
-        announcer = Announcer(self.live, catalogue, loads | catalogue.labels(), now, out)
+        loads = [*self._one_step(), *catalogue.loads]
+        announcer = Announcer(self.live, catalogue, loads, now, out)
         for happening in self.board.happenings:
             announcer.take(happening)
         self.board.happenings.clear()
@@ -277,6 +284,20 @@ class Mains:
         catalogue = self.settler.catalogue
         self.settler.settle(now, until, out)
         for load in catalogue.take_changed():
-            if load not in self.settler.loans.by_load and (signature := catalogue.signature(load)):
-                uses = catalogue.history.of(load)
-                self.named[load] = name_load(signature, uses, self._table, KINDS)
+            if load not in self.settler.loans.by_load:
+                uses = [
+                    use for label in catalogue.labels(load) for use in catalogue.history.of(label)
+                ]
+                self.named[load] = name_load(uses, self._table, self._network_odds(load))
+
+    def _network_odds(self, load: str) -> dict[str, float]:
+        """Return what the network makes of the chance that a load is each of its kinds."""
+        claimed = self.settler.catalogue.loads[load].claimed
+        return {
+            verdict.candidates[0].kind: (
+                TAKEN_ODDS
+                if rival in self.settler.offered
+                else 1 + CLAIM_ODDS * claimed.get(rival, 0.0)
+            )
+            for rival, verdict in self.known.verdicts().items()
+        }

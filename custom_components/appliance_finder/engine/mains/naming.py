@@ -1,45 +1,74 @@
 """Says what kinds a load that switches on and off may be, from the table's usual blocks."""
 
 import math
-from collections.abc import Collection, Sequence
-from statistics import median
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from statistics import fmean, median
+from typing import Self
 
 from ..kinds import Kind, KindTable, RunStyle
 from ..reports import UNKNOWN, Candidate, Verdict
-from ..units import DAY_S, HOUR_S
-from .uses import Signature, Use
+from ..units import DAY_S, HOUR_S, MINUTE_S
+from .uses import PULSED_SHARE, Use
 
-# Outside a kind's usual range, its likelihood falls off over about 12% in power and 35% in time.
-POWER_EDGE = 0.12
-TIME_EDGE = 0.3
+# Outside a kind's usual range, its likelihood falls off over about 10% in power and 30% in time.
+POWER_EDGE = 0.1
+TIME_EDGE = 0.25
 # The likelihood of a load that is none of the kinds: a little under that of the vaguest kind.
-UNKNOWN_DENSITY = 0.06
-# A kind that the network knows, and did not see here.
-OVERRULED = 0.25
-# A kind whose manner of running does not fit.
-WRONG_MANNER = 0.15
-# A kind that switches itself does so at least this often, at hours when nobody is about too.
+UNKNOWN_DENSITY = 0.04
+# Uses this close together are cycles of a room's or a tank's thermostat.
+CYCLE_GAP_S = 20 * MINUTE_S
+# The odds on a kind whose manner of running is doubtful, or wrong.
+DOUBTFUL = 0.4
+WRONG = 0.12
+# A kind that switches itself does so at least this often.
 CYCLES_PER_DAY = 3.0
+# A fridge is seen in this many of the day's hours.
 COOLING_HOURS = 16
+# Nobody does the same chore more often than this, day after day.
+CHORES_PER_DAY = 0.8
 SURE = 0.85
 
 
-def name_load(
-    signature: Signature, uses: Sequence[Use], table: KindTable, overruled: Collection[str]
-) -> Verdict:
-    """Return the verdict on a load. `overruled` are kinds that would have been found otherwise."""
-    length_s = median(use.end - use.start for use in uses) if uses else signature.on_s
-    weights = {UNKNOWN: UNKNOWN_DENSITY}
-    for name, kind in table.kinds.items():
-        if kind.block_w and kind.block_s:
-            times_s = length_s, signature.on_s, median(use.on_s / use.pulses for use in uses)
-            weights[name] = (
-                _density(signature.power_w, kind.block_w, POWER_EDGE)
-                * sum(_density(time_s, kind.block_s, TIME_EDGE) for time_s in times_s)
-                / len(times_s)
-                * _manner(kind, signature, uses)
-                * (OVERRULED if name in overruled else 1.0)
-            )
+@dataclass(frozen=True, slots=True)
+class _Habits:
+    """How a load is used."""
+
+    power_w: float
+    # The lengths that the table's blocks might be: whole spells, and time on within them.
+    lengths_s: list[float]
+    pulsed: bool
+    uses_per_day: float
+    round_the_clock: bool
+
+    @classmethod
+    def of(cls, uses: Sequence[Use]) -> Self:
+        spells: list[list[Use]] = []
+        for use in sorted(uses, key=lambda use: use.start):
+            if spells and use.start - spells[-1][-1].end <= min(CYCLE_GAP_S, 3 * use.on_s):
+                spells[-1].append(use)
+            else:
+                spells.append([use])
+        days = (spells[-1][-1].end - spells[0][0].start) / DAY_S + 1
+        hours = {use.start % DAY_S // HOUR_S for use in uses}
+        pulsed = sum(len(spell) > 1 or spell[0].pulses > 1 for spell in spells)
+        return cls(
+            power_w=median(use.power_w for use in uses),
+            lengths_s=[spell[-1].end - spell[0].start for spell in spells]
+            + [use.on_s / use.pulses for use in uses[: len(spells)]],
+            pulsed=pulsed >= PULSED_SHARE * len(spells),
+            uses_per_day=len(uses) / days,
+            round_the_clock=len(hours) >= min(COOLING_HOURS, 0.6 * len(uses)),
+        )
+
+
+def name_load(uses: Sequence[Use], table: KindTable, odds: Mapping[str, float]) -> Verdict:
+    """Return the verdict on a load. `odds` is any other evidence for or against a kind."""
+    habits = _Habits.of(uses)
+    weights = {
+        name: _likelihood(kind, habits) * odds.get(name, 1.0) for name, kind in table.kinds.items()
+    }
+    weights[UNKNOWN] = UNKNOWN_DENSITY
     total = sum(weights.values())
     best = sorted(weights, key=weights.__getitem__, reverse=True)[:3]
     candidates = tuple(Candidate(name, weights[name] / total) for name in best)
@@ -50,6 +79,20 @@ def name_load(
     return Verdict(candidates, sure, family if knows_family else None, ready=True)
 
 
+def _likelihood(kind: Kind, habits: _Habits) -> float:
+    if kind.block_w is None or kind.block_s is None:
+        return 0.0
+    times = [_density(length_s, kind.block_s, TIME_EDGE) for length_s in habits.lengths_s]
+    # A narrow range that holds only some of the uses must not win by its narrowness.
+    held = fmean(times) / max(max(times), 1e-300)
+    return (
+        _density(habits.power_w, kind.block_w, POWER_EDGE)
+        * fmean(times)
+        * held
+        * _manner(kind, habits)
+    )
+
+
 def _density(value: float, usual: tuple[float, float], edge: float) -> float:
     """Return a density over the logarithm that is flat in the usual range, with soft edges."""
     low, high = usual
@@ -58,13 +101,13 @@ def _density(value: float, usual: tuple[float, float], edge: float) -> float:
     return math.exp(-((outside / edge) ** 2) / 2) / width
 
 
-def _manner(kind: Kind, signature: Signature, uses: Sequence[Use]) -> float:
+def _manner(kind: Kind, habits: _Habits) -> float:
+    cycles = habits.uses_per_day >= CYCLES_PER_DAY
     if kind.family == "cooling":
-        hours = {use.start % DAY_S // HOUR_S for use in uses}
-        return float(len(hours) >= min(COOLING_HOURS, 0.6 * len(uses)))
+        return float(cycles and habits.round_the_clock)
     if kind.runs is RunStyle.CYCLING:
-        days = len({use.start // DAY_S for use in uses})
-        return 1.0 if len(uses) >= CYCLES_PER_DAY * days else 2 * WRONG_MANNER
-    if signature.pulsed:
-        return 1.0 if kind.runs is RunStyle.PULSED else WRONG_MANNER
-    return 2 * WRONG_MANNER if kind.runs is RunStyle.PULSED else 1.0
+        return 1.0 if cycles else DOUBTFUL
+    chore = DOUBTFUL if kind.family == "housework" and habits.uses_per_day > CHORES_PER_DAY else 1.0
+    if kind.runs is RunStyle.PULSED:
+        return chore * (1.0 if habits.pulsed else DOUBTFUL)
+    return chore * (WRONG if habits.pulsed else 1.0)

@@ -11,11 +11,13 @@ from .steps import Switching
 from .uses import reactive_ratio
 
 NONE_OF_THESE = ""
-NEIGHBOURS = 7
+NEIGHBOURS = 5
 # The share of the neighbours' votes that an answer needs.
 LEAST_VOTE = 0.66
 # Features are scaled so that one unit is a telling difference.
 POWER_UNIT = 0.025
+# Small steps are measured less exactly, for their size.
+NOISE_W = 20.0
 REACTIVE_UNIT = 0.1
 SURGE_UNIT = 0.5
 # Opposite times of day are twice this far apart.
@@ -52,7 +54,7 @@ class SwitchOnClassifier:
 def _features(on: Switching, blur: float) -> dict[Hashable, float]:
     angle = math.tau * on.time / DAY_S
     return {
-        "power": math.log(on.delta_w) / POWER_UNIT,
+        "power": math.log(on.delta_w + NOISE_W) / POWER_UNIT,
         "reactive": math.atan(reactive_ratio(on) or 0.0) / REACTIVE_UNIT,
         "surge": math.log1p(on.surge_w / on.delta_w) / SURGE_UNIT,
         "morning": HOUR_WEIGHT * math.sin(angle),

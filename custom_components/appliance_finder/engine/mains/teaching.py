@@ -22,12 +22,11 @@ def learn_load(
     """Return the load that made the steps, adding it if it is none of those known."""
     uses = [Use.of(Operation(on, off.time, (on.delta_w - off.delta_w) / 2)) for on, off in pairs]
     shown = Signature.of(uses)
-    known = {**{load: load for load in offered}, **catalogue.labels()}
     misses = {
         load: signature.power_miss(shown.power_w)
-        for label, load in known.items()
-        if (signature := catalogue.signature(label))
-        and all(signature.fits(replace(use.on, delta_w=use.power_w), REACH * 2 / 3) for use in uses)
+        for load in (*offered, *catalogue.loads)
+        for signature in catalogue.signatures(load)
+        if all(signature.fits(replace(use.on, delta_w=use.power_w), REACH * 2 / 3) for use in uses)
     }
     if misses:
         return min(misses, key=misses.__getitem__)

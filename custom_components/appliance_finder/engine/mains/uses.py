@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from statistics import median
 from typing import Self
 
 import numpy as np
@@ -23,19 +24,27 @@ MOST_PULSES = 60
 LEAST_POWER_SPREAD = 0.015
 MOST_POWER_SPREAD = 0.05
 LEAST_TIME_SPREAD = 0.2
+MOST_TIME_SPREAD = 0.7
 REACTIVE_SPREAD = 0.12
 # A use belongs within this many spreads of the middle.
 REACH = 3.2
 MAD_TO_SPREAD = 1.48
-# A load is pulsed when at least this share of its uses have three pulses or more.
-PULSED_SHARE = 0.4
+# A load is pulsed when at least this share of its uses have a pause.
+PULSED_SHARE = 0.3
+PAUSE_SLACK = 1.3
 # The claimant of a use that was probably a plug's, or that the user said was something else's.
 ELSEWHERE = "elsewhere"
+MODE_MARK = "#mode"
 
 
 def same_power(a_w: float, b_w: float) -> bool:
     """Return whether two steps could be pulses of one element."""
     return abs(a_w - b_w) <= PULSE_SHARE * b_w + PULSE_MARGIN_W
+
+
+def load_of(label: str) -> str:
+    """Return the load that a label stands for. Each of a load's modes has a label of its own."""
+    return label.partition(MODE_MARK)[0]
 
 
 @dataclass(slots=True)
@@ -48,6 +57,8 @@ class Use:
     edges_s: list[int]
     # Whether it was seen well enough to count as evidence of a new load.
     clear: bool = True
+    # Whether other large steps came thick and fast around its start or end.
+    restless: bool = False
     # Whose it is, and how much of its energy was booked to that load from here.
     load: str | None = None
     booked: float = 0.0
@@ -88,6 +99,12 @@ class Use:
     def on_s(self) -> float:
         """Return how long it drew power."""
         return sum(self.edges_s[1::2]) - sum(self.edges_s[::2])
+
+    @property
+    def longest_pause_s(self) -> float:
+        """Return the longest time between two of its pulses."""
+        ends_s, starts_s = self.edges_s[1:-1:2], self.edges_s[2::2]
+        return max((start - end for end, start in zip(ends_s, starts_s, strict=True)), default=0)
 
     def bins(self) -> tuple[float, Floats]:
         """Return the start of its first bin, and its mean power in each."""
@@ -161,30 +178,29 @@ class Signature:
     power_spread: float
     on_s: float
     time_spread: float
-    pulsed_share: float = 0.0
+    # How long a pause may last without being the end. Zero unless it is pulsed.
+    pause_s: float = 0.0
     # Reactive over real power, where the meter has it.
     reactive_ratio: float | None = None
 
     @classmethod
     def of(cls, uses: Sequence[Use]) -> Self:
         """Sum up some uses, taking little notice of strays among them."""
-        logs = np.log([(use.power_w, use.on_s) for use in uses])
-        middle = np.median(logs, axis=0)
-        spread = MAD_TO_SPREAD * np.median(np.abs(logs - middle), axis=0)
+        power_w, power_spread = _middle_and_spread([use.power_w for use in uses])
+        on_s, time_spread = _middle_and_spread([use.on_s for use in uses])
         ratios = [ratio for use in uses if (ratio := reactive_ratio(use.on)) is not None]
+        pauses_s = sorted(use.longest_pause_s for use in uses if use.pulses > 1)
+        pulsed = len(pauses_s) >= PULSED_SHARE * len(uses)
         return cls(
-            power_w=math.exp(middle[0]),
-            power_spread=float(np.clip(spread[0], LEAST_POWER_SPREAD, MOST_POWER_SPREAD)),
-            on_s=math.exp(middle[1]),
-            time_spread=max(float(spread[1]), LEAST_TIME_SPREAD),
-            pulsed_share=sum(use.pulses > 2 for use in uses) / len(uses),
-            reactive_ratio=float(np.median(ratios)) if ratios else None,
+            power_w=power_w,
+            power_spread=min(max(power_spread, LEAST_POWER_SPREAD), MOST_POWER_SPREAD),
+            on_s=on_s,
+            time_spread=min(max(time_spread, LEAST_TIME_SPREAD), MOST_TIME_SPREAD),
+            pause_s=min(PAUSE_SLACK * pauses_s[len(pauses_s) * 3 // 4], LONGEST_PAUSE_S)
+            if pulsed
+            else 0.0,
+            reactive_ratio=median(ratios) if ratios else None,
         )
-
-    @property
-    def pulsed(self) -> bool:
-        """Return whether a pause is usually not the end."""
-        return self.pulsed_share >= PULSED_SHARE
 
     @property
     def shortest_s(self) -> float:
@@ -223,3 +239,8 @@ class Signature:
 def reactive_ratio(on: Switching) -> float | None:
     """Return a step's reactive power for each watt: near zero for an element."""
     return None if on.reactive_var is None else on.reactive_var / abs(on.delta_w)
+
+
+def _middle_and_spread(values: Sequence[float]) -> tuple[float, float]:
+    middle = median(values)
+    return middle, MAD_TO_SPREAD * median([abs(math.log(value / middle)) for value in values])
