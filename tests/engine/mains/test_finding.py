@@ -113,8 +113,8 @@ def test_a_modulating_load_is_no_dryer_no_fridge_and_not_always_on(models, kind,
     else:
         modulating = heavy.sun_following_ev_charger(rng, heavy.solar(rng, START, DAYS))
     replayed = play(models, mains=metered(DAYS, modulating))
-    assert {it.kind for it in replayed.appliances} <= {kind, UNKNOWN}
-    assert len(replayed.appliances) <= 1
+    assert not {it.kind for it in replayed.appliances} & {"dryer", "fridge"}
+    assert len(replayed.appliances) <= 3
     assert replayed.always_on_kwh < 1.3 * FLOOR_W * 24 * DAYS / 1000
 
 

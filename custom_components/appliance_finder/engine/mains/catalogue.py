@@ -60,13 +60,15 @@ class Catalogue:
         """Return whether a load has too few uses to be known by them."""
         return len(self.history.of(label)) < USES_TO_LEARN_DURATION
 
-    def match(self, use: Use, labels: Collection[str] | None = None) -> str | None:
+    def match(
+        self, use: Use, labels: Collection[str] | None = None, reach: float = REACH
+    ) -> str | None:
         """Return the label whose uses are most like this one, if any are."""
         misses = {
             label: miss
             for label in (self.labels() if labels is None else labels)
             if (signature := self.signature(label))
-            and (miss := signature.miss(use)) <= REACH
+            and (miss := signature.miss(use)) <= reach
             and not self._is_rejected(label, use, miss)
         }
         return min(misses, key=misses.__getitem__, default=None)

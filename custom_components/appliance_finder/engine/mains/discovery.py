@@ -5,10 +5,10 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from ..reports import Report
-from ..units import MINUTE_S, WS_PER_KWH
+from ..units import HOUR_S, MINUTE_S, WS_PER_KWH
 from .accounts import Accounts
 from .catalogue import Catalogue, Load
-from .uses import ELSEWHERE, LONGEST_PAUSE_S, REACH, Signature, Use, load_of
+from .uses import ELSEWHERE, LONGEST_PAUSE_S, REACH, Signature, Use, load_of, same_power
 
 # If the network or a plug has this share of the uses like a cluster's, the cluster is its remains.
 RIVAL_SHARE = 0.3
@@ -146,3 +146,23 @@ def _share_touching(uses: Sequence[Use], others: Sequence[Use], within_s: float)
         any(min(abs(use.start - edge), abs(use.end - edge)) <= within_s for edge in edges)
         for use in uses
     ) / len(uses)
+
+
+def _share_restless(uses: Sequence[Use], free: Sequence[Use], offered: Collection[str]) -> float:
+    """Return the share of the uses that come among several others that nothing explains."""
+    power_w = uses[0].power_w
+    others = [
+        other
+        for other in free
+        if other.claimant not in offered
+        and 1 / RESTLESS_FACTOR < other.power_w / power_w < RESTLESS_FACTOR
+    ]
+    restless = 0
+    for use in uses:
+        powers_w = [use.power_w]
+        for other in others:
+            near = use.start - RESTLESS_S < other.end and other.start < use.end + RESTLESS_S
+            if near and not any(same_power(other.power_w, seen_w) for seen_w in powers_w):
+                powers_w.append(other.power_w)
+        restless += len(powers_w) > RESTLESS_POWERS
+    return restless / len(uses)

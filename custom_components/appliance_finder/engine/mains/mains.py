@@ -194,10 +194,10 @@ class Mains:
         settler, catalogue = self.settler, self.settler.catalogue
         catalogue.history.followed.remove(load)
         self.live.running.pop(load, None)
+        for use in catalogue.history.uses:
+            if use.load == load and use.end > since and not use.plugged:
+                catalogue.take_back(use, settler.accounts, out)
         if load in catalogue.loads:
-            for use in catalogue.history.uses:
-                if use.load == load and use.end > since and not use.plugged:
-                    catalogue.take_back(use, settler.accounts, out)
             del catalogue.loads[load]
         else:
             settler.offered.remove(load)
@@ -282,7 +282,7 @@ class Mains:
 
     def _settle(self, now: float, until: float, out: list[Report]) -> None:
         catalogue = self.settler.catalogue
-        self.settler.settle(now, until, out)
+        self.settler.settle(now, until, self._one_step(), out)
         for load in catalogue.take_changed():
             if load not in self.settler.loans.by_load:
                 uses = [

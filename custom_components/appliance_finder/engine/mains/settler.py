@@ -10,7 +10,7 @@ from ..reports import Booked, Report
 from ..units import BIN_S, DAY_S, HOUR_S, Floats
 from .accounts import Accounts
 from .catalogue import Catalogue
-from .claims import KEPT_BINS, MARGIN_BINS, TAKEN, Claims
+from .claims import KEPT_BINS, MARGIN_BINS, TAKEN, Claim, Claims
 from .clustering import QUICK, Clustering
 from .discovery import Discovery, is_worth_clustering
 from .history import LARGE_W
@@ -20,6 +20,10 @@ from .switchboard import Bin
 from .uses import ELSEWHERE, REACH, Use
 
 REVIEW_EVERY_S = 6 * HOUR_S
+# A step this large stands clear of the noise, and of the many small loads.
+SHARP_W = 500.0
+# To overrule the network, a use must fit better than usual.
+CLOSE_REACH = 2.0
 
 
 @dataclass(slots=True)
@@ -78,14 +82,17 @@ class Settler:
         room_w = np.nan_to_num(shares.remainder_w) - sum(shares.power_w.values())
         self.accounts.book_always_on(shares.start, room_w, always_on_w, out)
 
-    def settle(self, now: float, until: float, out: list[Report]) -> None:
-        """Say whose each use that ended by then is, and look for new loads among the rest."""
+    def settle(self, now: float, until: float, one_step: Sequence[str], out: list[Report]) -> None:
+        """Say whose each use that ended by then is, and look for new loads among the rest.
+
+        `one_step` are those of the network's offered loads that run no programme.
+        """
         history = self.catalogue.history
         self.loans.file(now, history)
         due = [use for use in self.pending if use.end + MARGIN_BINS * BIN_S <= until]
         self.pending = [use for use in self.pending if use.end + MARGIN_BINS * BIN_S > until]
         for use in sorted(due, key=lambda use: use.start):
-            self.unreviewed |= self._settle_use(use, out)
+            self.unreviewed |= self._settle_use(use, one_step, out)
         if self.unreviewed and until - self.reviewed_until >= REVIEW_EVERY_S:
             self.unreviewed, self.reviewed_until = False, min(until, now)
             seen = [use for use in history.uses if use.clear and not use.plugged]
@@ -109,19 +116,23 @@ class Settler:
                 return None
         return label
 
-    def _settle_use(self, use: Use, out: list[Report]) -> bool:
+    def _settle_use(self, use: Use, one_step: Sequence[str], out: list[Report]) -> bool:
         """Settle a use, and return whether it went to be clustered."""
         history = self.catalogue.history
         if use.plugged:
             self.loans.attribute(use, history)
             return False
         label = self._label(use)
-        if use.claimant != ELSEWHERE and (claim := self.claims.on(use)):
+        claim = None if use.claimant == ELSEWHERE else self.claims.on(use)
+        if claim:
             use.claimant = claim.booked.load if claim.fraction >= TAKEN else None
-            if use.claimant not in self.offered and use.power_w >= LARGE_W:
-                use.claim = claim.booked if len(claim.booked.power_w) < KEPT_BINS else None
+            worth_keeping = use.power_w >= LARGE_W and len(claim.booked.power_w) < KEPT_BINS
+            if claim.booked.load not in self.offered and worth_keeping:
+                use.claim = claim.booked
         if use.claimant not in self.offered:
             self.loans.rehearse(use, history)
+        if label is None and use.clear and use.power_w >= SHARP_W and use.claimant != ELSEWHERE:
+            label = self._complete(use, claim, one_step, out)
         if label:
             self.catalogue.give(use, label, self.accounts, out)
         history.add(use)
@@ -129,6 +140,25 @@ class Settler:
             return False
         self.clustering.add(QUICK, use, self.zone)
         return True
+
+    def _complete(
+        self, use: Use, claim: Claim | None, one_step: Sequence[str], out: list[Report]
+    ) -> str | None:
+        """Book what the network left of a use by one of its loads, whose steps say exactly.
+
+        Return the load if the network missed the use altogether.
+        """
+        load = self.catalogue.match(use, one_step, CLOSE_REACH)
+        if load is None or claim is None or claim.booked.load != load:
+            return None if use.claimant in self.offered else load
+        start, rest_w = use.bins()
+        offset = round((claim.booked.start - start) / BIN_S)
+        rest_w[offset : offset + len(claim.booked.power_w)] -= claim.booked.power_w
+        self.accounts.book(
+            Booked(load, start, rest_w * self.accounts.affordable(start, rest_w)), out
+        )
+        use.claimant = load
+        return None
 
 
 def _make_room(shares: Shares, ours_w: Floats) -> None:

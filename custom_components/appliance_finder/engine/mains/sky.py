@@ -40,6 +40,6 @@ class Sky:
     def was_cloud(self, on: Switching) -> bool | None:
         """Return whether solar fell by about as much as this step up. None until it reports."""
         for (before, before_w), (after, after_w) in pairwise(self.reports):
-            if before < on.time + on.rise_s <= after:
+            if before < on.time <= after:
                 return before_w - after_w > on.delta_w / 2
         return None

@@ -49,6 +49,8 @@ class StepFinder:
     latest_w: float = 0.0
     peak_w: float = 0.0
     readings: int = 0
+    # The area between the old level and the readings, until it arrived.
+    area_ws: float = 0.0
 
     def update(
         self, time: float, power_w: float, before_var: float | None, settle_s: float, alone: bool
@@ -85,7 +87,7 @@ class StepFinder:
             self.start = self.arrived = time
             self.arrived_w = self.latest_w = self.peak_w = power_w
             self.level_w, self.level_var, self.nudged = from_w, before_var, -math.inf
-            self.readings, self.deadline = 1, time + settle_s
+            self.readings, self.area_ws, self.deadline = 1, 0.0, time + settle_s
         return step
 
     def finish(self, reactive_var: float | None) -> Switching | None:
@@ -94,13 +96,15 @@ class StepFinder:
         self.level_w, self.deadline = self.latest_w, math.inf
         if abs(delta_w) < self.least_w:
             return None
+        rise_s = self.arrived - self.start
         known = reactive_var is not None and self.level_var is not None
         return Switching(
-            time=self.start,
+            # A meter that averages smears a step. This is when a sharp one has the same energy.
+            time=self.arrived - min(max(round(self.area_ws / delta_w), 0), rise_s),
             delta_w=delta_w,
             reactive_var=(reactive_var or 0.0) - (self.level_var or 0.0) if known else None,
             surge_w=self.peak_w - self.latest_w if delta_w > 0 else 0.0,
-            rise_s=self.arrived - self.start,
+            rise_s=rise_s,
         )
 
     def restart(self) -> None:
@@ -124,4 +128,5 @@ class StepFinder:
         self.latest_w = power_w
         self.peak_w = max(self.peak_w, power_w)
         if abs(power_w - self.arrived_w) > max(self.least_w, STEADY_SHARE * abs(moved_w)):
+            self.area_ws += (self.arrived_w - (self.level_w or 0.0)) * (time - self.arrived)
             self.arrived, self.arrived_w, self.deadline = time, power_w, time + settle_s

@@ -12,7 +12,7 @@ from .operations import Operation, Pairing
 from .plug_steps import PlugSteps
 from .sky import Sky
 from .steps import StepFinder, Switching
-from .uses import ELSEWHERE, LONGEST_PAUSE_S, Joiner, Use, same_power
+from .uses import ELSEWHERE, LONGEST_PAUSE_S, Joiner, Use
 
 # After a shorter drop-out, a changed level is taken as a step.
 BRIEF_OUTAGE_S = 3 * MINUTE_S
@@ -22,10 +22,6 @@ OUTAGES_KEPT = 8
 # Local hours in which panels that have no sensor may be at work.
 DAYLIGHT_HOURS = range(5, 21)
 SWITCHINGS_KEPT = 60
-# A use is restless when this many other steps, of at least this size, are near its ends.
-RESTLESS_STEPS = 3
-RESTLESS_W = 200.0
-RESTLESS_SHARE = 0.12
 
 
 @dataclass(frozen=True, slots=True)
@@ -170,7 +166,6 @@ class Switchboard:
         now -= self.meter.settle_s + LONGEST_INTERVAL_S
         uses = self.joiner.take_over(now, self.pairing.open)
         for use in uses:
-            use.restless = self._is_restless(use)
             if self.plugs.made(use.power_w, use.start - LONGEST_PAUSE_S, use.end + LONGEST_PAUSE_S):
                 use.claimant = ELSEWHERE
         for use in self.plug_joiner.take_over(now, self.plug_pairing.open):
@@ -190,17 +185,6 @@ class Switchboard:
         self.plug_pairing.end_all(now)
         self.happenings.clear()
         return self.take_uses(math.inf)
-
-    def _is_restless(self, use: Use) -> bool:
-        least_w = max(RESTLESS_W, RESTLESS_SHARE * use.power_w)
-        others = [
-            step
-            for step in self.switchings
-            if abs(step.delta_w) >= least_w
-            and min(abs(step.time - use.start), abs(step.time - use.end)) <= LONGEST_PAUSE_S
-            and not same_power(abs(step.delta_w), use.power_w)
-        ]
-        return len(others) >= RESTLESS_STEPS
 
     def _is_hidden_sun_up(self, time: float) -> bool:
         return (

@@ -57,8 +57,6 @@ class Use:
     edges_s: list[int]
     # Whether it was seen well enough to count as evidence of a new load.
     clear: bool = True
-    # Whether other large steps came thick and fast around its start or end.
-    restless: bool = False
     # Whose it is, and how much of its energy was booked to that load from here.
     load: str | None = None
     booked: float = 0.0
