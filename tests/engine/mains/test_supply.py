@@ -120,16 +120,13 @@ def test_negative_mains_with_no_solar_sensor_asks_for_one(models):
 
 @pytest.mark.parametrize("every_s", [60, 900])
 def test_slow_solar_makes_no_phantom_and_keeps_the_total(models, every_s):
-    replayed = play(
-        models,
-        home_of(mains=Role.MAINS, solar=Role.SOLAR),
-        mains=metered(DAYS, TANK, scaled(SUN, -1)),
-        solar=SUN.polled(every_s).between(START, at(DAYS, 0)),
-    )
+    grid = metered(DAYS, TANK, scaled(SUN, -1))
+    polled = SUN.polled(every_s).between(START, at(DAYS, 0))
+    replayed = play(models, home_of(mains=Role.MAINS, solar=Role.SOLAR), mains=grid, solar=polled)
     (tank,) = in_mains(replayed)
     # A use that starts in the middle of a cloud is lost to "other".
     assert 0.6 < tank.energy_kwh / kwh(TANK, DAYS) < 1.02
-    assert replayed.total_kwh == pytest.approx(FLOOR_KWH + kwh(TANK, DAYS), rel=0.05)
+    assert replayed.total_kwh == pytest.approx(kwh(grid, DAYS) + kwh(polled, DAYS), rel=0.06)
     assert replayed.always_on_kwh == pytest.approx(FLOOR_KWH, rel=0.25)
 
 

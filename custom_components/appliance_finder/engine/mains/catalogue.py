@@ -60,15 +60,13 @@ class Catalogue:
         """Return whether a load has too few uses to be known by them."""
         return len(self.history.of(label)) < USES_TO_LEARN_DURATION
 
-    def match(
-        self, use: Use, labels: Collection[str] | None = None, reach: float = REACH
-    ) -> str | None:
+    def match(self, use: Use, labels: Collection[str] | None = None) -> str | None:
         """Return the label whose uses are most like this one, if any are."""
         misses = {
             label: miss
             for label in (self.labels() if labels is None else labels)
             if (signature := self.signature(label))
-            and (miss := signature.miss(use)) <= reach
+            and (miss := signature.miss(use)) <= REACH
             and not self._is_rejected(label, use, miss)
         }
         return min(misses, key=misses.__getitem__, default=None)
@@ -79,8 +77,7 @@ class Catalogue:
         if use.claim:
             accounts.book(replace(use.claim, power_w=-use.claim.power_w), out)
         load = load_of(label)
-        if load in self.loads:
-            self.loads[load].changed = True
+        self.loads[load].changed = True
         start, power_w = use.bins()
         use.load, use.claim, use.claimant = label, None, None
         use.booked = accounts.affordable(start, power_w)

@@ -48,6 +48,8 @@ class Discovery:
     accounts: Accounts
     # The network's loads that the user has been, or will be, told about.
     offered: Collection[str]
+    # Those of them that run programmes.
+    programmes: Collection[str]
     out: list[Report]
 
     def consider(self, starts: Collection[float]) -> list[float]:
@@ -64,13 +66,12 @@ class Discovery:
             return []
         alike = [use for use in free if signature.miss(use) <= REACH]
         rivals = Counter(use.claimant for use in alike if use.claimant)
-        if alike and rivals.total() >= RIVAL_SHARE * len(alike):
-            if any(
-                rival == ELSEWHERE or rival in self.offered for rival, _ in rivals.most_common(1)
-            ):
-                return list(starts)
-            if len(alike) < RIVAL_USES:
-                return []
+        for rival, count in rivals.items():
+            if count >= self._rival_share(rival, signature) * len(alike):
+                if rival == ELSEWHERE or rival in self.offered:
+                    return list(starts)
+                if len(alike) < RIVAL_USES:
+                    return []
         own = [
             use for use in alike if use.claimant != ELSEWHERE and use.claimant not in self.offered
         ]
@@ -80,9 +81,17 @@ class Discovery:
             self.catalogue.gather(label, own, self.accounts, self.out)
         return [*starts, *(use.start for use in own)]
 
+    def _rival_share(self, rival: str, signature: Signature) -> float:
+        """Return the share of a cluster that makes it the remains of the load that took them."""
+        if rival in self.offered and rival not in self.programmes:
+            own = self.catalogue.signature(rival)
+            if own and own.power_miss(signature.power_w) > REACH:
+                return 2 * RIVAL_SHARE
+        return RIVAL_SHARE
+
     def _is_part(self, uses: Sequence[Use]) -> bool:
-        """Return whether the uses happen within the runs of an appliance that is already known."""
-        for load in self.offered:
+        """Return whether the uses happen within a programme that is already known."""
+        for load in self.programmes:
             others = [u for u in self.catalogue.history.uses if u.claimant == load]
             large = [other for other in others if other.power_w > uses[0].power_w / 2]
             if _share_near(uses, large, 3 * LONGEST_PAUSE_S) >= TOGETHER_SHARE:

@@ -97,7 +97,7 @@ class Mains:
         self.checks.add_bin(bin_, self._has_solar)
         board.has_hidden_solar = self.checks.negative.raised
         self.always_on.add_bin(end, bin_.remainder_w if seen and not bin_.sunlit else None)
-        settler.add_bin(bin_, self._has_solar, out)
+        settler.add_bin(bin_, self.always_on.power_w or 0.0, out)
         settler.loans.add_bin(lent_w)
         settler.pending += board.take_uses(end)
         if board.happenings or (self.available and self.live.is_due(end)):
@@ -194,10 +194,10 @@ class Mains:
         settler, catalogue = self.settler, self.settler.catalogue
         catalogue.history.followed.remove(load)
         self.live.running.pop(load, None)
-        for use in catalogue.history.uses:
-            if use.load == load and use.end > since and not use.plugged:
-                catalogue.take_back(use, settler.accounts, out)
         if load in catalogue.loads:
+            for use in catalogue.history.uses:
+                if use.load == load and use.end > since and not use.plugged:
+                    catalogue.take_back(use, settler.accounts, out)
             del catalogue.loads[load]
         else:
             settler.offered.remove(load)
@@ -282,7 +282,8 @@ class Mains:
 
     def _settle(self, now: float, until: float, out: list[Report]) -> None:
         catalogue = self.settler.catalogue
-        self.settler.settle(now, until, self._one_step(), out)
+        programmes = [load for load in self.settler.offered if self.known.is_live(load)]
+        self.settler.settle(now, until, programmes, out)
         for load in catalogue.take_changed():
             if load not in self.settler.loans.by_load:
                 uses = [

@@ -10,7 +10,7 @@ from ..reports import Booked, Report
 from ..units import BIN_S, DAY_S, HOUR_S, Floats
 from .accounts import Accounts
 from .catalogue import Catalogue
-from .claims import KEPT_BINS, MARGIN_BINS, TAKEN, Claim, Claims
+from .claims import KEPT_BINS, MARGIN_BINS, TAKEN, Claims
 from .clustering import QUICK, Clustering
 from .discovery import Discovery, is_worth_clustering
 from .history import LARGE_W
@@ -20,10 +20,6 @@ from .switchboard import Bin
 from .uses import ELSEWHERE, REACH, Use
 
 REVIEW_EVERY_S = 6 * HOUR_S
-# A step this large stands clear of the noise, and of the many small loads.
-SHARP_W = 500.0
-# To overrule the network, a use must fit better than usual.
-CLOSE_REACH = 2.0
 
 
 @dataclass(slots=True)
@@ -45,9 +41,9 @@ class Settler:
     pruned_at: float = 0.0
     zone: tzinfo = field(init=False, default=UTC)
 
-    def add_bin(self, bin_: Bin, has_solar: bool, out: list[Report]) -> None:
+    def add_bin(self, bin_: Bin, floor_w: float, out: list[Report]) -> None:
         """Count a bin."""
-        self.accounts.add_bin(bin_, has_solar, out)
+        self.accounts.add_bin(bin_, floor_w, out)
         if bin_.clouded:
             self.clouded.append(bin_.end)
 
@@ -82,21 +78,20 @@ class Settler:
         room_w = np.nan_to_num(shares.remainder_w) - sum(shares.power_w.values())
         self.accounts.book_always_on(shares.start, room_w, always_on_w, out)
 
-    def settle(self, now: float, until: float, one_step: Sequence[str], out: list[Report]) -> None:
-        """Say whose each use that ended by then is, and look for new loads among the rest.
-
-        `one_step` are those of the network's offered loads that run no programme.
-        """
+    def settle(
+        self, now: float, until: float, programmes: Sequence[str], out: list[Report]
+    ) -> None:
+        """Say whose each use that ended by then is, and look for new loads among the rest."""
         history = self.catalogue.history
         self.loans.file(now, history)
         due = [use for use in self.pending if use.end + MARGIN_BINS * BIN_S <= until]
         self.pending = [use for use in self.pending if use.end + MARGIN_BINS * BIN_S > until]
         for use in sorted(due, key=lambda use: use.start):
-            self.unreviewed |= self._settle_use(use, one_step, out)
+            self.unreviewed |= self._settle_use(use, out)
         if self.unreviewed and until - self.reviewed_until >= REVIEW_EVERY_S:
             self.unreviewed, self.reviewed_until = False, min(until, now)
             seen = [use for use in history.uses if use.clear and not use.plugged]
-            discovery = Discovery(self.catalogue, self.accounts, self.offered, out)
+            discovery = Discovery(self.catalogue, self.accounts, self.offered, programmes, out)
             for find in self.clustering.review(QUICK, now, seen, self.zone):
                 if done := discovery.consider(set(find.members)):
                     self.clustering.remove(done)
@@ -116,7 +111,7 @@ class Settler:
                 return None
         return label
 
-    def _settle_use(self, use: Use, one_step: Sequence[str], out: list[Report]) -> bool:
+    def _settle_use(self, use: Use, out: list[Report]) -> bool:
         """Settle a use, and return whether it went to be clustered."""
         history = self.catalogue.history
         if use.plugged:
@@ -131,8 +126,6 @@ class Settler:
                 use.claim = claim.booked
         if use.claimant not in self.offered:
             self.loans.rehearse(use, history)
-        if label is None and use.clear and use.power_w >= SHARP_W and use.claimant != ELSEWHERE:
-            label = self._complete(use, claim, one_step, out)
         if label:
             self.catalogue.give(use, label, self.accounts, out)
         history.add(use)
@@ -140,25 +133,6 @@ class Settler:
             return False
         self.clustering.add(QUICK, use, self.zone)
         return True
-
-    def _complete(
-        self, use: Use, claim: Claim | None, one_step: Sequence[str], out: list[Report]
-    ) -> str | None:
-        """Book what the network left of a use by one of its loads, whose steps say exactly.
-
-        Return the load if the network missed the use altogether.
-        """
-        load = self.catalogue.match(use, one_step, CLOSE_REACH)
-        if load is None or claim is None or claim.booked.load != load:
-            return None if use.claimant in self.offered else load
-        start, rest_w = use.bins()
-        offset = round((claim.booked.start - start) / BIN_S)
-        rest_w[offset : offset + len(claim.booked.power_w)] -= claim.booked.power_w
-        self.accounts.book(
-            Booked(load, start, rest_w * self.accounts.affordable(start, rest_w)), out
-        )
-        use.claimant = load
-        return None
 
 
 def _make_room(shares: Shares, ours_w: Floats) -> None:

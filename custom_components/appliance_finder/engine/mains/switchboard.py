@@ -45,6 +45,8 @@ class Bin:
     plugs_w: float
     # The best guess at what the plugs leave, free of their lag and of stale solar.
     remainder_w: float
+    # Whether the house includes an old solar reading.
+    stale: bool
     # Whether the sun may be hiding in the readings, and whether clouds may be in the remainder.
     sunlit: bool
     clouded: bool
@@ -157,7 +159,7 @@ class Switchboard:
             self._check_open(end, plugs_w, floor_w, stale, sunlit)
         seldom = self.meter.solar_interval_s > LONGEST_INTERVAL_S
         clouded = sunlit and (not stale or (seldom and end < self.sky.cloudy_until))
-        return Bin(end, house_w, covered, plugs_w, self.remainder_w, sunlit, clouded)
+        return Bin(end, house_w, covered, plugs_w, self.remainder_w, stale, sunlit, clouded)
 
     def take_uses(self, now: float) -> list[Use]:
         """Remove and return the uses that are over, those of plugs too."""
