@@ -110,7 +110,7 @@ class Appliances:
             for key, subentry in subentries.items():
                 if key not in worker.engine.state.appliances:
                     worker.command(Adopt(key, subentry.data[CONF_KIND], subentry.data[CONF_PLUG]))
-            worker.end_history()
+            worker.raise_totals()
             return dict(worker.journal.new_names)
 
         new_names = await self._finder.runner.async_work(work)

@@ -3,6 +3,8 @@
 import asyncio
 import math
 from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant, callback
@@ -35,7 +37,7 @@ class Runner:
         self._publish = publish
         self._queue = LiveQueue(hass, self._async_hurry)
         self._lock = asyncio.Lock()
-        self._job: asyncio.Future[object] | None = None
+        self._job: asyncio.Future[Any] | None = None
         self._timer: asyncio.TimerHandle | None = None
         self._hurried = False
         self._live = self._stopped = False
@@ -48,10 +50,11 @@ class Runner:
         self._queue.start_from(since or 0.0)
         until = self._queue.now()
         self._queue.async_follow(sources)
-        await self._async_alone(lambda: worker.begin_history(until))
+        await self._async_alone(partial(worker.begin_history, until))
         async for readings, done in async_read_history(self._hass, sources, since, until):
-            await self._async_alone(lambda batch=readings: worker.feed(batch))  # type: ignore[misc]
+            await self._async_alone(partial(worker.feed, readings))
             self.progress = done
+        await self._async_alone(partial(worker.end_history, until))
         self.progress = 1.0
         self._live = True
 
@@ -106,7 +109,7 @@ class Runner:
         # A caller that is cancelled lets go of the lock, but its thread carries on.
         if self._job and not self._job.done():
             await asyncio.wait([self._job])
-        self._job = future = self._hass.async_add_executor_job(job)  # type: ignore[assignment]
+        self._job = future = self._hass.async_add_executor_job(job)
         return await asyncio.shield(future)
 
     @callback

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from .engine.codec import decode, encode
-from .engine.commands import Command, Confirm, NamePlug, RaiseTotals, Recall, TeachLoad
+from .engine.commands import Command, Confirm, NamePlug, RaiseTotals, Recall, Resume, TeachLoad
 from .engine.engine import Engine
 from .engine.events import Announcement, Suggested
 from .engine.home import Home, Reading
@@ -80,7 +80,12 @@ class Worker:
         """Prepare to read history, some of which may have been announced already."""
         self.engine.command(Recall(self.journal.told, until))
 
-    def end_history(self) -> None:
+    def end_history(self, until: float) -> None:
+        """Go on to live readings."""
+        self.advance([], until)
+        self.command(Resume())
+
+    def raise_totals(self) -> None:
         """Make sure that no total starts lower than it was shown."""
         self.engine.command(RaiseTotals(self.journal.totals_kwh))
 

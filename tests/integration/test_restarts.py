@@ -68,6 +68,19 @@ async def test_whole_runs_during_a_stop_are_counted_but_not_announced(house):
     assert house.number(ENERGY) == 0.1
 
 
+async def test_a_run_that_began_during_a_stop_is_announced_while_it_lasts(house):
+    await house.with_kettle()
+    calls = await house.automation(ACTIVITY)
+    await house.stop()
+    house.set(PLUG, 2000)
+    await house.wait(MINUTE)
+    await house.start()
+    await house.run(PLUG, 2000, 119)
+    await house.wait(MINUTE)
+    assert heard(calls) == ["started", "finished"]
+    assert calls[1].data["duration_s"] == 180
+
+
 async def test_a_confirmation_outlives_a_crash_before_its_subentry_is_stored(house):
     await house.with_kettle()
     await crash(house)

@@ -32,6 +32,8 @@ class Announcer:
     told: Told = field(default_factory=Told)
     # The part of the open run that belongs to loads which have already finished.
     so_far: Run | None = None
+    # A run that started while it had to keep quiet, and is still open.
+    unsaid: Run | None = None
     live_spans: list[tuple[float, float]] = field(default_factory=list)
 
     def join(self, load: str, run: Run) -> None:
@@ -51,6 +53,14 @@ class Announcer:
         self.told.warned_until = noticed.at
         return noticed.type, noticed.run
 
+    def speak_up(self) -> tuple[EventType, Run] | None:
+        """Return the start of the open run, if that has not been announced."""
+        run, self.unsaid = self.unsaid, None
+        if run is None or self.told.owed or not self.told.open:
+            return None
+        self.told.owed = True
+        return EventType.STARTED, run
+
     def missed(self, run: Run, now: float) -> bool:
         """Return whether a settled run is news that was not caught live, and so should be told."""
         if now - run.end > _RAN_WITHIN_S or run.end <= self.told.ran_until:
@@ -66,10 +76,10 @@ class Announcer:
         if (quiet and noticed.at < told.closed_until) or noticed.load in told.open:
             return None
         told.open.append(noticed.load)
-        if len(told.open) > 1 or quiet:
+        if len(told.open) > 1:
             return None
-        told.owed = True
-        return EventType.STARTED, noticed.run
+        self.unsaid = noticed.run
+        return None if quiet else self.speak_up()
 
     def _close(self, noticed: Noticed, quiet: bool) -> tuple[EventType, Run] | None:
         told, run = self.told, noticed.run

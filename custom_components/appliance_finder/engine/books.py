@@ -69,6 +69,13 @@ class Books:
                     if appliance := counting.get(plug.load):
                         appliance.counted_kwh += float(booked.power_w.sum()) * BIN_S / WS_PER_KWH
 
+    def speak_up(self) -> None:
+        """Announce the starts that were held back while reading history."""
+        state = self.loads.state
+        for key, appliance in state.appliances.items():
+            if said := appliance.announcer.speak_up():
+                self.outbox.append(Announcement(key, said[0], state.now, said[1]))
+
     def _book(self, booked: Booked) -> None:
         self.loads.state.ledger.book(booked)
         self.outbox.append(booked)

@@ -95,6 +95,11 @@ class Recall:
 
 
 @dataclass(frozen=True, slots=True)
+class Resume:
+    """After reading history: announce the runs that began in it and are still going."""
+
+
+@dataclass(frozen=True, slots=True)
 class RaiseTotals:
     """After reading history again: say what totals were shown, so that none falls."""
 
@@ -112,5 +117,6 @@ type Command = (
     | Forget
     | Adopt
     | Recall
+    | Resume
     | RaiseTotals
 )

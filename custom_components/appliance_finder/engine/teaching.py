@@ -46,6 +46,8 @@ class Teaching:
                 self._adopt(command)
             case c.Recall():
                 self._recall(command)
+            case c.Resume():
+                self.placement.books.speak_up()
             case c.RaiseTotals():
                 self._raise_totals(command)
         return None
