@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ...units import BINS_PER_HOUR, Floats32
+from ...units import BINS_PER_HOUR, Floats, Floats32
 from .head import Head, Lesson, head_inputs, own_logits
 from .inputs import KINDS, SLOTS, SPARE
 from .network import Estimate, Network, sigmoid
@@ -22,7 +22,7 @@ LESSON_BINS, MOST_COPIES = 12 * BINS_PER_DAY, 4
 STANDBY_MOST_W = 15.0
 
 
-def energy_f1(estimate_w: Floats32, truth_w: Floats32) -> float:
+def energy_f1(estimate_w: Floats | Floats32, truth_w: Floats | Floats32) -> float:
     """Return twice the energy that the two agree on, over the energy of both."""
     total = float(estimate_w.sum() + truth_w.sum())
     return 2 * float(np.minimum(estimate_w, truth_w).sum()) / total if total else 0.0

@@ -1,0 +1,128 @@
+"""Scores an appliance that is followed in the mains after its plug is taken away."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+from statistics import mean, median
+
+import numpy as np
+
+from ..engine.mains.known.spans import RUN_SHAPES, run_mask
+from ..engine.reports import EventType
+from ..engine.units import BIN_S, HOUR_S, MINUTE_S
+from ..models import load_models
+from ..network import HELD_OUT_HOME
+from ..recordings import house, read_index
+from ..replay import Replayed
+from ..table import print_table
+from ..trace import Trace
+from .mains_scores import SCORED_KINDS, held_out_models, kind_f1, replay_home, scored_from
+
+# redd5 is too short to lend a plug in.
+HOMES = ("kelly2012", "redd1", "redd2")
+# Channels of kinds that the network has no name for. They are not part of the mean.
+UNNAMED = {"kelly2012": ("toaster",), "redd2": ("stove",)}
+PROGRAMMES = ("washing_machine", "dishwasher")
+EARLIEST_S, LATEST_S = 2 * MINUTE_S, 20 * MINUTE_S
+
+
+def main(data: Path) -> None:
+    """Print the scores of lent plugs."""
+    _print_energy(data)
+    _print_finishes(data)
+
+
+def _print_energy(data: Path) -> None:
+    models, rows, pairs = load_models(), [], []
+    for name in HOMES:
+        channels = house(data, name)
+        untaught = replay_home(channels, models)
+        for kind in (*(k for k in SCORED_KINDS if k in channels), *UNNAMED.get(name, ())):
+            replayed = replay_home(channels, models, (kind,))
+            pair = kind_f1(untaught, channels, kind), kind_f1(replayed, channels, kind)
+            if kind in SCORED_KINDS:
+                pairs.append(pair)
+            rows.append(
+                (name, kind, *(f"{score:.2f}" for score in pair), _expected(replayed, kind))
+            )
+    print_table(
+        "Energy F1 after a lent plug is taken away",
+        ("Home", "Kind", "Never lent", "Lent", "As foretold to the user"),
+        rows,
+    )
+    print_table(
+        "Mean over the named kinds",
+        ("Never lent", "Lent", "Trial network (quoted, not run here)", "Target"),
+        [(*(f"{mean(scores):.3f}" for scores in zip(*pairs, strict=True)), "0.62", "0.78")],
+    )
+
+
+def _expected(replayed: Replayed, plug: str) -> str:
+    state = replayed.engine.state
+    quality = state.mains.follow_quality(state.plugs[plug].load) if state.mains else None
+    return "too early" if quality is None else f"{quality:.2f}"
+
+
+def _print_finishes(data: Path) -> None:
+    channels = house(data, HELD_OUT_HOME)
+    replayed = replay_home(channels, held_out_models(), PROGRAMMES)
+    taken, rows = scored_from(channels["mains"]), []
+    for kind in PROGRAMMES:
+        keys = [
+            appliance.key
+            for appliance in replayed.appliances
+            if appliance.entity == kind
+            or (appliance.kind == kind and appliance.suggested_at < replayed.start + HOUR_S)
+        ]
+        finishes = [
+            event
+            for event in replayed.events
+            if event.appliance in keys and event.type is EventType.FINISHED and event.at > taken
+        ]
+        runs = [run for run in _listed_runs(data, kind) if run[0] > taken]
+        lateness = [
+            late for run in runs if (late := _lateness_s(run, [e.at for e in finishes])) is not None
+        ]
+        real = _real(channels[kind], kind, [(event.run.start, event.run.end) for event in finishes])
+        rows.append(
+            (
+                kind,
+                f"{kind_f1(replayed, channels, kind):.2f}",
+                f"{len(lateness) / len(runs):.0%} of {len(runs)}",
+                f"{real / max(len(finishes), 1):.0%} of {len(finishes)}",
+                f"{median(lateness) / MINUTE_S:.0f} min" if lateness else "",
+            )
+        )
+    print_table(
+        f"Followed in {HELD_OUT_HOME} after two weeks on plugs, by the network trained without it",
+        ("Kind", "Energy F1", "One finish, in time", "Finishes that are real", "Median lateness"),
+        [*rows, ("target", "", "80%", "90%", "")],
+    )
+
+
+def _listed_runs(data: Path, kind: str) -> list[tuple[float, ...]]:
+    """Return the start, end of work and end of each run that the recordings list."""
+    return [
+        tuple(
+            datetime.fromisoformat(row[key]).replace(tzinfo=UTC).timestamp()
+            for key in ("start", "work_end", "end")
+        )
+        for row in read_index(data / "plugs" / "runs.csv")
+        if row["file"] == f"{HELD_OUT_HOME}-{kind}.parquet"
+    ]
+
+
+def _lateness_s(run: tuple[float, ...], finishes: list[float]) -> float | None:
+    """Return how long after its end a run's only finish came, or None if that was not in time."""
+    start, work_end, end = run
+    found = [at for at in finishes if start <= at <= end + HOUR_S]
+    in_time = len(found) == 1 and work_end - EARLIEST_S <= found[0] <= end + LATEST_S
+    return found[0] - end if in_time else None
+
+
+def _real(plug: Trace, kind: str, announced: list[tuple[float, float]]) -> int:
+    """Count the announced runs during most of which the appliance really was running."""
+    start = plug.times[0]
+    power_w = plug.means(start, BIN_S, int((plug.times[-1] - start) / BIN_S))
+    running = run_mask(power_w.astype(np.float32), RUN_SHAPES[kind])
+    bins = ((np.array(announced).reshape(-1, 2) - start) // BIN_S).astype(int)
+    return sum(int(running[first:last].sum() > (last - first) / 2) for first, last in bins)

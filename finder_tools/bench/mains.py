@@ -1,0 +1,63 @@
+"""Scores what is found in the mains, with no plug and nothing taught."""
+
+from pathlib import Path
+from statistics import mean
+
+from ..models import load_models
+from ..network import HELD_OUT_HOME
+from ..recordings import house, read_index
+from ..replay import Replayed
+from ..table import print_table
+from .mains_offers import print_offers
+from .mains_scores import SCORED_KINDS, UNSEEN_HOMES, held_out_models, kind_f1, replay_home
+
+HELD_OUT_KINDS = ("kettle", "dishwasher", "washing_machine")
+
+
+def main(data: Path) -> None:
+    """Print every score of the mains."""
+    models = load_models()
+    scores: dict[str, dict[str, float]] = {}
+    named = []
+    for row in read_index(data / "houses" / "index.csv"):
+        name = Path(row["file"]).stem
+        channels = house(data, name)
+        replayed = replay_home(channels, held_out_models() if name == HELD_OUT_HOME else models)
+        named.append(_named_row(name, replayed))
+        scores[name] = {k: kind_f1(replayed, channels, k) for k in SCORED_KINDS if k in channels}
+    print_table(
+        f"Energy F1, told nothing ({HELD_OUT_HOME} by the network that was trained without it)",
+        ("Home", *SCORED_KINDS),
+        [
+            (name, *(f"{scores[name][k]:.2f}" if k in scores[name] else "" for k in SCORED_KINDS))
+            for name in (*UNSEEN_HOMES, HELD_OUT_HOME)
+        ],
+    )
+    unseen = mean(score for name in UNSEEN_HOMES for score in scores[name].values())
+    held_out = mean(scores[HELD_OUT_HOME][kind] for kind in HELD_OUT_KINDS)
+    print_table(
+        "Mean energy F1",
+        ("Score", "Ours", "Baselines (quoted, not run here)", "Target"),
+        [
+            ("Unseen homes", f"{unseen:.3f}", "Hart85 0.28, trial network 0.47", "0.62"),
+            (f"{HELD_OUT_HOME}: {', '.join(HELD_OUT_KINDS)}", f"{held_out:.3f}", "none", "0.75"),
+        ],
+    )
+    print_table(
+        "Share of each home's energy that gets a name (the clustering paper reports 87%)",
+        ("Home", "kWh", "Appliances", "With always on", "Found (kWh)"),
+        named,
+    )
+    print_offers(data, models)
+
+
+def _named_row(name: str, replayed: Replayed) -> tuple[str, ...]:
+    found = sorted(replayed.appliances, key=lambda appliance: -appliance.energy_kwh)
+    named_kwh = sum(appliance.energy_kwh for appliance in found)
+    return (
+        name,
+        f"{replayed.total_kwh:.0f}",
+        f"{named_kwh / replayed.total_kwh:.0%}",
+        f"{(named_kwh + replayed.always_on_kwh) / replayed.total_kwh:.0%}",
+        ", ".join(f"{appliance.kind} {appliance.energy_kwh:.0f}" for appliance in found),
+    )

@@ -1,0 +1,106 @@
+"""Whether a kind is offered to the homes that have it, and only to those."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ..engine.kinds import Models
+from ..engine.mains.known.inputs import KINDS
+from ..engine.units import DAY_S
+from ..network import HELD_OUT_HOME
+from ..recordings import house
+from ..replay import Replayed
+from ..simulate import heavy, household, small
+from ..table import print_table
+from ..trace import Trace
+from .mains_scores import held_out_models, replay_home
+
+START = 1_767_571_200.0
+HOMES, DAYS = 20, 21
+INTERVALS_S = (10.0, 30.0, 10.0, 60.0, 15.0)
+HEAVY_PER_HOME, SMALL_PER_HOME = 3, 10
+# Channels that hold all of their appliance's use, so that taking one away leaves a home without it.
+REMOVABLE = {
+    "redd1": ("fridge", "microwave", "dishwasher"),
+    "redd2": ("fridge", "microwave", "dishwasher"),
+    HELD_OUT_HOME: ("kettle", "microwave", "dishwasher", "washing_machine"),
+}
+LONGEST_DAYS = 60
+
+
+@dataclass(frozen=True, slots=True)
+class SimulatedHome:
+    """A mains, and the named kinds that are in it."""
+
+    mains: Trace
+    kinds: list[str]
+
+
+def simulated_homes(seeds: range, days: int) -> Iterator[SimulatedHome]:
+    """Yield homes that have about half of the named kinds, among many other loads."""
+    for seed in seeds:
+        rng, volts = np.random.default_rng(seed), 120 if seed % 3 == 2 else 230
+        kinds = [kind for kind in KINDS if rng.random() < 0.5]
+        makers = [household.MAKERS[kind] for kind in kinds]
+        for others, count in ((heavy.MAKERS, HEAVY_PER_HOME), (small.MAKERS, SMALL_PER_HOME)):
+            makers += [others[kind] for kind in rng.choice(list(others), count, replace=False)]
+        times = START + np.arange(0, days * DAY_S, INTERVALS_S[seed % len(INTERVALS_S)])
+        house_w = rng.normal(rng.uniform(40, 200), 3, len(times))
+        for make in makers:
+            house_w += np.nan_to_num(make(rng, START, days, volts).at(times))
+        yield SimulatedHome(Trace(times, house_w.round()).changes(), kinds)
+
+
+def without(channels: dict[str, Trace], kind: str) -> Trace:
+    """Return a real home's mains with one appliance taken out of it."""
+    start, end = channels["mains"].times[[0, -1]]
+    mains = channels["mains"].between(start, min(end, start + LONGEST_DAYS * DAY_S))
+    return Trace(mains.times, np.maximum(mains.values - channels[kind].at(mains.times), 0))
+
+
+def _offered(replayed: Replayed) -> dict[str, float]:
+    """Return the day on which each kind was first offered."""
+    found = sorted(replayed.appliances, key=lambda appliance: -appliance.suggested_at)
+    return {it.kind: (it.suggested_at - replayed.start) / DAY_S for it in found}
+
+
+def print_offers(data: Path, models: Models) -> None:
+    """Print how often each kind is offered, rightly and wrongly."""
+    homes = [
+        (home.kinds, _offered(replay_home({"mains": home.mains}, models)))
+        for home in simulated_homes(range(HOMES), DAYS)
+    ]
+    wrongly: dict[str, list[bool]] = {kind: [] for kind in KINDS}
+    for name, kinds in REMOVABLE.items():
+        channels, unseen = house(data, name), held_out_models() if name == HELD_OUT_HOME else models
+        for kind in kinds:
+            wrongly[kind].append(
+                kind in _offered(replay_home({"mains": without(channels, kind)}, unseen))
+            )
+    rows = []
+    for kind in KINDS:
+        having = [offered for kinds, offered in homes if kind in kinds]
+        lacking = [kind in offered for kinds, offered in homes if kind not in kinds]
+        days = [offered[kind] for offered in having if kind in offered]
+        rows.append(
+            (
+                kind,
+                f"{len(days)} of {len(having)}",
+                f"{np.median(days):.1f}" if days else "",
+                f"{sum(lacking)} of {len(lacking)}",
+                f"{sum(wrongly[kind])} of {len(wrongly[kind])}" if wrongly[kind] else "",
+            )
+        )
+    print_table(
+        f"Kinds offered in {DAYS} simulated days, and in real homes less one appliance",
+        (
+            "Kind",
+            "Simulated homes with one",
+            "Median day",
+            "Simulated homes without",
+            "Real homes without",
+        ),
+        rows,
+    )
