@@ -16,6 +16,7 @@ from .engine.status import faults
 from .history import HistoryError, read_history
 from .models import load_models
 from .replay import Replayed, ReplayedAppliance, merge, replay
+from .report import write_report
 from .roles import add_role_options, describe_home, pair
 from .table import print_table
 
@@ -41,11 +42,12 @@ def add_options(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--json", action="store_true", help="print JSON instead of tables")
     parser.add_argument("--power", type=Path, metavar="OUT.csv", help="write one-minute means")
+    parser.add_argument("--report", type=Path, metavar="OUT.html", help="write a page with charts")
 
 
 def main(options: Namespace) -> None:
     """Replay a History download."""
-    for output in (options.power,):
+    for output in (options.power, options.report):
         if output and output.exists() and output.samefile(options.history):
             raise HistoryError("writing the output there would overwrite it")
     history = read_history(options.history, options.time_zone)
@@ -67,6 +69,8 @@ def main(options: Namespace) -> None:
         print(f"Note: {_FAULTS[fault].format(sensor=sensor)}.", file=sys.stderr)
     if options.power:
         _write_power(result, options.power)
+    if options.report:
+        write_report(result, options.history.name, options.report)
     if options.json:
         print(json.dumps(_as_json(result), indent=1))
     else:

@@ -9,9 +9,13 @@ from homeassistant.helpers.storage import STORAGE_DIR
 from homeassistant.helpers.typing import ConfigType
 
 from .const import DOMAIN
+from .energy_dashboard import async_keep_energy_dashboard
 from .finder import Finder, FinderEntry
+from .panel import async_serve_bundle, async_show_panel
 from .services import async_setup_services
+from .statistics import async_keep_statistics
 from .storage import store_files
+from .websocket import async_setup_websocket
 
 CONFIG_SCHEMA = cv.config_entry_only_config_schema(DOMAIN)
 PLATFORMS = (Platform.BINARY_SENSOR, Platform.EVENT, Platform.SENSOR)
@@ -20,6 +24,8 @@ PLATFORMS = (Platform.BINARY_SENSOR, Platform.EVENT, Platform.SENSOR)
 async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
     """Register what does not depend on the entry."""
     async_setup_services(hass)
+    async_setup_websocket(hass)
+    await async_serve_bundle(hass)
     return True
 
 
@@ -27,6 +33,9 @@ async def async_setup_entry(hass: HomeAssistant, entry: FinderEntry) -> bool:
     """Set the home up. History is read in the background, once Home Assistant has started."""
     entry.runtime_data = finder = await Finder.async_open(hass, entry)
     await hass.config_entries.async_forward_entry_setups(entry, PLATFORMS)
+    await async_show_panel(hass, entry)
+    async_keep_statistics(finder)
+    async_keep_energy_dashboard(finder)
     finder.async_start()
     return True
 

@@ -12,6 +12,7 @@ from homeassistant.helpers.service import async_register_admin_service
 from homeassistant.util import dt as dt_util
 
 from .const import CONF_KIND, DOMAIN
+from .energy_dashboard import async_add_to_energy_dashboard
 from .engine.commands import RejectRun
 from .finder import Finder, get_finder
 
@@ -29,6 +30,10 @@ def _appliance(finder: Finder, device_id: str) -> str:
 
 async def _add_sure(call: ServiceCall) -> None:
     await get_finder(call.hass).appliances.async_add_sure()
+
+
+async def _add_to_energy_dashboard(call: ServiceCall) -> None:
+    await async_add_to_energy_dashboard(get_finder(call.hass))
 
 
 async def _change_kind(call: ServiceCall) -> None:
@@ -56,6 +61,7 @@ async def _forget(call: ServiceCall) -> None:
 
 _ACTIONS: dict[str, tuple[Callable[[ServiceCall], Coroutine[Any, Any, None]], dict[Any, Any]]] = {
     "add_sure": (_add_sure, {}),
+    "add_to_energy_dashboard": (_add_to_energy_dashboard, {}),
     "change_kind": (_change_kind, _DEVICE | {probatio.Required(CONF_KIND): cv.string}),
     "merge": (_merge, _DEVICE | {probatio.Required(_OTHER_DEVICE_ID): cv.string}),
     "reject_run": (_reject_run, {**_DEVICE, probatio.Optional(_TIME): cv.datetime}),

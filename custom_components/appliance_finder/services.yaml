@@ -1,5 +1,7 @@
 add_sure:
 
+add_to_energy_dashboard:
+
 change_kind:
   fields:
     device_id: &appliance

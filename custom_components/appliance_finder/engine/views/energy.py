@@ -1,0 +1,56 @@
+"""The ledger by hour and by local day."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Self
+
+import numpy as np
+
+from ..ledger import HOURS
+from ..loads import Loads
+from ..reports import ALWAYS_ON, OTHER
+from ..units import HOUR_S, Floats, floor_to
+
+
+@dataclass(frozen=True, slots=True)
+class Hours:
+    """The ledger's hours since the engine began. The last is in progress."""
+
+    starts: Floats
+    # Keyed by appliance, and by always-on and other.
+    kwh: dict[str, Floats]
+
+    @classmethod
+    def read(cls, loads: Loads) -> Self:
+        """Share out the hours."""
+        state = loads.state
+        starts = state.ledger.hour_starts()
+        first = HOURS
+        if state.began is not None:
+            first = int(np.searchsorted(starts, floor_to(state.began, HOUR_S)))
+        split = state.ledger.split(state.loads_by_appliance(), slice(first, None))
+        rest = {ALWAYS_ON: split.always_on, OTHER: split.other}
+        return cls(starts[first:], split.appliances | rest)
+
+
+@dataclass(frozen=True, slots=True)
+class Periods:
+    """Energy in each of a row of periods, to the watt-hour."""
+
+    starts: list[float]
+    kwh: dict[str, list[float]]
+
+
+def by_hour(hours: Hours) -> Periods:
+    """Return the hours as plain lists."""
+    kwh = {key: kwh.round(3).tolist() for key, kwh in hours.kwh.items()}
+    return Periods(hours.starts.tolist(), kwh)
+
+
+def by_day(hours: Hours, loads: Loads) -> Periods:
+    """Add up the hours that begin on each local day."""
+    zone = loads.home.time_zone
+    days = [datetime.fromtimestamp(start, zone).toordinal() for start in hours.starts.tolist()]
+    firsts = np.flatnonzero(np.diff(days, prepend=0))
+    kwh = {key: np.add.reduceat(kwh, firsts).round(3).tolist() for key, kwh in hours.kwh.items()}
+    return Periods(hours.starts[firsts].tolist(), kwh)

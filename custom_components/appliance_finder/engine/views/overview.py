@@ -1,0 +1,146 @@
+"""Everything that the panel and the report show. frontend/src/types.ts mirrors it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..home import Role
+from ..kinds import RunStyle
+from ..loads import Loads
+from ..reports import Verdict
+from ..state import is_plug_load
+from ..status import appliance_status
+from ..suggestions import Suggestion
+from ..units import DAY_S, WS_PER_KWH
+from .energy import Hours, Periods, by_day, by_hour
+from .learning import Learning, describe_learning
+from .reasons import Company, Reason, company, mains_reasons, plug_reasons
+from .usage import Usage, describe_usage, running_share
+
+_YEAR_S = 365 * DAY_S
+
+
+@dataclass(frozen=True, slots=True)
+class SuggestionView:
+    """A suggestion, and the evidence for it."""
+
+    id: str
+    # The plug's name; None for a load in the mains.
+    plug: str | None
+    replaces: str | None
+    moved: str | None
+    verdict: Verdict
+    reasons: list[Reason]
+    usage: Usage
+    daily_kwh: float
+
+
+@dataclass(frozen=True, slots=True)
+class Standby:
+    """What an appliance draws between its runs."""
+
+    power_w: float
+    yearly_kwh: float
+
+
+@dataclass(frozen=True, slots=True)
+class ApplianceView:
+    """A confirmed appliance."""
+
+    id: str
+    kind: str
+    # The name of the plug that measures it. With none, its energy is an estimate.
+    plug: str | None
+    had_plug: bool
+    # What the evidence alone makes of it, whatever the user said.
+    verdict: Verdict | None
+    reasons: list[Reason]
+    usage: Usage
+    company: Company
+    standby: Standby | None
+    remaining_s: float | None
+    # Whether the mains could take over from its plug, and the energy F1 to expect then.
+    lent: bool
+    follow_quality: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Overview:
+    """A home at one moment."""
+
+    now: float
+    began: float | None
+    time_zone: str
+    has_mains: bool
+    hourly: Periods
+    daily: Periods
+    appliances: list[ApplianceView]
+    suggestions: list[SuggestionView]
+    learning: Learning
+
+
+def overview(loads: Loads, suggestions: Sequence[Suggestion] = ()) -> Overview:
+    """Describe the home, with the suggestions that the user has not ignored."""
+    hours = Hours.read(loads)
+    return Overview(
+        now=loads.state.now,
+        began=loads.state.began,
+        time_zone=str(loads.home.time_zone),
+        has_mains=bool(loads.home.with_role(Role.MAINS)),
+        hourly=by_hour(hours),
+        daily=by_day(hours, loads),
+        appliances=[_appliance(loads, key) for key in loads.state.appliances],
+        suggestions=[_suggestion(loads, it) for it in suggestions],
+        learning=describe_learning(loads),
+    )
+
+
+def _plug_name(loads: Loads, plug: str | None) -> str | None:
+    return next((sensor.name for sensor in loads.home.sensors if sensor.id == plug), None)
+
+
+def _reasons(loads: Loads, load: str, plug: str | None, kind: str, usage: Usage) -> list[Reason]:
+    return plug_reasons(loads, plug, kind) if plug else mains_reasons(loads, load, kind, usage)
+
+
+def _suggestion(loads: Loads, suggestion: Suggestion) -> SuggestionView:
+    usage = describe_usage(suggestion.runs, loads.home.time_zone)
+    return SuggestionView(
+        id=suggestion.id,
+        plug=_plug_name(loads, suggestion.plug),
+        replaces=suggestion.replaces,
+        moved=suggestion.moved,
+        verdict=suggestion.verdict,
+        reasons=_reasons(loads, suggestion.id, suggestion.plug, suggestion.kind, usage),
+        usage=usage,
+        daily_kwh=suggestion.daily_kwh,
+    )
+
+
+def _appliance(loads: Loads, key: str) -> ApplianceView:
+    state, status = loads.state, appliance_status(loads, key)
+    appliance, plug = state.appliances[key], status.plug
+    load = state.plugs[plug].load if plug else appliance.loads[0]
+    runs = loads.runs(appliance.loads)
+    usage = describe_usage(runs, loads.home.time_zone)
+    verdict = loads.verdict(load) if plug or not is_plug_load(load) else None
+    standby = None
+    # What is meant to stay on has no standby.
+    if plug and loads.style(appliance.kind) is not RunStyle.STEADY:
+        power_w = state.plugs[plug].tracker.standby_w
+        idle_s = _YEAR_S * (1 - running_share(runs, state.now))
+        standby = Standby(power_w, power_w * idle_s / WS_PER_KWH)
+    lent = load in state.lent
+    return ApplianceView(
+        id=key,
+        kind=appliance.kind,
+        plug=_plug_name(loads, plug),
+        had_plug=appliance.plug is not None,
+        verdict=verdict,
+        reasons=_reasons(loads, load, plug, verdict.candidates[0].kind, usage) if verdict else [],
+        usage=usage,
+        company=company(loads, plug),
+        standby=standby,
+        remaining_s=status.remaining_s,
+        lent=lent,
+        follow_quality=state.mains.follow_quality(load) if state.mains and lent else None,
+    )

@@ -1,0 +1,43 @@
+"""Writes a replay as one page that needs nothing else, with the panel's own components."""
+
+import base64
+import hashlib
+import json
+import re
+from pathlib import Path
+
+from .engine.codec import encode
+from .engine.views.overview import overview
+from .replay import Replayed
+
+_BUNDLE = Path(__file__).with_name("frontend") / "appliance-finder.js"
+# The policy lets the page run its own script and load nothing at all.
+_PAGE = """<!doctype html>
+<html>
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy"
+ content="default-src 'none'; img-src data:; style-src 'unsafe-inline';
+ script-src 'sha256-{digest}'">
+<title>Appliance Finder</title>
+<link rel="icon" href="data:,">
+</head>
+<body style="margin: 0">
+<noscript>This report needs JavaScript.</noscript>
+<appliance-finder-report><script type="application/json">{data}</script></appliance-finder-report>
+<script type="module">{script}</script>
+</body>
+</html>
+"""
+
+
+def write_report(result: Replayed, source: str, path: Path) -> None:
+    """Write the report on a download that is called `source`."""
+    report = {"source": source, "overview": encode(overview(result.engine.loads))}
+    # Inside a script element, only "<" can begin something that HTML acts on.
+    data = json.dumps(report, separators=(",", ":")).replace("<", "\\u003c")
+    script = re.sub(r"<(?=/script|!--)", r"\\x3c", _BUNDLE.read_text(encoding="utf-8"))
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    page = _PAGE.format(digest=digest, data=data, script=script)
+    path.write_text(page, encoding="utf-8", newline="")

@@ -1,0 +1,90 @@
+/** The little of Home Assistant's frontend that the panel relies on, and the subscription. */
+import type { Command, FeedEvent } from "./types";
+
+const DOMAIN = "appliance_finder";
+const RETRY_MS = 3000;
+
+interface Connection {
+  subscribeMessage(
+    callback: (event: FeedEvent) => void,
+    message: { type: string },
+    options: { resubscribe: boolean },
+  ): Promise<() => Promise<void>>;
+  addEventListener(name: "disconnected", listener: () => void): void;
+  removeEventListener(name: "disconnected", listener: () => void): void;
+}
+
+export interface Hass {
+  connection: Connection;
+  locale: { language: string; time_format: string };
+  dockedSidebar: string;
+  callWS(message: { type: string }): Promise<unknown>;
+  loadBackendTranslation(category: string, domain: string): Promise<(key: string) => string>;
+}
+
+interface Refusal {
+  message?: string;
+  translation_key?: string;
+}
+
+/** Sends a command. Rejects with an Error whose message is in the user's language. */
+export async function send(hass: Hass, command: Command, fallback: string): Promise<void> {
+  try {
+    await hass.callWS({ ...command, type: `${DOMAIN}/${command.type}` });
+  } catch (error) {
+    const { message, translation_key: key } = error as Refusal;
+    const localize = key ? await hass.loadBackendTranslation("exceptions", DOMAIN) : undefined;
+    const translated = localize?.(`component.${DOMAIN}.exceptions.${key}.message`);
+    throw new Error(translated || message || fallback);
+  }
+}
+
+/**
+ * Subscribes until the returned function is called. The connection's own resubscribing gives up
+ * when, after a restart, it comes before the integration has loaded.
+ */
+export function follow(connection: Connection, hear: (event: FeedEvent) => void): () => void {
+  let unsubscribe: (() => Promise<void>) | undefined;
+  let timer: number | undefined;
+  let stopped = false;
+
+  function leave() {
+    unsubscribe?.().catch(() => undefined);
+    unsubscribe = undefined;
+    clearTimeout(timer);
+  }
+
+  function retry() {
+    leave();
+    if (stopped) return;
+    hear({ closed: true });
+    timer = setTimeout(subscribe, RETRY_MS);
+  }
+
+  function disconnected() {
+    // Its id means nothing on the next connection, or something else.
+    unsubscribe = undefined;
+    retry();
+  }
+
+  async function subscribe() {
+    const listener = (event: FeedEvent) => ("closed" in event ? retry() : hear(event));
+    try {
+      const message = { type: `${DOMAIN}/subscribe` };
+      const made = await connection.subscribeMessage(listener, message, { resubscribe: false });
+      leave();
+      unsubscribe = made;
+      if (stopped) leave();
+    } catch {
+      retry();
+    }
+  }
+
+  connection.addEventListener("disconnected", disconnected);
+  void subscribe();
+  return () => {
+    stopped = true;
+    connection.removeEventListener("disconnected", disconnected);
+    leave();
+  };
+}

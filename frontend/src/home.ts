@@ -1,0 +1,58 @@
+/** Small questions about a home that several views ask. */
+import { defaultName } from "./kinds";
+import { money, t } from "./locale";
+import type { Appliance, Home, Suggestion } from "./types";
+
+// Far enough apart for colour-blind readers in their first half, and legible on light and dark.
+const PALETTE = [
+  "#4269d0",
+  "#efb118",
+  "#ff725c",
+  "#3ca951",
+  "#a463f2",
+  "#6cc5b0",
+  "#ff8ab7",
+  "#9c6b4e",
+  "#97bbf5",
+];
+export const SMALL_COLOUR = "#b5a642";
+export const ALWAYS_ON_COLOUR = "#66788a";
+export const OTHER_COLOUR = "#b4bac1";
+
+export const sum = (values: number[] = []): number => values.reduce((a, b) => a + b, 0);
+
+export function nameOf(home: Home, id: string): string {
+  const kind = home.overview.appliances.find((it) => it.id === id)?.kind;
+  return home.names[id] ?? (kind ? defaultName(kind) : t("appliance"));
+}
+
+/** Returns the appliances, the hungriest first. */
+export function ranked(home: Home): Appliance[] {
+  const { appliances, daily } = home.overview;
+  return [...appliances].sort((a, b) => sum(daily.kwh[b.id]) - sum(daily.kwh[a.id]));
+}
+
+/** The hungriest appliances have a colour each, and the rest share one. */
+export const colourOf = (home: Home, id: string): string =>
+  PALETTE[ranked(home).findIndex((it) => it.id === id)] ?? SMALL_COLOUR;
+
+export const cost = (home: Home, kwh: number): string | undefined =>
+  home.price === null ? undefined : money(kwh * home.price, home.currency);
+
+/** Returns an appliance's mean energy per day, since it was first seen to use any. */
+export function dailyKwh(home: Home, id: string): number {
+  const { hourly, now } = home.overview;
+  const first = hourly.starts[hourly.kwh[id]?.findIndex((kwh) => kwh > 0) ?? -1];
+  return first === undefined ? 0 : sum(hourly.kwh[id]) / Math.max((now - first) / 86400, 1);
+}
+
+export const isQuestion = (it: Suggestion): boolean => it.moved !== null || it.replaces !== null;
+
+export const whereMeasured = (it: Appliance): string =>
+  it.plug ? t("on_plug", { plug: it.plug }) : t(it.had_plug ? "followed" : "in_mains");
+
+/** Marks a figure that was worked out from the mains. */
+export const roughly = (text: string, estimated: boolean): string =>
+  estimated ? `≈\u00a0${text}` : text;
+
+export const applianceLink = (id: string): string => `#appliances/${encodeURIComponent(id)}`;

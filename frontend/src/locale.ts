@@ -1,0 +1,95 @@
+/** Words, numbers and times, as the reader expects them. */
+import { de } from "./strings/de";
+import { en } from "./strings/en";
+
+export interface Locale {
+  language: string;
+  timeZone: string;
+  /** Undefined leaves it to the language. */
+  hour12?: boolean;
+}
+
+export type Phrase = keyof typeof en;
+
+let locale: Locale = { language: "en", timeZone: "UTC" };
+
+export function setLocale(next: Locale): void {
+  try {
+    new Intl.DateTimeFormat(next.language, { timeZone: next.timeZone });
+    locale = next;
+  } catch {
+    // A browser can report a language, or lack a zone, that Intl then refuses.
+    locale = { language: "en", timeZone: "UTC" };
+  }
+}
+
+export const language = (): "en" | "de" => (/^(de|gsw)\b/.test(locale.language) ? "de" : "en");
+
+export function t(phrase: Phrase, values: Record<string, string | number> = {}): string {
+  return { en, de }[language()][phrase].replace(/\{(\w+)\}/g, (_, name) => `${values[name]}`);
+}
+
+type Counted = { [P in Phrase]: P extends `${infer Stem}_one` ? Stem : never }[Phrase];
+
+export const counted = (stem: Counted, count: number): string =>
+  t(`${stem}_${count === 1 ? "one" : "many"}`, { count });
+
+export const list = (items: string[]): string => new Intl.ListFormat(language()).format(items);
+
+export const number = (value: number, places = 0, least = places): string =>
+  value.toLocaleString(locale.language, {
+    minimumFractionDigits: least,
+    maximumFractionDigits: places,
+  });
+
+// A number must not be parted from its unit at the end of a line.
+const measure = (value: string, unit: string) => `${value}\u00a0${unit}`;
+
+export const percent = (share: number): string =>
+  share.toLocaleString(locale.language, { style: "percent" });
+
+export const power = (watts: number): string =>
+  watts < 999.5
+    ? measure(number(watts, watts < 10 ? 1 : 0, 0), "W")
+    : measure(number(watts / 1000, 1), "kW");
+
+export const energy = (kwh: number): string =>
+  kwh > 0 && kwh < 0.0995
+    ? measure(number(kwh * 1000, kwh < 0.001 ? 1 : 0), "Wh")
+    : measure(number(kwh, kwh < 10 ? 2 : kwh < 100 ? 1 : 0), "kWh");
+
+export function money(amount: number, currency: string): string {
+  try {
+    return amount.toLocaleString(locale.language, { style: "currency", currency });
+  } catch {
+    return measure(number(amount, 2), currency);
+  }
+}
+
+export function duration(seconds: number): string {
+  if (seconds < 90) return measure(number(Math.max(seconds, 1)), "s");
+  const minutes = Math.round(seconds / 60);
+  if (minutes < 60) return measure(number(minutes), "min");
+  const hours = measure(number(Math.floor(minutes / 60)), "h");
+  return minutes % 60 && minutes < 600 ? `${hours} ${measure(number(minutes % 60), "min")}` : hours;
+}
+
+function moment(time: number, options: Intl.DateTimeFormatOptions): string {
+  const hourCycle = locale.hour12 === undefined ? undefined : locale.hour12 ? "h12" : "h23";
+  const all = { timeZone: locale.timeZone, hourCycle, ...options } as const;
+  return new Date(time * 1000).toLocaleString(locale.language, all);
+}
+
+const CLOCK = { hour: "numeric", minute: "2-digit" } as const;
+
+export const clock = (time: number): string => moment(time, CLOCK);
+export const date = (time: number): string => moment(time, { day: "numeric", month: "short" });
+export const weekday = (time: number): string => moment(time, { weekday: "short" });
+export const day = (time: number): string =>
+  moment(time, { weekday: "short", day: "numeric", month: "short" });
+
+/** Says an hour of the day, in no zone. */
+export function hourOfDay(hour: number): string {
+  const full = moment(hour * 3600, { ...CLOCK, timeZone: "UTC" });
+  return full.replace(/:00(?=\s*[AP]M)/i, "").replace(/\s/g, "\u00a0");
+}

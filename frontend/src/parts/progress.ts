@@ -1,0 +1,16 @@
+import { mdiHistory } from "@mdi/js";
+import { html } from "lit";
+import { percent, t } from "../locale";
+import { notice } from "./bits";
+
+export const readingHistory = (progress: number) =>
+  notice(
+    mdiHistory,
+    t("reading", { share: percent(progress) }),
+    t("reading_text"),
+    html`<progress
+      value=${progress}
+      aria-label=${t("history")}
+      style="width: 100%; accent-color: var(--af-accent)"
+    ></progress>`,
+  );

@@ -1,0 +1,112 @@
+import { mdiDotsHorizontal, mdiPowerStandby } from "@mdi/js";
+import { css, html, LitElement } from "lit";
+import { property } from "lit/decorators.js";
+import { element } from "../element";
+import {
+  ALWAYS_ON_COLOUR,
+  applianceLink,
+  colourOf,
+  nameOf,
+  OTHER_COLOUR,
+  ranked,
+  roughly,
+  sum,
+} from "../home";
+import { kindIcon } from "../kinds";
+import { duration, power, t } from "../locale";
+import { shared } from "../styles";
+import { ALWAYS_ON, type Appliance, type Home, type Live, OTHER } from "../types";
+import { avatar } from "./bits";
+
+/** What is drawing power at this moment. */
+@element("af-running")
+export class Running extends LitElement {
+  @property({ attribute: false }) home!: Home;
+  @property({ attribute: false }) live!: Live;
+
+  static override styles = [
+    shared,
+    css`
+      .card {
+        height: 100%;
+        gap: 8px;
+      }
+      .total {
+        font-size: 36px;
+        line-height: 1.2;
+        font-variant-numeric: tabular-nums;
+      }
+      a {
+        color: inherit;
+      }
+    `,
+  ];
+
+  override render() {
+    const { home, live } = this;
+    const known = Object.values(live.loads).flatMap((it) => it.power_w ?? []);
+    const running = ranked(home).filter((it) => live.loads[it.id]?.running);
+    const idle = home.overview.appliances.filter((it) => !running.includes(it));
+    // An appliance's standby counts as always on here, so that the rows add up to the total.
+    const standbyW = sum(idle.map((it) => this.watts(it.id) ?? 0));
+    const alwaysOnW = (this.watts(ALWAYS_ON) ?? 0) + standbyW;
+    const otherW = this.watts(OTHER);
+    return html`<section class="card">
+      <h2>${t("right_now")}</h2>
+      <p class="total">${otherW === null ? t("unavailable") : power(sum(known))}</p>
+      ${idle.length && !running.length ? html`<p class="muted">${t("none_running")}</p>` : ""}
+      <ul class="divided">
+        ${running.map((it) => this.appliance(it))}
+        ${
+          alwaysOnW > 0
+            ? this.row(
+                avatar(mdiPowerStandby, ALWAYS_ON_COLOUR),
+                t("always_on"),
+                t("always_on_text"),
+                roughly(power(alwaysOnW), home.overview.has_mains),
+              )
+            : ""
+        }
+        ${
+          otherW === null
+            ? ""
+            : this.row(
+                avatar(mdiDotsHorizontal, OTHER_COLOUR),
+                t("other"),
+                t("other_text"),
+                power(otherW),
+              )
+        }
+      </ul>
+    </section>`;
+  }
+
+  private watts(key: string): number | null {
+    return this.live.loads[key]?.power_w ?? null;
+  }
+
+  private appliance(it: Appliance) {
+    const watts = this.watts(it.id);
+    const notes = [
+      it.remaining_s ? t("remaining", { duration: duration(it.remaining_s) }) : t("running"),
+      it.plug ? "" : t("estimate"),
+    ];
+    return this.row(
+      avatar(kindIcon(it.kind), colourOf(this.home, it.id)),
+      html`<a href=${applianceLink(it.id)}>${nameOf(this.home, it.id)}</a>`,
+      notes.filter(Boolean).join(" · "),
+      watts === null ? t("unavailable") : roughly(power(watts), !it.plug),
+    );
+  }
+
+  private row(picture: unknown, name: unknown, note: string, figure: string) {
+    return html`<li class="row">
+      ${picture}
+      <div class="grow">
+        <p>${name}</p>
+        <p class="small">${note}</p>
+      </div>
+      <span class="figure">${figure}</span>
+    </li>`;
+  }
+}

@@ -1,0 +1,95 @@
+import { mdiCloseCircleOutline } from "@mdi/js";
+import { css, html, LitElement } from "lit";
+import { property } from "lit/decorators.js";
+import { element } from "../element";
+import { cost, roughly } from "../home";
+import { clock, day, duration, energy, t } from "../locale";
+import { raise, rejectRun } from "../requests";
+import { shared } from "../styles";
+import type { Home, Run } from "../types";
+import { icon } from "./bits";
+
+/** A table of runs. */
+@element("af-runs")
+export class Runs extends LitElement {
+  @property({ attribute: false }) home!: Home;
+  @property({ attribute: false }) runs: Run[] = [];
+  @property({ type: Boolean }) estimated = false;
+  /** The appliance that a run can be taken away from. */
+  @property() owner?: string;
+
+  static override styles = [
+    shared,
+    css`
+      table {
+        width: 100%;
+        border-collapse: collapse;
+      }
+      th {
+        font-weight: 400;
+        text-align: start;
+        padding-bottom: 6px;
+      }
+      td {
+        height: 36px;
+        padding: 0;
+        border-top: 1px solid var(--af-line);
+      }
+      .figure {
+        padding-inline-start: 8px;
+        text-align: end;
+      }
+      .when span {
+        white-space: nowrap;
+      }
+      .action {
+        width: 44px;
+        text-align: end;
+      }
+      @media (max-width: 440px) {
+        .cost {
+          display: none;
+        }
+      }
+    `,
+  ];
+
+  override render() {
+    if (!this.runs.length) return html`<p class="muted">${t("no_runs")}</p>`;
+    return html`<table>
+      <tr class="small">
+        <th>${t("started")}</th>
+        <th class="figure">${t("duration")}</th>
+        <th class="figure">${t("energy")}</th>
+        ${this.home.price === null ? "" : html`<th class="figure cost">${t("cost")}</th>`}
+      </tr>
+      ${this.runs.map((run) => this.row(run))}
+    </table>`;
+  }
+
+  private row(run: Run) {
+    const { home, owner } = this;
+    const price = cost(home, run.energy_kwh);
+    return html`<tr>
+      <td class="when">
+        <span>${day(run.start)}</span> <span class="muted">${clock(run.start)}</span>
+      </td>
+      <td class="figure">${duration(run.end - run.start)}</td>
+      <td class="figure">${roughly(energy(run.energy_kwh), this.estimated)}</td>
+      ${price && html`<td class="figure cost">${price}</td>`}
+      ${
+        owner &&
+        html`<td class="action">
+          <button
+            class="icon"
+            title=${t("reject")}
+            aria-label="${t("reject")}: ${day(run.start)} ${clock(run.start)}"
+            @click=${raise(() => rejectRun(home, owner, run))}
+          >
+            ${icon(mdiCloseCircleOutline)}
+          </button>
+        </td>`
+      }
+    </tr>`;
+  }
+}

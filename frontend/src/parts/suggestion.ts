@@ -1,0 +1,124 @@
+import { mdiHelp, mdiSwapHorizontal } from "@mdi/js";
+import { css, html, LitElement } from "lit";
+import { property } from "lit/decorators.js";
+import { curveChart, hoursChart, usualHours } from "../charts/drawings";
+import { element } from "../element";
+import { cost, isQuestion, nameOf, roughly } from "../home";
+import { kindIcon, UNKNOWN } from "../kinds";
+import { duration, energy, power, t } from "../locale";
+import { add, ignore, keep, merge, moved, raise } from "../requests";
+import { shared } from "../styles";
+import type { Home, Suggestion } from "../types";
+import { avatar, section } from "./bits";
+import "./facts";
+import type { Fact } from "./facts";
+import "./runs";
+import "./verdict";
+
+// Enough to jog a memory: "that was the morning we had guests".
+const RUNS_SHOWN = 5;
+
+/** One suggestion: the evidence, and the answers. */
+@element("af-suggestion")
+export class SuggestionCard extends LitElement {
+  @property({ attribute: false }) home!: Home;
+  @property({ attribute: false }) suggestion!: Suggestion;
+
+  static override styles = [
+    shared,
+    css`
+      .columns {
+        --column: 270px;
+        gap: 16px 32px;
+      }
+      summary {
+        width: fit-content;
+        color: var(--af-link);
+        cursor: pointer;
+      }
+      af-runs {
+        max-width: 560px;
+        margin-top: 8px;
+      }
+      footer {
+        padding-top: 16px;
+        border-top: 1px solid var(--af-line);
+      }
+    `,
+  ];
+
+  override render() {
+    const { home, suggestion } = this;
+    const { verdict, usage, plug } = suggestion;
+    const kind = kindIcon(verdict.candidates[0]?.kind ?? UNKNOWN);
+    const picture = isQuestion(suggestion) ? mdiSwapHorizontal : verdict.sure ? kind : mdiHelp;
+    const usual = usualHours(usage);
+    return html`<article class="card" aria-labelledby="title">
+      <header class="row">
+        ${avatar(picture)}
+        <h2 id="title" class="grow">${home.names[suggestion.id]}</h2>
+        <span class="chip ${verdict.sure ? "good" : "warn"}">
+          ${t(verdict.sure ? "sure" : "not_sure")}
+        </span>
+      </header>
+      <af-facts .facts=${this.facts()}></af-facts>
+      <div class="columns">
+        ${section(t("typical_run"), curveChart(usage))}
+        ${section(t("hours_of_use"), [
+          hoursChart(usage),
+          usual && html`<p class="small">${t("usually", { hours: usual })}</p>`,
+        ])}
+        <af-verdict .verdict=${verdict} .reasons=${suggestion.reasons}></af-verdict>
+      </div>
+      <details>
+        <summary>${t("last_runs")}</summary>
+        <af-runs
+          .home=${home}
+          .runs=${usage.last_runs.slice(0, RUNS_SHOWN)}
+          ?estimated=${!plug}
+        ></af-runs>
+      </details>
+      <footer class="row wrap">${this.answers()}</footer>
+    </article>`;
+  }
+
+  private facts(): Fact[] {
+    const { usage, daily_kwh: kwh, plug } = this.suggestion;
+    const mark = (text?: string) => text && roughly(text, !plug);
+    const typical = usage.typical ?? undefined;
+    return [
+      { label: t("runs_for"), value: typical && duration(typical.duration_s) },
+      { label: t("mean_power"), value: mark(typical && power(typical.power_w)) },
+      { label: t("per_day"), value: mark(energy(kwh)) },
+      { label: t("per_year"), value: mark(cost(this.home, kwh * 365)) },
+    ];
+  }
+
+  private answers() {
+    const { home, suggestion } = this;
+    const { id, moved: arrived, replaces } = suggestion;
+    return html`
+      ${
+        arrived &&
+        html`<button class="primary" @click=${raise(() => moved(home, id, arrived))}>
+          ${t("answer_moved", { name: nameOf(home, arrived) })}
+        </button>`
+      }
+      <button class=${arrived ? "" : "primary"} @click=${raise(() => add(home, suggestion))}>
+        ${t(isQuestion(suggestion) ? "answer_new" : "add_or_correct")}
+      </button>
+      ${
+        replaces &&
+        html`<button @click=${raise(() => keep(home, id, replaces))}>
+          ${t("answer_same", { name: nameOf(home, replaces) })}
+        </button>`
+      }
+      ${
+        home.overview.appliances.length
+          ? html`<button @click=${raise(() => merge(home, id))}>${t("merge_ask")}</button>`
+          : ""
+      }
+      <button @click=${raise(() => ignore(id))}>${t("ignore")}</button>
+    `;
+  }
+}

@@ -1,0 +1,160 @@
+/** What engine/views/ and websocket_feed.py send. Times are Unix seconds. */
+
+export const ALWAYS_ON = "always_on";
+export const OTHER = "other";
+
+export interface Run {
+  start: number;
+  end: number;
+  energy_kwh: number;
+  curve_w: number[];
+}
+
+export interface Typical {
+  duration_s: number;
+  power_w: number;
+  energy_kwh: number;
+}
+
+export interface Usage {
+  run_count: number;
+  typical: Typical | null;
+  example: Run | null;
+  hours: number[];
+  usual_hours: [number, number][];
+  last_runs: Run[];
+}
+
+export interface Candidate {
+  kind: string;
+  probability: number;
+}
+
+export interface Verdict {
+  candidates: Candidate[];
+  sure: boolean;
+}
+
+export interface Reason {
+  why:
+    | "plug_power"
+    | "plug_name"
+    | "usual_room"
+    | "runs_after"
+    | "runs_with"
+    | "mains_shape"
+    | "mains_steps"
+    | "usual_block";
+  name: string;
+}
+
+export interface Suggestion {
+  id: string;
+  plug: string | null;
+  replaces: string | null;
+  moved: string | null;
+  verdict: Verdict;
+  reasons: Reason[];
+  usage: Usage;
+  daily_kwh: number;
+}
+
+export interface Neighbour {
+  plug: string;
+  appliance: string | null;
+}
+
+export interface Appliance {
+  id: string;
+  kind: string;
+  plug: string | null;
+  had_plug: boolean;
+  verdict: Verdict | null;
+  reasons: Reason[];
+  usage: Usage;
+  company: { rooms: string[]; runs_with: Neighbour[]; runs_after: Neighbour[] };
+  standby: { power_w: number; yearly_kwh: number } | null;
+  remaining_s: number | null;
+  lent: boolean;
+  follow_quality: number | null;
+}
+
+export type Fault = "slow_meter" | "negative_mains" | "plugs_exceed_mains" | "nonsense";
+
+export interface Sensor {
+  name: string;
+  role:
+    | "plug"
+    | "mains"
+    | "export"
+    | "solar"
+    | "battery"
+    | "reactive"
+    | "apparent"
+    | "power_factor"
+    | "counter";
+  available: boolean;
+  interval_s: number | null;
+  allows:
+    | "waiting"
+    | "plug_fast"
+    | "plug_minutely"
+    | "plug_seldom"
+    | "mains_fast"
+    | "mains_minutely"
+    | "mains_slow"
+    | "supply"
+    | "motors"
+    | "exact_energy";
+  faults: Fault[];
+}
+
+export interface Watched {
+  plug: string | null;
+  run_count: number;
+  typical: Typical | null;
+  candidates: Candidate[];
+}
+
+export interface Periods {
+  starts: number[];
+  kwh: Record<string, number[]>;
+}
+
+export interface Overview {
+  now: number;
+  began: number | null;
+  time_zone: string;
+  has_mains: boolean;
+  hourly: Periods;
+  daily: Periods;
+  appliances: Appliance[];
+  suggestions: Suggestion[];
+  learning: { sensors: Sensor[]; faults: Fault[]; watched: Watched[] };
+}
+
+export interface Home {
+  overview: Overview;
+  /** Each appliance's name and each suggestion's title. */
+  names: Record<string, string>;
+  price: number | null;
+  currency: string;
+  ignored: Record<string, string>;
+  areas: Record<string, string>;
+  suggested_areas: Record<string, string | null>;
+  devices: Record<string, string>;
+  /** Appliances that are not on the Energy dashboard; null where there can be no dashboard. */
+  unlisted: string[] | null;
+}
+
+/** A report has none of this, and nothing in it can be changed. */
+export interface Live {
+  loads: Record<string, { power_w: number | null; running: boolean }>;
+  /** How much of the history has been read; null once all of it has. */
+  progress: number | null;
+}
+
+export type FeedEvent = { home: Home } | { live: Live } | { closed: true };
+
+/** One of websocket.py's commands, without the domain. */
+export type Command = { type: string } & Record<string, string | number>;

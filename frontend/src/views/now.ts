@@ -1,0 +1,73 @@
+import { mdiChartBar, mdiLightningBolt, mdiMagnifyPlusOutline, mdiTimerSand } from "@mdi/js";
+import { css, html } from "lit";
+import { element } from "../element";
+import { counted, t } from "../locale";
+import { notice } from "../parts/bits";
+import "../parts/energy";
+import "../parts/running";
+import { addToDashboard, raise } from "../requests";
+import { shared } from "../styles";
+import { View } from "./view";
+
+@element("af-now")
+export class Now extends View {
+  static override styles = [
+    shared,
+    css`
+      .beside {
+        display: flex;
+        flex-wrap: wrap;
+        gap: 16px;
+      }
+      af-running {
+        flex: 1 1 280px;
+      }
+      .beside > :last-child {
+        flex: 10 1 520px;
+      }
+    `,
+  ];
+
+  override render() {
+    const { home, live } = this;
+    return html`<div class="stack">
+      ${this.nextStep()}
+      <div class="beside">
+        ${live && html`<af-running .home=${home} .live=${live}></af-running>`}
+        ${
+          Object.values(home.overview.hourly.kwh).some((kwh) => kwh.some(Boolean))
+            ? html`<af-energy .home=${home} span=${live ? "day" : "week"}></af-energy>`
+            : notice(mdiChartBar, t("no_energy"), t("no_energy_text"))
+        }
+      </div>
+      ${this.dashboard()}
+    </div>`;
+  }
+
+  private nextStep() {
+    const { suggestions, appliances } = this.home.overview;
+    if (suggestions.length) {
+      const link = html`<a class="button primary" href="#suggestions">${t("review")}</a>`;
+      const title = counted("waiting", suggestions.length);
+      return notice(mdiMagnifyPlusOutline, title, t("waiting_text"), link);
+    }
+    if (appliances.length) return "";
+    const link = html`<a class="button tonal" href="#learning">${t("see_learning")}</a>`;
+    return notice(mdiTimerSand, t("none_found"), t(this.live ? "next_text" : "report_empty"), link);
+  }
+
+  private dashboard() {
+    const { unlisted, overview } = this.home;
+    if (!unlisted || !overview.appliances.length) return "";
+    return notice(
+      mdiLightningBolt,
+      t("dashboard"),
+      unlisted.length ? counted("unlisted", unlisted.length) : t("all_listed"),
+      unlisted.length
+        ? html`<button class="primary" @click=${raise(addToDashboard)}>
+            ${t("dashboard_add")}
+          </button>`
+        : html`<a class="button tonal" href="/energy">${t("dashboard_open")}</a>`,
+    );
+  }
+}
