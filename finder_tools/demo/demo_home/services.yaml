@@ -1,0 +1,4 @@
+hold:
+  fields:
+    sensor:
+    value:

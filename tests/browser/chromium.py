@@ -1,0 +1,68 @@
+"""Chromium, kept to the one address under test."""
+
+import re
+import shutil
+from contextlib import asynccontextmanager
+
+from playwright.async_api import async_playwright, expect
+
+from finder_tools.demo.instance import PASSWORD, USERNAME
+
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+# Home Assistant would fetch these from the internet on the browser's behalf.
+PROXIED = re.compile(r"/api/(brands/(?!integration/appliance_finder/)|map_tiles)")
+BLANK = '<svg xmlns="http://www.w3.org/2000/svg"/>'
+PATIENCE_MS = 60_000
+
+
+@asynccontextmanager
+async def open_page(origin, **settings):
+    """Yield a page, and a list that collects whatever goes wrong in it."""
+    path = shutil.which("chromium") or shutil.which("google-chrome")
+    assert path, "install Chromium"
+    problems = []
+
+    async def guard(route):
+        url = route.request.url
+        if not url.startswith(origin):
+            problems.append(f"asked for {url}")
+            await route.abort()
+        elif PROXIED.search(url):
+            await route.fulfill(content_type="image/svg+xml", body=BLANK)
+        else:
+            await route.continue_()
+
+    async def alerted(dialog):
+        problems.append(f"a script showed {dialog.message}")
+        await dialog.dismiss()
+
+    expect.set_options(timeout=PATIENCE_MS)
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=path, args=FLAGS)
+        defaults = {"viewport": {"width": 1280, "height": 900}, "locale": "en-GB"}
+        context = await browser.new_context(service_workers="block", **defaults | settings)
+        context.set_default_timeout(PATIENCE_MS)
+        await context.route("**/*", guard)
+        page = await context.new_page()
+        page.on("console", lambda it: it.type == "error" and problems.append(it.text))
+        page.on("pageerror", lambda error: problems.append(str(error)))
+        page.on("dialog", alerted)
+        try:
+            yield page, problems
+        finally:
+            await browser.close()
+
+
+async def log_in(page, url):
+    await page.goto(url)
+    await page.fill("input[name=username]", USERNAME)
+    await page.fill("input[name=password]", PASSWORD)
+    await page.keyboard.press("Enter")
+    await page.locator("home-assistant-main").wait_for(state="attached")
