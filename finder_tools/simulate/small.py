@@ -268,7 +268,7 @@ def game_console(rng: Generator, start: float, days: int, volts: int = 230) -> T
 
 
 def desktop(rng: Generator, start: float, days: int, volts: int = 230) -> Trace:
-    """A computer with a high floor."""
+    """A computer with a high floor. Some are never shut down."""
     idle_w, share = _between(rng, 35, 140), _between(rng, 0.05, 0.6)
     most_w = idle_w + _between(rng, 40, 220)
 
@@ -276,7 +276,9 @@ def desktop(rng: Generator, start: float, days: int, volts: int = 230) -> Trace:
         boot = _wander(rng, 70, (2 * idle_w + most_w) / 3, 0.12, 6)
         return boot + _busy(rng, _between(rng, 3600, 36000), idle_w, most_w, share)
 
-    return _lay(rng, start, days, use, rng.uniform(0.9, 2), DAYTIME_H, rng.uniform(0.8, 5))
+    per_day = rng.uniform(0.9, 2)
+    resting_w = idle_w if rng.random() < 0.15 else rng.uniform(0.8, 5)
+    return _lay(rng, start, days, use, per_day, DAYTIME_H, resting_w)
 
 
 def laptop(rng: Generator, start: float, days: int, volts: int = 230) -> Trace:
@@ -385,6 +387,17 @@ def dehumidifier(rng: Generator, start: float, days: int, volts: int = 230) -> T
 
     per_day = rng.uniform(0.15, 0.6) * DAY_S / cycle_s
     return _lay(rng, start, days, use, per_day, tuple(range(2, 23, 2)), _standby_w(rng, 2))
+
+
+def steady_fridge(rng: Generator, start: float, days: int, volts: int = 230) -> Trace:
+    """A fridge that never rests: an inverter that changes speed, or an overworked compressor."""
+    times = start + np.arange(0, days * DAY_S, 2 * MINUTE_S)
+    hours = start + np.arange(0, days * DAY_S, HOUR_S)
+    power_w = _between(rng, 35, 130) * np.interp(times, hours, rng.normal(1, 0.015, len(hours)))
+    if rng.random() < 0.5:
+        speeds = rng.choice([0.6, 0.6, 0.8, 1.0], len(hours))
+        power_w *= speeds[((times - start) / HOUR_S / rng.uniform(1, 3)).astype(int)]
+    return Trace(times, np.round(power_w, 1)).changes()
 
 
 MAKERS: dict[str, Maker] = {

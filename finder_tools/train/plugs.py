@@ -12,6 +12,7 @@ from scipy.special import expit
 from sklearn.ensemble import ExtraTreesClassifier
 
 from ..engine.plugs import forest
+from ..engine.plugs.features import Activity, feature_names
 from ..engine.plugs.known import differences
 from ..engine.plugs.profile import USED_DAYS_KEPT, Day
 from ..engine.units import Floats, Floats32
@@ -19,12 +20,14 @@ from .plugs_samples import SEED, Subject, subjects
 
 type Model = dict[str, NDArray[Any]]
 
-TREES = 120
-INNER_TREES = 30
+TREES = 100
+INNER_TREES = 25
 INNER_FOLDS = 4
 # All the simulations of a kind together weigh as much as this many real appliances.
-SIMULATED_WEIGHT = 2.0
+SIMULATED_WEIGHT = 5.0
 POWER_STRIPS_WEIGHT = 6.0
+# Pulls the sharpness of a kind with few recordings towards that of the rest.
+SHARPNESS_PENALTY = 0.15
 PAIRS = 20_000
 
 
@@ -65,8 +68,12 @@ def grow(training: list[Subject], trees: int) -> ExtraTreesClassifier:
         rows += [day.features for day in days]
         kinds += [each.kind] * len(days)
         weights += [weight / len(days)] * len(days)
-    trained = ExtraTreesClassifier(trees, max_features=0.2, min_samples_leaf=3, random_state=SEED)
-    return trained.fit(np.array(rows), kinds, weights)
+    return new_forest(trees).fit(np.array(rows), kinds, weights)
+
+
+def new_forest(trees: int) -> ExtraTreesClassifier:
+    """Return an unfitted forest."""
+    return ExtraTreesClassifier(trees, max_features=0.2, min_samples_leaf=5, random_state=SEED)
 
 
 def export(trained: ExtraTreesClassifier) -> Model:
@@ -87,6 +94,7 @@ def export(trained: ExtraTreesClassifier) -> Model:
     splits[leaf], splits[~leaf] = rows, halves
     return {
         "kinds": trained.classes_,
+        "features": np.array(feature_names()),
         "roots": np.cumsum([0, *map(len, right[:-1])]),
         "skips": skips.astype(np.uint16),
         "columns": np.concatenate([tree.feature for tree in trees]).clip(0).astype(np.uint8),
@@ -103,48 +111,55 @@ def _calibrate(training: list[Subject]) -> Model:
     """Find how sharp the votes may be made, on real appliances that the trees have not seen."""
     real = [each for each in training if each.recorded]
     kinds = sorted({each.kind for each in training})
-    cases: list[tuple[Floats, int, int]] = []
+    cases: list[tuple[Floats, Floats, int]] = []
     for held_out in folds({each.appliances[0]: each.kind for each in real}, INNER_FOLDS):
-        trained = grow(without(training, held_out), INNER_TREES)
-        for each in real:
-            if each.appliances[0] in held_out:
-                week = each.recorded[0][:USED_DAYS_KEPT]
-                rows = [day.features for day in week + each.altered[:2]]
-                votes = np.zeros((len(rows), len(kinds)))
-                votes[:, np.searchsorted(kinds, trained.classes_)] = trained.predict_proba(rows)
-                for part in (votes[: len(week)], votes[: min(len(week), 3)], votes[:1], votes[-1:]):
-                    cases.append((forest.pool(part), len(part), kinds.index(each.kind)))
+        trees = export(grow(without(training, held_out), INNER_TREES))
+        for each in (each for each in real if each.appliances[0] in held_out):
+            week = max(each.recorded, key=len)[:USED_DAYS_KEPT]
+            for days in (week, week[:3], week[:1], each.altered[:1] or week):
+                votes = np.zeros((len(days), len(kinds)))
+                votes[:, np.searchsorted(kinds, trees["kinds"])] = forest.votes(trees, _rows(days))
+                pooled = forest.pool(votes)
+                used = days[0].activity is Activity.USED
+                cases.append(
+                    (
+                        pooled,
+                        forest.sharpness_terms(pooled, len(days), used),
+                        kinds.index(each.kind),
+                    )
+                )
+    scores, terms, truth = map(np.array, zip(*cases, strict=True))
 
     def surprise(sharpness: Floats) -> float:
-        odds = np.array([forest.calibrated(scores, days, sharpness) for scores, days, _ in cases])
-        right = forest.probabilities(odds)[np.arange(len(cases)), [case[2] for case in cases]]
+        chances = forest.probabilities(scores * (terms @ sharpness)[:, None])
         # A few recordings are not what their label says, and must not blunt all the rest.
-        return float(-np.log(right + 0.01).mean())
+        misses = -np.log(chances[np.arange(len(cases)), truth] + 0.01)
+        return float(misses.mean() + SHARPNESS_PENALTY * sharpness[: len(kinds)].var())
 
-    return {"sharpness": minimize(surprise, [1.0, 0.0], bounds=[(0.2, 4), (0, 4)]).x.round(3)}
+    count = len(kinds) + 2
+    return {"sharpness": minimize(surprise, np.ones(count), bounds=[(0, 4)] * count).x.round(3)}
+
+
+def _rows(days: list[Day]) -> Floats32:
+    return np.array([day.features for day in days])
 
 
 def fit_likeness(training: list[Subject]) -> Model:
     """Weigh the features by logistic regression on pairs of days: one appliance, or two?"""
     rng = np.random.default_rng(SEED)
-    days: list[Floats32] = [
-        np.array([day.features for recording in each.recorded for day in recording])
-        for each in training
-        if each.recorded
-    ]
-    days = [each for each in days if len(each) > 1]
-    same = np.array(
-        [
-            days[i][rng.choice(len(days[i]), 2, False)]
-            for i in rng.integers(len(days), size=PAIRS // 4)
-        ]
-    )
-    other = np.array(
-        [
-            [days[i][rng.integers(len(days[i]))] for i in rng.choice(len(days), 2, False)]
-            for _ in range(PAIRS)
-        ]
-    )
+    real = [each for each in training if len(each.replugged) > 1]
+    own = [_rows([day for days in each.recorded for day in days]) for each in real]
+    moved = [_rows(each.replugged) for each in real]
+
+    def draw(index: int) -> Floats32:
+        rows = own[index] if rng.random() < 0.6 else moved[index]
+        return np.asarray(rows[rng.integers(len(rows))])
+
+    varied = [index for index, rows in enumerate(own) if len(rows) > 1]
+    same = np.array([[draw(index), draw(index)] for index in rng.choice(varied, PAIRS // 3)])
+    same = same[(same[:, 0] != same[:, 1]).any(axis=1)]
+    indexes = rng.integers(len(real), size=(PAIRS, 2))
+    other = np.array([[draw(one), draw(two)] for one, two in indexes if one != two])
     scales = (np.median(np.abs(same[:, 0] - same[:, 1]), axis=0) + 0.02).astype(np.float32)
     pairs = np.concatenate([same, other])
     apart = np.column_stack([np.ones(len(pairs)), -differences(scales, pairs[:, 0], pairs[:, 1])])

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -16,18 +16,15 @@ from ..engine.units import DAY_S, HOUR_S, MINUTE_S
 from ..recordings import PlugRecording, plug_recordings
 from ..simulate import heavy, household, small
 from ..trace import Trace
+from .plugs_variety import another_model, another_plug, metered, reported, with_extras
 
 SEED = 1
 DAYS_A_RECORDING = 14
-ALTERED_DAYS = 56
-SIMULATED_APPLIANCES = 110
-SIMULATED_DAYS = 2
-POWER_STRIPS = 300
-# How far the power of other models of a kind strays from a recorded one's, as a log ratio.
-# An element is sized by the socket; electronics have shrunk since the recordings were made.
-ELEMENT_SCALE = (-0.22, 0.25)
-ELECTRONICS_SCALE = (-0.45, 0.3)
-LEAST_ELEMENT_W = 500.0
+ALTERED_DAYS = 80
+SIMULATED_APPLIANCES = 300
+REPLUGGED_DAYS = 14
+POWER_STRIPS = 500
+NEVER_SWITCH = (small.network, small.steady_fridge, small.desktop, small.storage, heavy.heat_pump)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,16 +38,15 @@ class Subject:
     recorded: tuple[list[Day], ...]
     # Its days as another model, owner or plug might have made them.
     altered: list[Day]
+    # Its days as only another plug might have made them.
+    replugged: list[Day] = field(default_factory=list)
 
 
 def subjects(data: Path) -> list[Subject]:
     """Return everything that a shipped model may be trained on."""
-    by_appliance: dict[str, list[PlugRecording]] = {}
-    for recording in plug_recordings(data):
-        if recording.may_ship:
-            by_appliance.setdefault(recording.appliance, []).append(recording)
+    shippable = [each for each in plug_recordings(data) if each.may_ship]
     real, cuts = [], {}
-    for name, recordings in by_appliance.items():
+    for name, recordings in by_appliance(shippable).items():
         traces = [each.trace() for each in recordings]
         found = [first_days(trace, DAYS_A_RECORDING) for trace in traces]
         cuts[name] = [
@@ -59,28 +55,34 @@ def subjects(data: Path) -> list[Subject]:
             for day in days
         ]
         if cuts[name]:
-            rng = _rng(name)
-            chosen = [cuts[name][i % len(cuts[name])] for i in rng.permutation(ALTERED_DAYS)]
-            altered = [day for cut in chosen if (day := _altered_day(rng, *cut))]
             recorded = tuple(days for days in found if days)
-            real.append(Subject(recordings[0].kind, (name,), recorded, telling_days(altered)))
+            real.append(_real_subject(name, recordings[0].kind, recorded, cuts[name]))
     return [*real, *_power_strips(real, cuts), *simulated(SIMULATED_APPLIANCES)]
 
 
+def by_appliance(recordings: list[PlugRecording]) -> dict[str, list[PlugRecording]]:
+    """Group the recordings of each physical appliance."""
+    groups: dict[str, list[PlugRecording]] = {}
+    for recording in recordings:
+        groups.setdefault(recording.appliance, []).append(recording)
+    return groups
+
+
 def simulated(count: int) -> Iterator[Subject]:
-    """Yield this many simulated appliances of each kind."""
+    """Yield a day each of this many appliances of every kind: twice as many of the commonest."""
     for kind, maker in sorted((household.MAKERS | heavy.MAKERS | small.MAKERS).items()):
         rng = _rng(kind)
-        for _ in range(count):
+        for index in range(count * (2 if kind in household.MAKERS else 1)):
+            make = small.steady_fridge if kind == "fridge" and index % 5 == 0 else maker
             start = DAY_S * rng.integers(20000, 20365) + DAY_STARTS_S
-            trace = maker(rng, start, SIMULATED_DAYS + 1, 120 if rng.random() < 0.25 else 230)
-            days = [
-                _reported_day(rng, _metered(rng, trace.between(at, at + DAY_S), at), at)
-                for at in start + DAY_S * np.arange(SIMULATED_DAYS + 1)
-            ]
-            least = Activity.STANDING if kind == "network" else Activity.USED
-            if shown := [day for day in days if day and day.activity >= least]:
-                yield Subject(kind, (), (), shown[:SIMULATED_DAYS])
+            trace = make(rng, start, 3, 120 if rng.random() < 0.25 else 230)
+            least = Activity.STANDING if make in NEVER_SWITCH else Activity.USED
+            for at in start + DAY_S * np.arange(3):
+                cut = with_extras(rng, trace.between(at, at + DAY_S), at, kind)
+                day = _reported_day(rng, metered(rng, cut, at), at)
+                if day and day.activity >= least:
+                    yield Subject(kind, (), (), [day])
+                    break
 
 
 def first_days(trace: Trace, count: int = USED_DAYS_KEPT) -> list[Day]:
@@ -108,55 +110,32 @@ def sketched_day(trace: Trace, start: float, end: float) -> Day | None:
     return day_of(sketch.signal(end), start)
 
 
-def on_change(trace: Trace, least_w: float) -> Trace:
-    """Return what a plug that only reports changes of more than this would say."""
-    kept, last_w = [], np.nan
-    for index, power_w in enumerate(trace.values.tolist()):
-        if not abs(power_w - last_w) <= least_w:
-            kept.append(index)
-            last_w = power_w
-    return Trace(trace.times[kept], trace.values[kept])
-
-
 def _rng(name: str) -> Generator:
     return np.random.default_rng([SEED, zlib.crc32(name.encode())])
 
 
-def _altered_day(rng: Generator, trace: Trace, start: float) -> Day | None:
-    element = np.nanmax(trace.values) > LEAST_ELEMENT_W
-    scale = np.exp(
-        rng.triangular(*np.insert(ELEMENT_SCALE if element else ELECTRONICS_SCALE, 1, 0))
-    )
-    values = trace.values * scale
-    standby_w = np.nanmin(values)
-    if standby_w < 5 and rng.random() < 0.4:
-        values = np.where(values < 5, rng.choice([0, rng.uniform(0.3, 3)]), values)
-    noon = start + DAY_S / 2
-    times = noon + (trace.times - noon) * rng.lognormal(0, 0.15) + rng.normal(0, HOUR_S)
-    return _reported_day(rng, Trace(times, values), start)
+def _real_subject(
+    name: str, kind: str, recorded: tuple[list[Day], ...], cuts: list[tuple[Trace, float]]
+) -> Subject:
+    rng = _rng(name)
+    chosen = [cuts[index % len(cuts)] for index in rng.permutation(ALTERED_DAYS)]
+    altered = [
+        _reported_day(rng, with_extras(rng, another_model(rng, cut), at, kind), at)
+        for cut, at in chosen
+    ]
+    replugged = [
+        _reported_day(rng, another_plug(rng, cut), at) for cut, at in chosen[:REPLUGGED_DAYS]
+    ]
+    return Subject(kind, (name,), recorded, _telling(altered), _telling(replugged))
 
 
-def _metered(rng: Generator, trace: Trace, start: float) -> Trace:
-    """Add a meter's noise, so that the forest cannot know a simulation by its smoothness."""
-    ticks = start + np.sort(rng.uniform(0, DAY_S, 900))
-    times = np.union1d(trace.times, ticks)
-    noise = np.interp(times, ticks, rng.normal(0, rng.uniform(0, 0.008), len(ticks)))
-    values = trace.at(times) * (1 + noise)
-    return Trace(times, values + (values > 1) * rng.normal(0, rng.uniform(0, 0.6), len(times)))
+def _telling(days: list[Day | None]) -> list[Day]:
+    return telling_days([day for day in days if day])
 
 
 def _reported_day(rng: Generator, trace: Trace, start: float) -> Day | None:
-    """Report a day as a random plug would, and sometimes stop soon after its first use."""
-    style = rng.random()
-    if style < 0.3:
-        trace = trace.polled(rng.choice([10, 30, 60, 60])).changes()
-    elif style < 0.4:
-        step_s = rng.choice([30.0, 60.0])
-        times = start + step_s * np.arange(DAY_S / step_s)
-        means_w = trace.means(start, step_s, len(times))
-        trace = Trace(times, np.where(np.isnan(trace.at(times)), np.nan, means_w)).changes()
-    elif style < 0.6:
-        trace = on_change(trace, rng.choice([2, 5, 5]))
+    """Describe a day as a random plug reports it, sometimes only until soon after one use."""
+    trace = reported(rng, trace, start)
     day = sketched_day(trace, start, start + DAY_S)
     if day is None or not len(day.uses) or rng.random() < 0.7:
         return day

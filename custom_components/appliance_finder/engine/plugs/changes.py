@@ -8,14 +8,14 @@ import numpy as np
 from ..kinds import Models
 from ..reports import Verdict
 from ..units import DAY_S, Floats
-from .features import Activity
+from .features import Activity, feature_names
 from .forest import Arrays, probabilities
 from .judge import CLEAR, power_log_odds
 from .known import Known, identify
 from .profile import QUIET_S, Change, Day, Profile, telling_days
 
 # Log odds that a day is an appliance's own: below one it is strange, above the other a match.
-STRANGE = -1.0
+STRANGE = -1.5
 MATCH = 1.5
 # Strange days in a row must add up to this much doubt. No one day can supply it all.
 ENOUGH_DOUBT = 8.0
@@ -23,6 +23,10 @@ MOST_DOUBT_A_DAY = 5.0
 # The forest still finds the user's kind this likely: perhaps only a new programme.
 SAME_KIND = 0.3
 SAME_KIND_DOUBT = 14.0
+NOT_ITS_KIND = 0.02
+# Mains voltage moves a working level by up to this much, as a log ratio.
+SAME_LEVEL = 0.06
+WORKING_LEVEL = feature_names().index("working_level")
 # A known appliance that is missed for this long has left its plug, whatever its last day there.
 MISSED_S = 2 * DAY_S
 
@@ -49,7 +53,23 @@ def compare(profile: Profile, own: Known, model: Arrays) -> Comparison:
             break
         doubt += min(-likeness, MOST_DOUBT_A_DAY)
         split -= 1
+    if days[split:] and _excused(own, days[:split], days[split:], model):
+        return Comparison(days, [], 0.0)
     return Comparison(days[:split], days[split:], doubt)
+
+
+def _excused(own: Known, familiar: list[Day], strange: list[Day], model: Arrays) -> bool:
+    """Say whether strange days are the same appliance after all, in a way not seen before."""
+    if _chance_of(own.kind, strange, model) < SAME_KIND:
+        return False
+    apart = np.abs(own.rows()[:, WORKING_LEVEL] - strange[-1].features[WORKING_LEVEL])
+    # What was learnt first may have been only its display or its door lamp.
+    unlike_its_kind = bool(familiar) and _chance_of(own.kind, familiar, model) < NOT_ITS_KIND
+    return bool(apart.min() < SAME_LEVEL) or unlike_its_kind
+
+
+def _chance_of(kind: str, days: list[Day], model: Arrays) -> float:
+    return float(probabilities(power_log_odds(model, days))[model["kinds"] == kind].sum())
 
 
 def replacement(
@@ -73,7 +93,7 @@ def replacement(
     chances = probabilities(power_log_odds(model, seen.strange))
     kinds: list[str] = model["kinds"].tolist()
     family = models.table.kinds[own.kind].family
-    same_kind = own.kind in kinds and chances[kinds.index(own.kind)] >= SAME_KIND
+    same_kind = _chance_of(own.kind, seen.strange, model) >= SAME_KIND
     plainly_another = (
         chances.max() >= CLEAR
         and models.table.kinds[kinds[chances.argmax()]].family != family

@@ -17,7 +17,7 @@ from . import edim
 from .signal import Spans
 
 # A name is strong evidence, but plugs get reused: clear power evidence must be able to beat it.
-NAMED_ODDS = 40.0
+NAMED_ODDS = 60.0
 USUAL_ROOM_ODDS = 3.0
 PARTNER_ODDS = 3.0
 # An area with an unknown name, in which much energy is used, is likely a kitchen or a laundry.
@@ -25,10 +25,12 @@ POWER_DENSE_ODDS = 1.5
 POWER_DENSE_ROOMS = frozenset({"kitchen", "laundry"})
 # Shorter words turn up inside unrelated ones, so they must stand alone.
 COMPOUND_LETTERS = 6
-# Two plugs are a pair if most uses go together, and far fewer would a few hours apart.
+# What makers call the plug itself.
+PLUG_WORDS = re.compile(r"(power|energy|energie|strom) ?monitor|monitoring")
+# Two plugs are a pair if most uses go together, and far fewer would at other times of day.
 PAIRED_USES = 3
 PAIRED_SHARE = 0.6
-CHANCE_SHIFT_S = 3 * HOUR_S
+CHANCE_SHIFT_S = 9 * HOUR_S
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +68,7 @@ def log_odds(context: Context, kinds: list[str], table: KindTable) -> Floats:
 
 def named_kinds(name: str, table: KindTable) -> list[str]:
     """Return the kinds that a name mentions, the one with the longest word first."""
+    name = PLUG_WORDS.sub(" ", _plain(name))
     return _mentioned(name, {kind: row.words for kind, row in table.kinds.items()})
 
 

@@ -25,7 +25,7 @@ MOST_STANDBY_W = 45.0
 # A plug that never reaches this has nothing on it.
 NOTHING_W = 2.5
 # Less than this above standby is a blip, such as a display lighting up.
-LEAST_USE_WS = 1500.0
+LEAST_USE_WS = 600.0
 # Pauses shorter than this are part of one use.
 PAUSE_S = 10 * MINUTE_S
 # Above this share of its working level, the main element or motor is on.
@@ -37,7 +37,7 @@ class Activity(IntEnum):
     """How much a day can say about what is on the plug."""
 
     TRICKLE = 1
-    STANDING = 2  # a level above EDIM's threshold that never changes
+    STANDING = 2  # above EDIM's threshold, but never switched on or off
     USED = 3
 
 
@@ -104,7 +104,7 @@ def _segment(signal: Signal) -> _Day:
 
 
 def _activity(day: _Day) -> Activity:
-    if day.uses:
+    if day.uses and (day.standby_w <= MOST_STANDBY_W or day.working_w > 2 * day.standby_w):
         return Activity.USED
     return Activity.STANDING if day.standby_w > edim.ON_W else Activity.TRICKLE
 
@@ -155,6 +155,8 @@ def _levels(day: _Day) -> _Named:
     idle_w = quantiles(signal.power_w[off], (0.5, 0.98), signal.durations_s[off])
     return {
         "seen": _log(signal.seen_s),
+        # How fast the plug reports, without which a missing inrush would say something.
+        "shortest_step": _log(signal.durations_s[1:-1].min(initial=MINUTE_S)),
         "standby_level": _log(day.standby_w),
         "working_level": _log(day.working_w),
         "peak_over_working": _log(100 * max(signal.power_w.max() / day.working_w - 1, 0)),
@@ -221,7 +223,7 @@ def _uses(day: _Day) -> _Named:
 
 
 # Windows after switching on and before switching off: inrush, booting, warming up, running down.
-_AFTER_ON_S = np.array([[0, 6], [6, 20], [20, 60], [60, 180], [180, 600]])
+_AFTER_ON_S = np.array([[0, 6], [6, 20], [20, 60], [60, 180], [180, 600], [600, 1200]])
 _BEFORE_OFF_S = np.array([[-180, -60], [-60, -15], [-15, 0]])
 
 
@@ -255,7 +257,7 @@ def _texture(day: _Day) -> _Named:
     named = _series(
         "steps", [_log(np.count_nonzero(steps_w > w) * HOUR_S / on_s) for w in (4, 12, 40, 300)]
     )
-    for lag in (1, 10):
+    for lag in (1, 8, 40):
         moves = np.abs(np.log(minutes_w[lag:] / minutes_w[:-lag]))
         named |= _series(f"moves_{lag}", _squash(quantiles(moves, (0.5, 0.8, 0.97))))
     bumps = np.log(minutes_w[2:-2] ** 2 / (minutes_w[:-4] * minutes_w[4:]))

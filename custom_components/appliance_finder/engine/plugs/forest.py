@@ -38,10 +38,18 @@ def pool(day_votes: Floats) -> Floats:
     return scores
 
 
-def calibrated(scores: Floats, days: int, sharpness: Floats) -> Floats:
-    """Return log odds. More days say more, but of the same appliance, so the gain levels off."""
-    odds: Floats = scores * (sharpness[0] + sharpness[1] * (1 - 1 / days))
-    return odds
+def sharpness_terms(scores: Floats, days: int, switches: bool) -> Floats:
+    """Return what the sharpness of pooled scores depends on, for fitted weights to add up.
+
+    Votes for some kinds are more often right than for others, and a load that never switches
+    says little whatever the vote. More days help, but less and less: they are of one appliance.
+    """
+    terms = np.zeros(len(scores) + 2)
+    if switches:
+        terms[scores.argmax()], terms[-1] = 1, 1 - 1 / days
+    else:
+        terms[-2] = 1
+    return terms
 
 
 def probabilities(log_odds: Floats) -> Floats:

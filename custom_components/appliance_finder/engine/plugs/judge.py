@@ -3,27 +3,31 @@
 from collections.abc import Mapping
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..kinds import Models
+from ..kinds import Kind, Models, RunStyle
 from ..reports import Candidate, Verdict
 from ..units import HOUR_S, Floats
-from . import context, forest
+from . import context, forest, phase
 from .features import Activity
 from .known import Known, identify
 from .profile import IDLE_DAYS_KEPT, NO_IDEA, QUIET_S, Day, telling_days
 
 OTHER = "other"
-SURE = 0.7
-FAMILY_SURE = 0.8
+SURE = 0.72
+FAMILY_SURE = 0.85
 # The user is asked after one use only if it is clear, and otherwise once more days have spoken.
 CLEAR = 0.9
 SURE_AFTER_DAYS = 2
 UNSURE_AFTER_DAYS = 4
-# A load that never rests, such as a fridge, has shown itself after this long.
-SHOWN_AFTER_S = 4 * HOUR_S
+# A load that seldom rests, such as a fridge, has shown itself after this much.
+SHOWN_AFTER_CYCLES = 3
+SHOWN_AFTER_S = 3 * HOUR_S
 # The most that a twin of a taught appliance gains: enough to overrule the forest.
 MOST_TWIN_LOG_ODDS = 7.0
 TWIN_GAIN = 2.0
+# Against a name or a twin, power can favour one look-alike over another by no more than this.
+MOST_LOOK_ALIKE_LOG_ODDS = 2.5
 
 
 def judge(
@@ -34,10 +38,13 @@ def judge(
     if not model:
         return NO_IDEA
     kinds: list[str] = model["kinds"].tolist()
+    alike = np.array([_is_look_alike(models.table.kinds[kind]) for kind in kinds])
     days = telling_days(days)
     log_odds = context.log_odds(about, kinds, models.table)
     if days:
-        log_odds += power_log_odds(model, days) + _twin_log_odds(model, days, taught, kinds)
+        twin = _twin_log_odds(model, days, taught, kinds)
+        told = (twin > 0) | np.isin(kinds, context.named_kinds(about.name, models.table))
+        log_odds += twin + _open_to(told, power_log_odds(model, days), alike)
     else:
         log_odds += np.isin(kinds, [each.kind for each in NO_IDEA.candidates]) * 0.5
     chances = forest.probabilities(log_odds)
@@ -50,14 +57,31 @@ def judge(
     in_family = [models.table.kinds[kind].family == family for kind in kinds]
     sure = first.kind != OTHER and first.probability >= SURE
     family_only = not sure and first.kind != OTHER and chances[in_family].sum() >= FAMILY_SURE
-    ready = _ready(days, now, first.probability if sure else 0.0)
+    clear = first.probability >= CLEAR and not alike[best[0]]
+    ready = _ready(
+        days, now, 1 if sure and clear else SURE_AFTER_DAYS if sure else UNSURE_AFTER_DAYS
+    )
     return Verdict(candidates, sure, family if family_only else None, ready)
 
 
 def power_log_odds(model: forest.Arrays, days: list[Day]) -> Floats:
     """Return how much the power alone favours each of the forest's kinds."""
-    votes = forest.votes(model, np.array([day.features for day in days]))
-    return forest.calibrated(forest.pool(votes), len(days), model["sharpness"])
+    scores = forest.pool(forest.votes(model, np.array([day.features for day in days])))
+    terms = forest.sharpness_terms(scores, len(days), days[0].activity is Activity.USED)
+    factors = [day.power_factor for day in days if day.power_factor is not None]
+    return scores * float(terms @ model["sharpness"]) + phase.log_odds(
+        factors, model["kinds"].tolist()
+    )
+
+
+def _is_look_alike(kind: Kind) -> bool:
+    """Screens, lamps and boxes all draw a little for hours, and one evening cannot part them."""
+    return kind.runs in (RunStyle.SESSION, RunStyle.STEADY) and kind.block_w is None
+
+
+def _open_to(told: NDArray[np.bool_], log_odds: Floats, alike: NDArray[np.bool_]) -> Floats:
+    least = log_odds[alike].max() - MOST_LOOK_ALIKE_LOG_ODDS
+    return np.where(told & alike, np.maximum(log_odds, least), log_odds)
 
 
 def _twin_log_odds(
@@ -72,13 +96,10 @@ def _twin_log_odds(
     return gain * np.array([kind == taught[load].kind for kind in kinds], dtype=np.float64)
 
 
-def _ready(days: list[Day], now: float, sureness: float) -> bool:
+def _ready(days: list[Day], now: float, days_needed: int) -> bool:
     if days[0].activity is Activity.STANDING:
         return len(days) >= IDLE_DAYS_KEPT
-    if now - days[-1].last_use < QUIET_S and now - days[0].first_use < SHOWN_AFTER_S:
-        return False
-    if sureness >= CLEAR:
-        return True
-    # A day counts once its last use is over, so that half a wash is not taken for a day.
-    counted = len(days) - (now - days[-1].last_use < QUIET_S)
-    return counted >= (SURE_AFTER_DAYS if sureness else UNSURE_AFTER_DAYS)
+    # A day counts once its use is over, so that half a wash is not taken for a whole one.
+    latest = days[-1]
+    cycled = len(latest.uses) > SHOWN_AFTER_CYCLES and now - latest.first_use >= SHOWN_AFTER_S
+    return len(days) - (now - latest.last_use < QUIET_S and not cycled) >= days_needed

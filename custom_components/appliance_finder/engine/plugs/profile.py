@@ -1,14 +1,16 @@
 """What has been seen on one plug: today's outline, and a description of its latest days."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta, tzinfo
 
 import numpy as np
 
+from ..home import Role
 from ..reports import UNKNOWN, Candidate, Verdict
 from ..units import DAY_S, HOUR_S, MINUTE_S, Floats32
 from .features import DAY_STARTS_S, Activity, describe
+from .phase import Phase
 from .signal import Signal, Spans
 from .sketch import Sketch
 
@@ -37,6 +39,7 @@ class Day:
     features: Floats32
     # A row for each use: its start and end in seconds from the day's start, and its peak in W.
     uses: Floats32
+    power_factor: float | None = None
 
     @property
     def spans(self) -> Spans:
@@ -90,6 +93,7 @@ class Profile:
 
     load: str = UNKNOWN
     sketch: Sketch = field(default_factory=Sketch)
+    phase: Phase | None = None
     day_start: float = -math.inf
     day_end: float = -math.inf
     days: list[Day] = field(default_factory=list)
@@ -110,6 +114,15 @@ class Profile:
         """Take a reading."""
         self.sketch.update(time, power_w)
 
+    def update_phase(self, time: float, role: Role, value: float | None) -> None:
+        """Take a reading of reactive power, apparent power or power factor. One is enough."""
+        if self.phase is None or (
+            role is not self.phase.role and math.isnan(self.phase.sketch.held_w)
+        ):
+            self.phase = Phase(role)
+        if role is self.phase.role:
+            self.phase.update(time, value)
+
     def close_day(self, now: float, zone: tzinfo) -> bool:
         """Put the day away if it is over, and say whether it was."""
         if now < self.day_end:
@@ -119,6 +132,8 @@ class Profile:
             self.days = kept_days(self.seen_days())
             self.today = None
             self.sketch.clear(now)
+            if self.phase:
+                self.phase.sketch.clear(now)
         self.day_start, self.day_end = day_around(now, zone)
         return True
 
@@ -127,13 +142,18 @@ class Profile:
         if self.looked_at >= self.sketch.moved_at + QUIET_S:
             return False
         wait_s = min(LOOK_AFTER_SHARE * (now - self.first_use), LONGEST_LOOK_S)
+        if self.today and self.today.activity is Activity.STANDING:
+            wait_s = max(wait_s, HOUR_S)
         return now - self.looked_at >= wait_s
 
     def look(self, now: float) -> None:
         """Describe today so far."""
         self.looked_at = now
         self.judged_as = None
-        self.today = day_of(self.sketch.signal(now), self.day_start)
+        signal = self.sketch.signal(now)
+        self.today = day_of(signal, self.day_start)
+        if self.today and self.phase:
+            self.today = replace(self.today, power_factor=self.phase.working_factor(signal, now))
         if self.today and self.today.activity is Activity.USED:
             self.first_use = min(self.first_use, self.today.first_use)
 

@@ -1,0 +1,126 @@
+"""What the user's answers teach, and the questions that follow when appliances move."""
+
+import pytest
+
+from finder_tools.engine.commands import (
+    ChangeKind,
+    Confirm,
+    Forget,
+    KeepLabel,
+    Merge,
+    NamePlug,
+    RejectRun,
+)
+
+
+def first_use(trace, after):
+    return trace.times[(trace.times > after) & (trace.values > 20)][0]
+
+
+def taught(house, kind, *plugs, days=4):
+    """A house whose first plug has fed a confirmed appliance for some days."""
+    home = house(*plugs)
+    appliance = home.appliance(kind)
+    home.live(days, **{plugs[0]: appliance})
+    (card,) = home.cards()
+    home.engine.command(Confirm(card.id, kind))
+    return home, appliance, card.id
+
+
+@pytest.mark.parametrize(
+    "kind", ["kettle", "fridge", "washing_machine", "microwave", "tv", "laptop"]
+)
+def test_nothing_is_asked_while_nothing_changes(house, kind):
+    home, appliance, _ = taught(house, kind, "plug", days=6)
+    for _ in range(20):
+        home.live(1, plug=appliance)
+        assert not home.cards()
+
+
+def test_another_appliance_on_a_plug_is_asked_about_from_its_first_use(house):
+    home, _, kettle = taught(house, "kettle", "plug", days=4.5)
+    washer = home.appliance("washing_machine")
+    began = first_use(washer, home.now)
+    home.live(5, plug=washer)
+    (card,) = home.cards()
+    assert (card.kind, card.replaces, card.moved) == ("washing_machine", kettle, None)
+    assert home.engine.state.recogniser.change("plug").since == pytest.approx(began, abs=120)
+
+    home.engine.command(Confirm(card.id, card.kind))
+    home.live(5, plug=washer)
+    assert not home.cards()
+    assert home.verdict("plug").candidates[0].kind == "washing_machine"
+
+
+def test_an_unanswered_question_keeps_its_moment(house):
+    home, _, _ = taught(house, "kettle", "plug")
+    fridge, swapped = home.appliance("fridge"), home.now
+    home.live(20, plug=fridge)
+    assert home.engine.state.recogniser.change("plug").since == pytest.approx(swapped, abs=3600)
+
+
+def test_a_dismissed_question_is_not_asked_again(house):
+    home, _, _ = taught(house, "washing_machine", "plug")
+    drying = home.appliance("dryer")
+    home.live(8, plug=drying)
+    (card,) = home.cards()
+    home.engine.command(KeepLabel(card.id))
+    home.restart()
+    for _ in range(10):
+        home.live(1, plug=drying)
+        assert not home.cards()
+
+
+def test_a_known_appliance_is_recognised_on_another_plug(house):
+    home, kettle, key = taught(house, "kettle", "old", "new")
+    home.restart()
+    home.live(2, new=kettle)
+    (card,) = home.cards()
+    assert (card.plug, card.moved) == ("new", key)
+
+    home.engine.command(Merge(key, card.id))
+    home.live(3, new=kettle)
+    assert not home.cards()
+
+
+def test_a_twin_is_not_taken_for_the_appliance_having_moved(house):
+    home, fridge, _ = taught(house, "fridge", "first", "second")
+    for _ in range(12):
+        home.live(0.25, first=fridge, second=fridge)
+        assert not any(card.moved for card in home.cards())
+    assert [card.kind for card in home.cards()] == ["fridge"]
+
+
+def test_a_correction_teaches_the_kind_of_a_twin_and_can_be_forgotten(house):
+    home = house("first", "second")
+    lamp = home.appliance("lamp")
+    home.live(5, first=lamp, second=lamp)
+    card = next(card for card in home.cards() if card.plug == "first")
+    home.engine.command(Confirm(card.id, card.kind))
+    home.engine.command(ChangeKind(card.id, "audio"))
+    home.live(0.1, first=lamp, second=lamp)
+    assert home.verdict("second").candidates[0].kind == "audio"
+    assert home.verdict("first").candidates[0].kind == card.kind != "audio"
+
+    home.engine.command(Forget(card.id))
+    home.live(0.1, first=lamp, second=lamp)
+    assert home.verdict("second").candidates[0].kind == card.kind
+
+
+def test_a_plug_that_was_named_before_any_use_learns_its_appliance(house):
+    home = house("plug")
+    key = home.engine.command(NamePlug("plug", "kettle"))
+    home.live(4, plug=home.appliance("kettle"))
+    assert not home.cards()
+    home.live(3, plug=home.appliance("fridge"))
+    assert [(card.kind, card.replaces) for card in home.cards()] == [("fridge", key)]
+
+
+def test_a_rejected_run_is_no_longer_evidence(house):
+    home = house("plug")
+    key = home.engine.command(NamePlug("plug", "toaster"))
+    home.live(0.5, plug=home.steps((0, 0), (7, 2800), (7.04, 0)))
+    assert home.verdict("plug").sure
+    home.engine.command(RejectRun(key))
+    home.live(0.1)
+    assert not home.verdict("plug").sure
