@@ -3,7 +3,7 @@ import { defaultName } from "./kinds";
 import { money, t } from "./locale";
 import type { Appliance, Home, Suggestion } from "./types";
 
-// Far enough apart for colour-blind readers in their first half, and legible on light and dark.
+// From the Observable 10 scheme, which is legible on light and dark.
 const PALETTE = [
   "#4269d0",
   "#efb118",
@@ -17,7 +17,8 @@ const PALETTE = [
 ];
 export const SMALL_COLOUR = "#b5a642";
 export const ALWAYS_ON_COLOUR = "#66788a";
-export const OTHER_COLOUR = "#b4bac1";
+export const OTHER_COLOUR = "#969ea8aa";
+export const UNSETTLED_COLOUR = "#969ea840";
 
 export const sum = (values: number[] = []): number => values.reduce((a, b) => a + b, 0);
 
@@ -39,11 +40,10 @@ export const colourOf = (home: Home, id: string): string =>
 export const cost = (home: Home, kwh: number): string | undefined =>
   home.price === null ? undefined : money(kwh * home.price, home.currency);
 
-/** Returns an appliance's mean energy per day, since it was first seen to use any. */
-export function dailyKwh(home: Home, id: string): number {
-  const { hourly, now } = home.overview;
-  const first = hourly.starts[hourly.kwh[id]?.findIndex((kwh) => kwh > 0) ?? -1];
-  return first === undefined ? 0 : sum(hourly.kwh[id]) / Math.max((now - first) / 86400, 1);
+/** A year is foretold from some days, so pennies would claim too much. */
+export function yearlyCost(home: Home, kwh: number): string | undefined {
+  const amount = kwh * (home.price ?? 0);
+  return home.price === null ? undefined : money(amount, home.currency, amount >= 10);
 }
 
 export const isQuestion = (it: Suggestion): boolean => it.moved !== null || it.replaces !== null;

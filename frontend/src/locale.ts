@@ -34,7 +34,10 @@ type Counted = { [P in Phrase]: P extends `${infer Stem}_one` ? Stem : never }[P
 export const counted = (stem: Counted, count: number): string =>
   t(`${stem}_${count === 1 ? "one" : "many"}`, { count });
 
-export const list = (items: string[]): string => new Intl.ListFormat(language()).format(items);
+export const list = (items: string[]): string =>
+  new Intl.ListFormat(locale.language.startsWith(language()) ? locale.language : language()).format(
+    items,
+  );
 
 export const number = (value: number, places = 0, least = places): string =>
   value.toLocaleString(locale.language, {
@@ -51,16 +54,17 @@ export const percent = (share: number): string =>
 export const power = (watts: number): string =>
   watts < 999.5
     ? measure(number(watts, watts < 10 ? 1 : 0, 0), "W")
-    : measure(number(watts / 1000, 1), "kW");
+    : measure(number(watts / 1000, 1, 0), "kW");
 
 export const energy = (kwh: number): string =>
   kwh > 0 && kwh < 0.0995
     ? measure(number(kwh * 1000, kwh < 0.001 ? 1 : 0), "Wh")
     : measure(number(kwh, kwh < 10 ? 2 : kwh < 100 ? 1 : 0), "kWh");
 
-export function money(amount: number, currency: string): string {
+export function money(amount: number, currency: string, whole = false): string {
+  const places = whole ? { minimumFractionDigits: 0, maximumFractionDigits: 0 } : {};
   try {
-    return amount.toLocaleString(locale.language, { style: "currency", currency });
+    return amount.toLocaleString(locale.language, { style: "currency", currency, ...places });
   } catch {
     return measure(number(amount, 2), currency);
   }

@@ -2,6 +2,7 @@
 
 export const ALWAYS_ON = "always_on";
 export const OTHER = "other";
+export const UNSETTLED = "unsettled";
 
 export interface Run {
   start: number;
@@ -72,6 +73,7 @@ export interface Appliance {
   verdict: Verdict | null;
   reasons: Reason[];
   usage: Usage;
+  daily_kwh: number;
   company: { rooms: string[]; runs_with: Neighbour[]; runs_after: Neighbour[] };
   standby: { power_w: number; yearly_kwh: number } | null;
   remaining_s: number | null;

@@ -101,11 +101,12 @@ def _describe(loads: Loads, key: str, verdict: Verdict) -> Suggestion:
         replaces=replaces,
         moved=moved,
         runs=tuple(rejoin(runs, loads.style(verdict.candidates[0].kind))),
-        daily_kwh=_daily_kwh(state, load, since),
+        daily_kwh=mean_daily_kwh(state, load, since),
     )
 
 
-def _daily_kwh(state: State, load: str, since: float) -> float:
+def mean_daily_kwh(state: State, load: str, since: float) -> float:
+    """Return a load's energy per day, from its first use after a time."""
     if (kwh := state.ledger.accounts.get(load)) is None:
         return 0.0
     starts = state.ledger.hour_starts()

@@ -3,7 +3,18 @@ import { color } from "chart.js/helpers";
 import { html } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { roughly, sum } from "../home";
-import { duration, energy, hourOfDay, list, number, percent, power, t } from "../locale";
+import {
+  clock,
+  day,
+  duration,
+  energy,
+  hourOfDay,
+  list,
+  number,
+  percent,
+  power,
+  t,
+} from "../locale";
 import type { Run, Usage } from "../types";
 import "./chart";
 import type { Drawing, Theme } from "./chart";
@@ -48,12 +59,20 @@ function hatched(colour: string): CanvasPattern | string {
 
 function curve(run: Run, colour?: string): Drawing {
   const lengthS = run.end - run.start;
-  const watts = [...run.curve_w, ...run.curve_w.slice(-1)];
+  const steps = run.curve_w.map((y, index) => ({ x: (index * lengthS) / run.curve_w.length, y }));
+  // A little of the quiet on either side shows where it switches.
+  const marginS = lengthS / 25;
+  const points = [
+    { x: -marginS, y: 0 },
+    ...steps,
+    { x: lengthS, y: 0 },
+    { x: lengthS + marginS, y: 0 },
+  ];
   const stepSize = TICK_STEPS_S.find((step) => lengthS / step <= 4);
   const since = (seconds: number) =>
     seconds >= 60 && seconds < 7200 && (stepSize ?? 0) < 3600
       ? `${number(seconds / 60, 1, 0)} min`
-      : seconds
+      : seconds > 0
         ? duration(seconds)
         : "0";
   return (theme) => ({
@@ -61,7 +80,7 @@ function curve(run: Run, colour?: string): Drawing {
     data: {
       datasets: [
         {
-          data: watts.map((y, index) => ({ x: (index * lengthS) / run.curve_w.length, y })),
+          data: points,
           stepped: true,
           fill: true,
           pointRadius: 0,
@@ -78,7 +97,8 @@ function curve(run: Run, colour?: string): Drawing {
         x: {
           ...across(theme),
           type: "linear",
-          max: lengthS,
+          min: -marginS,
+          max: lengthS + marginS,
           ticks: { stepSize, includeBounds: false, maxRotation: 0, callback: (it) => since(+it) },
         },
         y: { ...up(theme, power, 4), grace: "5%" },
@@ -143,6 +163,18 @@ const stacked =
       scales: {
         x: { ...across(theme), stacked: true, ticks: { maxRotation: 0, autoSkipPadding: 16 } },
         y: { ...up(theme, (kwh) => `${number(kwh, 3, 0)} kWh`, 6), stacked: true },
+        price: {
+          ...up(theme, (kwh) => cost(kwh) ?? "", 6),
+          display: series.length === 1 && Boolean(cost(1)),
+          axis: "y",
+          position: "right",
+          grid: { display: false },
+          // It has no bars of its own: it prices the lines of the energy axis.
+          afterBuildTicks: (scale) => {
+            const { min = 0, max = 1, ticks = [] } = scale.chart.scales.y ?? {};
+            Object.assign(scale, { min, max, ticks: ticks.map(({ value }) => ({ value })) });
+          },
+        },
       },
       plugins: {
         tooltip: {
@@ -185,7 +217,9 @@ export function curveChart({ example: run }: Usage, colour?: string) {
   if (!run) return html`<p class="muted">${t("no_runs")}</p>`;
   const peak = power(Math.max(...run.curve_w));
   const label = t("curve_label", { duration: duration(run.end - run.start), peak });
-  return chart(label, curve(run, colour), [run, colour]);
+  const caption = t("curve_caption", { day: day(run.start), time: clock(run.start), peak });
+  return html`${chart(label, curve(run, colour), [run, colour])}
+    <p class="small">${caption}</p>`;
 }
 
 export function hoursChart(usage: Usage, colour?: string) {

@@ -14,10 +14,11 @@ import {
   roughly,
   SMALL_COLOUR,
   sum,
+  UNSETTLED_COLOUR,
 } from "../home";
 import { clock, counted, date, day, energy, t, weekday } from "../locale";
 import { shared } from "../styles";
-import { ALWAYS_ON, type Home, OTHER } from "../types";
+import { ALWAYS_ON, type Home, OTHER, UNSETTLED } from "../types";
 import { icon } from "./bits";
 
 type Span = "day" | "week";
@@ -122,6 +123,7 @@ export class Energy extends LitElement {
       { name: t("always_on"), colour: ALWAYS_ON_COLOUR, kwh: kwh(ALWAYS_ON), estimated: true },
       ...(small.length > 1 ? [...all.filter((it) => !small.includes(it)), together] : all),
       { name: t("other"), colour: OTHER_COLOUR, kwh: kwh(OTHER), estimated: false },
+      { name: t("unsettled"), colour: UNSETTLED_COLOUR, kwh: kwh(UNSETTLED), estimated: false },
     ].filter((it) => sum(it.kwh) > 0);
   }
 

@@ -13,10 +13,13 @@ import {
   sum,
 } from "../home";
 import { kindIcon } from "../kinds";
-import { duration, power, t } from "../locale";
+import { clock, day, duration, energy, power, t } from "../locale";
 import { shared } from "../styles";
 import { ALWAYS_ON, type Appliance, type Home, type Live, OTHER } from "../types";
 import { avatar } from "./bits";
+
+// With this many appliances, the card is as tall as the chart beside it.
+const ROWS = 4;
 
 /** What is drawing power at this moment. */
 @element("af-running")
@@ -35,6 +38,9 @@ export class Running extends LitElement {
         font-size: 36px;
         line-height: 1.2;
         font-variant-numeric: tabular-nums;
+      }
+      h3 {
+        margin-top: 8px;
       }
       a {
         color: inherit;
@@ -78,7 +84,28 @@ export class Running extends LitElement {
               )
         }
       </ul>
+      ${this.recent(idle, ROWS - running.length)}
     </section>`;
+  }
+
+  private recent(idle: Appliance[], count: number) {
+    const rows = idle
+      .flatMap((it) => it.usage.last_runs.slice(0, 1).map((run) => ({ it, run })))
+      .sort((a, b) => b.run.end - a.run.end)
+      .slice(0, Math.max(count, 0))
+      .map(({ it, run }) =>
+        this.applianceRow(
+          it,
+          `${day(run.end)}, ${clock(run.end)}`,
+          roughly(energy(run.energy_kwh), !it.plug),
+        ),
+      );
+    return rows.length
+      ? html`<h3>${t("finished_last")}</h3>
+          <ul class="divided">
+            ${rows}
+          </ul>`
+      : "";
   }
 
   private watts(key: string): number | null {
@@ -91,12 +118,13 @@ export class Running extends LitElement {
       it.remaining_s ? t("remaining", { duration: duration(it.remaining_s) }) : t("running"),
       it.plug ? "" : t("estimate"),
     ];
-    return this.row(
-      avatar(kindIcon(it.kind), colourOf(this.home, it.id)),
-      html`<a href=${applianceLink(it.id)}>${nameOf(this.home, it.id)}</a>`,
-      notes.filter(Boolean).join(" · "),
-      watts === null ? t("unavailable") : roughly(power(watts), !it.plug),
-    );
+    const figure = watts === null ? t("unavailable") : roughly(power(watts), !it.plug);
+    return this.applianceRow(it, notes.filter(Boolean).join(" · "), figure);
+  }
+
+  private applianceRow(it: Appliance, note: string, figure: string) {
+    const name = html`<a href=${applianceLink(it.id)}>${nameOf(this.home, it.id)}</a>`;
+    return this.row(avatar(kindIcon(it.kind), colourOf(this.home, it.id)), name, note, figure);
   }
 
   private row(picture: unknown, name: unknown, note: string, figure: string) {

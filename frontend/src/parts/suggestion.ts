@@ -3,7 +3,7 @@ import { css, html, LitElement } from "lit";
 import { property } from "lit/decorators.js";
 import { curveChart, hoursChart, usualHours } from "../charts/drawings";
 import { element } from "../element";
-import { cost, isQuestion, nameOf, roughly } from "../home";
+import { isQuestion, nameOf, roughly, yearlyCost } from "../home";
 import { kindIcon, UNKNOWN } from "../kinds";
 import { duration, energy, power, t } from "../locale";
 import { add, ignore, keep, merge, moved, raise } from "../requests";
@@ -90,7 +90,7 @@ export class SuggestionCard extends LitElement {
       { label: t("runs_for"), value: typical && duration(typical.duration_s) },
       { label: t("mean_power"), value: mark(typical && power(typical.power_w)) },
       { label: t("per_day"), value: mark(energy(kwh)) },
-      { label: t("per_year"), value: mark(cost(this.home, kwh * 365)) },
+      { label: t("per_year"), value: mark(yearlyCost(this.home, kwh * 365)) },
     ];
   }
 

@@ -40,6 +40,7 @@ export const de: Record<keyof typeof en, string> = {
   mean_power: "Mittlere Leistung",
   typical_run: "Ein typischer Lauf",
   curve_label: "Ein typischer Lauf: {duration}, bis zu {peak}",
+  curve_caption: "{day} um {time}, bis zu {peak}",
   hours_of_use: "Wann es läuft",
   share_of_use: "{share} der Laufzeit",
   usually: "Meist {hours}",
@@ -55,6 +56,8 @@ export const de: Record<keyof typeof en, string> = {
   remaining: "Noch etwa {duration}",
   always_on_text: "Standby und Ähnliches",
   other_text: "Noch nicht zugeordnet",
+  finished_last: "Zuletzt beendet",
+  unsettled: "Noch nicht aufgeteilt",
   day: "Tag",
   week: "Woche",
   earlier: "Früher",
@@ -62,8 +65,7 @@ export const de: Record<keyof typeof en, string> = {
   energy_label: "Energie nach Gerät, {dates}",
   more_appliances_one: "1 weiteres Gerät",
   more_appliances_many: "{count} weitere Geräte",
-  estimates_note:
-    "Schraffur und ≈ kennzeichnen Schätzungen am Hausanschluss. Sie stehen erst nach ein bis zwei Stunden fest.",
+  estimates_note: "Schraffur und ≈ kennzeichnen Schätzungen am Hausanschluss.",
   no_energy: "Noch keine Energie",
   no_energy_text:
     "Das Diagramm beginnt spätestens eine Viertelstunde, nachdem etwas Strom verbraucht hat.",
@@ -235,7 +237,7 @@ export const de: Record<keyof typeof en, string> = {
   need_you_many: "Bei {count} Vorschlägen musst du sagen, was es ist",
   load: "Ein Verbraucher mit {power} am Hausanschluss, für {duration}",
   seen_runs_one: "Einmal gesehen.",
-  seen_runs_many: "{count}-mal gesehen.",
+  seen_runs_many: "Mindestens {count}-mal gesehen.",
   not_used: "Bisher nicht benutzt.",
   so_far: "Bisher: {kinds}.",
 };

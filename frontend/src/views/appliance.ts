@@ -3,7 +3,7 @@ import { css, html } from "lit";
 import { property } from "lit/decorators.js";
 import { curveChart, energyChart, hoursChart, usualHours } from "../charts/drawings";
 import { element } from "../element";
-import { colourOf, cost, dailyKwh, nameOf, roughly, whereMeasured } from "../home";
+import { colourOf, cost, nameOf, roughly, whereMeasured, yearlyCost } from "../home";
 import { kindIcon, kindName } from "../kinds";
 import { date, day, duration, energy, list, power, t } from "../locale";
 import { avatar, card, icon } from "../parts/bits";
@@ -96,15 +96,14 @@ export class AppliancePage extends View {
 
   private facts(): Fact[] {
     const { home, appliance } = this;
-    const { id, usage, standby, plug } = appliance;
+    const { usage, standby, plug, daily_kwh: kwh } = appliance;
     const mark = (text: string) => roughly(text, !plug);
-    const spent = (label: string, kwh: number) => ({
+    const spent = (label: string, kwh: number, priced = cost) => ({
       label,
       value: mark(energy(kwh)),
-      note: cost(home, kwh),
+      note: priced(home, kwh),
     });
-    const kwh = dailyKwh(home, id);
-    const facts: Fact[] = [spent(t("per_day"), kwh), spent(t("per_year"), kwh * 365)];
+    const facts: Fact[] = [spent(t("per_day"), kwh), spent(t("per_year"), kwh * 365, yearlyCost)];
     if (usage.typical) {
       facts.push(spent(t("per_run"), usage.typical.energy_kwh), {
         label: t("runs_for"),
@@ -113,7 +112,7 @@ export class AppliancePage extends View {
       });
     }
     if (standby) {
-      const yearly = cost(home, standby.yearly_kwh) ?? energy(standby.yearly_kwh);
+      const yearly = yearlyCost(home, standby.yearly_kwh) ?? energy(standby.yearly_kwh);
       facts.push({
         label: t("standby"),
         value: power(standby.power_w),

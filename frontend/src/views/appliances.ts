@@ -4,12 +4,11 @@ import { element } from "../element";
 import {
   applianceLink,
   colourOf,
-  cost,
-  dailyKwh,
   nameOf,
   ranked,
   roughly,
   whereMeasured,
+  yearlyCost,
 } from "../home";
 import { kindIcon } from "../kinds";
 import { energy, t } from "../locale";
@@ -70,8 +69,8 @@ export class Appliances extends View {
 
   private tile(it: Appliance) {
     const { home } = this;
-    const kwh = dailyKwh(home, it.id);
-    const yearly = cost(home, kwh * 365);
+    const kwh = it.daily_kwh;
+    const yearly = yearlyCost(home, kwh * 365);
     const facts = [
       { label: t("per_day"), value: roughly(energy(kwh), !it.plug) },
       { label: t("per_year"), value: roughly(yearly ?? energy(kwh * 365), !it.plug) },

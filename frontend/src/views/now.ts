@@ -20,7 +20,7 @@ export class Now extends View {
         gap: 16px;
       }
       af-running {
-        flex: 1 1 280px;
+        flex: 1 1 300px;
       }
       .beside > :last-child {
         flex: 10 1 520px;

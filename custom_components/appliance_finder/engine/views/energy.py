@@ -6,10 +6,15 @@ from typing import Self
 
 import numpy as np
 
+from ..books import SETTLES_S
+from ..home import Role
 from ..ledger import HOURS
 from ..loads import Loads
 from ..reports import ALWAYS_ON, OTHER
 from ..units import HOUR_S, Floats, floor_to
+
+# What the house used in the last hours, and the mains has not shared out yet.
+UNSETTLED = "unsettled"
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,7 +22,7 @@ class Hours:
     """The ledger's hours since the engine began. The last is in progress."""
 
     starts: Floats
-    # Keyed by appliance, and by always-on and other.
+    # Keyed by appliance, and by always-on, other and unsettled.
     kwh: dict[str, Floats]
 
     @classmethod
@@ -29,7 +34,11 @@ class Hours:
         if state.began is not None:
             first = int(np.searchsorted(starts, floor_to(state.began, HOUR_S)))
         split = state.ledger.split(state.loads_by_appliance(), slice(first, None))
-        rest = {ALWAYS_ON: split.always_on, OTHER: split.other}
+        # Always-on is booked when an hour settles, so the open hours are the last that lack it.
+        is_open = np.cumsum(split.always_on[::-1])[::-1] == 0
+        is_open &= (starts[first:] > state.now - SETTLES_S) & bool(loads.home.with_role(Role.MAINS))
+        unsettled = split.other * is_open
+        rest = {ALWAYS_ON: split.always_on, OTHER: split.other - unsettled, UNSETTLED: unsettled}
         return cls(starts[first:], split.appliances | rest)
 
 

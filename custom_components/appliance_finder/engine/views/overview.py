@@ -9,7 +9,7 @@ from ..loads import Loads
 from ..reports import Verdict
 from ..state import is_plug_load
 from ..status import appliance_status
-from ..suggestions import Suggestion
+from ..suggestions import Suggestion, mean_daily_kwh
 from ..units import DAY_S, WS_PER_KWH
 from .energy import Hours, Periods, by_day, by_hour
 from .learning import Learning, describe_learning
@@ -55,6 +55,7 @@ class ApplianceView:
     verdict: Verdict | None
     reasons: list[Reason]
     usage: Usage
+    daily_kwh: float
     company: Company
     standby: Standby | None
     remaining_s: float | None
@@ -139,6 +140,7 @@ def _appliance(loads: Loads, key: str) -> ApplianceView:
         verdict=verdict,
         reasons=_reasons(loads, load, plug, verdict.candidates[0].kind, usage) if verdict else [],
         usage=usage,
+        daily_kwh=sum(mean_daily_kwh(state, it, 0) for it in appliance.loads),
         company=company(loads, plug),
         standby=standby,
         remaining_s=status.remaining_s,
