@@ -5,9 +5,9 @@ import math
 import re
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from datetime import datetime, tzinfo
+from datetime import UTC, datetime, tzinfo
 from itertools import chain
 from pathlib import Path
 
@@ -180,3 +180,14 @@ def _leading_hourly_rows(times: Floats) -> int:
     # only by chance within the minute.
     is_mean = count == len(times) or MINUTE_S < times[count] - times[count - 1] < HOUR_S
     return count if is_mean else count - 1
+
+
+def as_download(traces: Mapping[str, Trace]) -> str:
+    """Return traces as the History page would write them."""
+    rows = [",".join(COLUMNS)]
+    for entity, trace in traces.items():
+        for time, value in zip(trace.times.tolist(), trace.values.tolist(), strict=True):
+            moment = datetime.fromtimestamp(time, UTC).isoformat(timespec="milliseconds")
+            state = "unavailable" if math.isnan(value) else repr(value)
+            rows.append(f"{entity},{state},{moment.replace('+00:00', 'Z')}")
+    return "\n".join(rows) + "\n"

@@ -10,11 +10,10 @@ import pytest
 
 from finder_tools.cli import main
 from finder_tools.engine.home import Home, Role, Sensor
-from finder_tools.history import MAX_BYTES
+from finder_tools.history import MAX_BYTES, as_download
 from finder_tools.recordings import plug_recordings
 from finder_tools.replay import merge, replay
 from finder_tools.simulate.home import MAINS, simulated_home
-from tests.tools.downloads import download
 
 START = 1772409600.0
 HEADER = "entity_id,state,last_changed\n"
@@ -146,7 +145,7 @@ def test_a_whole_home_adds_up_and_its_announcements_use_no_hindsight(run):
         return {it for it in times if it[1] and datetime.fromisoformat(it[1]).timestamp() < before}
 
     traces = simulated_home(START, 6)[1]
-    whole = run(download(traces), "--mains", MAINS)
+    whole = run(as_download(traces), "--mains", MAINS)
     parts = [whole["always_on_kwh"], whole["other_kwh"]]
     parts += [appliance["energy_kwh"] for appliance in whole["appliances"]]
     assert sum(parts) == pytest.approx(whole["total_kwh"], rel=1e-6)
@@ -154,7 +153,9 @@ def test_a_whole_home_adds_up_and_its_announcements_use_no_hindsight(run):
         traces[MAINS].means(START, 3600, 144).sum() / 1000, rel=0.001
     )
     cut = START + 4.3 * 86400
-    part = run(download({k: it.between(START, cut) for k, it in traces.items()}), "--mains", MAINS)
+    part = run(
+        as_download({k: it.between(START, cut) for k, it in traces.items()}), "--mains", MAINS
+    )
     assert announced(part, cut - 60) == announced(whole, cut - 60) != set()
 
 
