@@ -71,11 +71,10 @@ class Sources:
             name, area = _name_and_area(hass, entity, survey)
             parent = ids[upstream[entity]] if entity in upstream else None
             sensors.append(Sensor(sensor, roles[sensor], name, area, parent))
-            if found := survey.companion(entity, roles[sensor]):
-                companion = sensor_id(hass, found[1])
-                if companion not in entity_ids:
-                    entity_ids[companion] = found[1]
-                    sensors.append(Sensor(companion, found[0], found[1], parent=sensor))
+            for role, beside in survey.companions(entity, roles[sensor]):
+                if (companion := sensor_id(hass, beside)) not in entity_ids:
+                    entity_ids[companion] = beside
+                    sensors.append(Sensor(companion, role, beside, parent=sensor))
         return cls(Home(tuple(sensors), dt_util.get_default_time_zone()), entity_ids, removed)
 
     def name(self, sensor: str) -> str:

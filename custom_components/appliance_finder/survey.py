@@ -41,11 +41,12 @@ _EXPORT = _words("export|exported|production|produced|returned|delivery|einspeis
 _GENERATION = _words("solar|pv|inverter|battery|wechselrichter")
 _PAST = _words("yesterday|last")
 _MEASURE = _words("active|apparent|reactive|power|factor|energy|total|consumption|current")
-_METER_COMPANIONS = (
-    (Role.REACTIVE, SensorDeviceClass.REACTIVE_POWER),
-    (Role.APPARENT, SensorDeviceClass.APPARENT_POWER),
-    (Role.POWER_FACTOR, SensorDeviceClass.POWER_FACTOR),
-)
+_COMPANION_CLASSES = {
+    Role.REACTIVE: SensorDeviceClass.REACTIVE_POWER,
+    Role.APPARENT: SensorDeviceClass.APPARENT_POWER,
+    Role.POWER_FACTOR: SensorDeviceClass.POWER_FACTOR,
+    Role.COUNTER: SensorDeviceClass.ENERGY,
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -167,30 +168,32 @@ class Survey:
         device_id = self.sensors[power].device_id if power in self.sensors else None
         return len(self._power(self.by_device.get(device_id or "", []))) == 1
 
-    def companion(self, power: str, role: Role) -> tuple[Role, str] | None:
-        """Return the sensor that adds most to a mains sensor, or a plug's energy counter."""
+    def companions(self, power: str, role: Role) -> list[tuple[Role, str]]:
+        """Return the sensor that says most about a power's phase, and a plug's energy counter."""
+        phase = (
+            self._companion(power, it) for it in (Role.REACTIVE, Role.APPARENT, Role.POWER_FACTOR)
+        )
+        found = [next(filter(None, phase), None)] if role in (Role.MAINS, Role.PLUG) else []
+        found += [self._companion(power, Role.COUNTER)] if role is Role.PLUG else []
+        return list(filter(None, found))
+
+    def _companion(self, power: str, role: Role) -> tuple[Role, str] | None:
         if (sensor := self.sensors.get(power)) is None:
             return None
-        siblings = self.by_device.get(sensor.device_id or "", [])
         alone = self.is_only_power_sensor(power)
-        wanted = {
-            Role.MAINS: _METER_COMPANIONS,
-            Role.PLUG: ((Role.COUNTER, SensorDeviceClass.ENERGY),),
-        }
+        fits = [
+            it
+            for it in self.by_device.get(sensor.device_id or "", [])
+            if it.device_class == _COMPANION_CLASSES[role]
+            and it.platform not in _DERIVED
+            and (it.stem == sensor.stem or (alone and not _PHASE.search(it.label)))
+            and not (_EXPORT.search(it.label) or _PAST.search(it.label))
+        ]
+        if not fits:
+            return None
         listed = {consumer["stat_consumption"] for consumer in self.consumers}
-        for companion_role, device_class in wanted.get(role, ()):
-            fits = [
-                it
-                for it in siblings
-                if it.device_class == device_class
-                and it.platform not in _DERIVED
-                and (it.stem == sensor.stem or (alone and not _PHASE.search(it.label)))
-                and not (_EXPORT.search(it.label) or _PAST.search(it.label))
-            ]
-            if fits:
-                best = max(fits, key=lambda it: (it.entity_id in listed, it.stem == sensor.stem))
-                return companion_role, best.entity_id
-        return None
+        best = max(fits, key=lambda it: (it.entity_id in listed, it.stem == sensor.stem))
+        return role, best.entity_id
 
     def upstream(self, plugs: Iterable[str]) -> dict[str, str]:
         """Return the sub-meter that each plug sits behind, as the Energy settings have it."""

@@ -37,6 +37,8 @@ def encode(value: object) -> Any:
         return {key: encode(item) for key, item in value.items()}
     if isinstance(value, Enum):
         return value.value
+    if isinstance(value, str):
+        return str.__str__(value)
     if isinstance(value, np.ndarray):
         packed = base64.b64encode(zlib.compress(value.tobytes(), 1)).decode()
         return {"dtype": value.dtype.str, "shape": list(value.shape), "zlib": packed}

@@ -159,9 +159,11 @@ class Engine:
         if sensor.role is Role.PLUG:
             in_mains = None if sensor.parent in plugs else mains
             return partial(self._plug_reading, sensor.id, plugs[sensor.id], in_mains)
-        if sensor.parent in plugs and sensor.role is Role.COUNTER:
-            return partial(self._counter_reading, sensor.parent)
-        if mains and sensor.parent not in plugs and sensor.role is not Role.COUNTER:
+        if sensor.parent in plugs:
+            if sensor.role is Role.COUNTER:
+                return partial(self._counter_reading, sensor.parent)
+            return partial(self._phase_reading, sensor.parent, sensor.role)
+        if mains and sensor.role is not Role.COUNTER:
             return partial(self._mains_reading, sensor.id, mains)
         return None
 
@@ -190,6 +192,9 @@ class Engine:
         mains.update(time, sensor, value, self._books.inbox)
         if mains.deadline < self._due:
             self._wake_by(mains.deadline)
+
+    def _phase_reading(self, sensor: str, role: Role, time: float, value: float | None) -> None:
+        self._profiles[sensor].update_phase(time, role, value)
 
     def _counter_reading(self, sensor: str, time: float, counter_kwh: float | None) -> None:
         plug = self.state.plugs[sensor]

@@ -116,7 +116,9 @@ class Placement:
         inbox.append(Moved(plug.load, load, since, math.inf))
         self.books.file()
         plug.load, plug.tracker, plug.question = load, RunTracker(load), None
-        plug.tracker.update(state.now, state.sources[sensor].value, inbox)
+        power_w = None if state.sources[sensor].value is None else plug.meter.power_w
+        plug.tracker.update(state.now, power_w, inbox)
+        state.recogniser.profile(sensor).update(state.now, power_w)
 
     def _hand_to_mains(self, plug: Plug, since: float) -> None:
         state = self.state
