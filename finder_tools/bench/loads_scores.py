@@ -49,17 +49,23 @@ class Truth:
 
     home: MixedHome
     runs: dict[str, Floats]
+    # Zero outside its runs.
     power_w: dict[str, Floats]
 
     @classmethod
     def of(cls, home: MixedHome) -> Truth:
         """Work out each appliance's runs and power."""
         minutes = int((home.mains.times[-1] - START) // MINUTE_S) + 1
-        return cls(
-            home,
-            {kind: true_runs(kind, trace) for kind, trace in home.appliances.items()},
-            {k: trace.means(START, MINUTE_S, minutes) for k, trace in home.appliances.items()},
-        )
+        runs = {kind: true_runs(kind, trace) for kind, trace in home.appliances.items()}
+        power_w = {}
+        for kind, trace in home.appliances.items():
+            running = np.zeros(minutes, bool)
+            for start, end in (runs[kind] - START) // MINUTE_S:
+                running[int(start) : int(end) + 1] = True
+            power_w[kind] = np.where(
+                running, np.maximum(trace.means(START, MINUTE_S, minutes), 1), 0
+            )
+        return cls(home, runs, power_w)
 
     def owner(self, power_w: Floats) -> tuple[str, float]:
         """Return the appliance that explains most of some power, and the share that is in its runs.
@@ -68,9 +74,7 @@ class Truth:
         """
         count = len(power_w)
         kind = max(self.power_w, key=lambda k: np.minimum(self.power_w[k][:count], power_w).sum())
-        running = np.zeros(count, bool)
-        for start, end in (self.runs[kind] - START) // MINUTE_S:
-            running[int(start) : int(end) + 1] = True
+        running = self.power_w[kind][:count] > 0
         return kind, float(power_w[running].sum() / max(power_w.sum(), 1e-9))
 
     def operations_before(self, kind: str, time: float) -> int:

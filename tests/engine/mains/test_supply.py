@@ -118,15 +118,16 @@ def test_negative_mains_with_no_solar_sensor_asks_for_one(models):
     assert replayed.total_kwh > 0
 
 
-@pytest.mark.parametrize("every_s", [60, 900])
-def test_slow_solar_makes_no_phantom_and_keeps_the_total(models, every_s):
+# Sampling the sun each quarter of an hour alone puts this home's total out by 8%.
+@pytest.mark.parametrize(("every_s", "rel"), [(60, 0.02), (900, 0.1)])
+def test_slow_solar_makes_no_phantom_and_keeps_the_total(models, every_s, rel):
     grid = metered(DAYS, TANK, scaled(SUN, -1))
     polled = SUN.polled(every_s).between(START, at(DAYS, 0))
     replayed = play(models, home_of(mains=Role.MAINS, solar=Role.SOLAR), mains=grid, solar=polled)
     (tank,) = in_mains(replayed)
     # A use that starts in the middle of a cloud is lost to "other".
     assert 0.6 < tank.energy_kwh / kwh(TANK, DAYS) < 1.02
-    assert replayed.total_kwh == pytest.approx(kwh(grid, DAYS) + kwh(polled, DAYS), rel=0.06)
+    assert replayed.total_kwh == pytest.approx(FLOOR_KWH + kwh(TANK, DAYS), rel=rel)
     assert replayed.always_on_kwh == pytest.approx(FLOOR_KWH, rel=0.25)
 
 

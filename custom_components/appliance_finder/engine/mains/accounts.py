@@ -13,7 +13,7 @@ from .switchboard import Bin
 HISTORY_S = 30 * DAY_S
 HOURS = int(HISTORY_S / HOUR_S) + 24
 HOUSE_EVERY_S = 300.0
-# Stale solar can make the house seem to draw less than its floor. Later bins repay that.
+# Stale solar can make the house seem to draw too little. Later bins repay that.
 MOST_OWED_W = 2.0 * WS_PER_KWH / BIN_S
 # Until a few nights have passed, the standing draw may prove lower than it was booked.
 PROVISIONAL_HOURS = 72
@@ -32,11 +32,11 @@ class Accounts:
     provisional: list[Booked] = field(default_factory=list)
     hours_booked: int = 0
 
-    def add_bin(self, bin_: Bin, floor_w: float, out: list[Report]) -> None:
+    def add_bin(self, bin_: Bin, out: list[Report]) -> None:
         """Count a bin. While the meter is away, the house drew at least what its plugs did."""
         house_w = bin_.house_w * bin_.covered + bin_.plugs_w * (1 - bin_.covered)
-        if bin_.stale and bin_.covered:
-            house_w, least_w = house_w - self.owed_w, bin_.plugs_w + floor_w
+        if bin_.least_w is not None:
+            house_w, least_w = house_w - self.owed_w, bin_.least_w
             self.owed_w = min(max(least_w - house_w, 0.0), MOST_OWED_W)
             house_w = max(house_w, least_w)
         house_w = max(house_w, 0.0)

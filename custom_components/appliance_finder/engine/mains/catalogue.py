@@ -11,6 +11,10 @@ from .uses import ELSEWHERE, MODE_MARK, REACH, Signature, Use, load_of
 # A load that was taught by switching it has no usual duration until it has been used this often.
 USES_TO_LEARN_DURATION = 8
 REJECTED_KEPT = 8
+# A load whose first uses the network had this share of is what the network was seeing, until the
+# network has shown this many uses of another power.
+TAKEN_OVER_SHARE = 0.3
+USES_OF_ITS_OWN = 4
 
 
 @dataclass(slots=True)
@@ -108,6 +112,28 @@ class Catalogue:
                 if own := self.loads.get(load):
                     own.rejected = [*own.rejected[1 - REJECTED_KEPT :], replace(use)]
         self.history.relearn()
+
+    def has_taken_over(self, rival: str, twins: Collection[str]) -> bool:
+        """Return whether what is left to one of the network's loads is the remains of one here.
+
+        `twins` are the loads here that seem to be of its kind.
+        """
+        left = [use for use in self.history.uses if use.claimant == rival]
+        for id_, load in self.loads.items():
+            if id_ in twins or load.claimed.get(rival, 0.0) >= TAKEN_OVER_SHARE:
+                signatures = self.signatures(id_)
+                least_w = min((it.power_w for it in signatures), default=0.0) / 2
+                apart = [
+                    use
+                    for use in left
+                    if use.power_w > least_w
+                    and all(it.power_miss(use.power_w) > 2 * REACH for it in signatures)
+                ]
+                if len(apart) < max(
+                    USES_OF_ITS_OWN, sum(use.power_w > least_w for use in left) / 2
+                ):
+                    return True
+        return False
 
     def take_changed(self) -> list[str]:
         """Return the loads that have had a use since the last call."""

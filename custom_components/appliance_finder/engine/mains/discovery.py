@@ -5,15 +5,16 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from ..reports import Report
-from ..units import HOUR_S, MINUTE_S, WS_PER_KWH
+from ..units import DAY_S, HOUR_S, WS_PER_KWH
 from .accounts import Accounts
 from .catalogue import Catalogue, Load
 from .uses import ELSEWHERE, LONGEST_PAUSE_S, REACH, Signature, Use, load_of, same_power
 
 # If the network or a plug has this share of the uses like a cluster's, the cluster is its remains.
 RIVAL_SHARE = 0.3
-# The network has this many uses to make up its mind about such a load.
+# The network has this many uses, or days with one, to make up its mind about such a load.
 RIVAL_USES = 14
+RIVAL_DAYS = 7
 # A cluster this restless is made of the steps of something that modulates, or runs a programme.
 RESTLESS_SHARE = 0.6
 # A use is restless when this many unexplained powers of its own order come within this time.
@@ -28,7 +29,8 @@ LEAST_W = 250.0
 TOGETHER_SHARE = 0.6
 # Modes change at the turn of a knob.
 MODE_CHANGE_S = 45.0
-# Two clusters of one power are one load unless their durations differ by more than this factor.
+# Two clusters of one power are one load unless their durations differ by more than this factor,
+# and one of them is not brief.
 DURATION_FACTOR = 3.5
 MOST_MODES = 4
 MOST_LOADS = 30
@@ -70,7 +72,7 @@ class Discovery:
             if count >= self._rival_share(rival, signature) * len(alike):
                 if rival == ELSEWHERE or rival in self.offered:
                     return list(starts)
-                if len(alike) < RIVAL_USES:
+                if len(alike) < RIVAL_USES and len({u.start // DAY_S for u in alike}) < RIVAL_DAYS:
                     return []
         own = [
             use for use in alike if use.claimant != ELSEWHERE and use.claimant not in self.offered
@@ -83,11 +85,11 @@ class Discovery:
 
     def _rival_share(self, rival: str, signature: Signature) -> float:
         """Return the share of a cluster that makes it the remains of the load that took them."""
-        if rival in self.offered and rival not in self.programmes:
-            own = self.catalogue.signature(rival)
-            if own and own.power_miss(signature.power_w) > REACH:
-                return 2 * RIVAL_SHARE
-        return RIVAL_SHARE
+        if rival not in self.offered:
+            return RIVAL_SHARE
+        # The network misses more of a programme than of a kettle.
+        share = RIVAL_SHARE / 2 if rival in self.programmes else RIVAL_SHARE
+        return share if self.catalogue.history.has_element(rival, signature.power_w) else 2 * share
 
     def _is_part(self, uses: Sequence[Use]) -> bool:
         """Return whether the uses happen within a programme that is already known."""
@@ -124,7 +126,7 @@ class Discovery:
         if other.power_miss(signature.power_w) > REACH:
             return _go_together(uses, others, MODE_CHANGE_S, _share_touching)
         shorter_s, longer_s = sorted((signature.on_s, other.on_s))
-        return longer_s <= DURATION_FACTOR * max(shorter_s, MINUTE_S) or _go_together(
+        return longer_s <= max(DURATION_FACTOR * shorter_s, LONGEST_PAUSE_S) or _go_together(
             uses, others, 4 * LONGEST_PAUSE_S, _share_near
         )
 

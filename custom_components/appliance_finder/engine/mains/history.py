@@ -9,7 +9,7 @@ from ..units import DAY_S
 from .accounts import HISTORY_S
 from .steps import Switching
 from .switch_on import SwitchOnClassifier
-from .uses import Signature, Use, load_of
+from .uses import Signature, Use, load_of, same_power
 
 # Smaller uses are mostly lamps and fridges. They are many, so fewer days of them are kept.
 LARGE_W = 180.0
@@ -24,6 +24,9 @@ KEPT_PER_LOAD = 12
 # busy load does not wander off among its neighbours.
 SIGNATURE_USES = 20
 SIGNATURE_S = 7 * DAY_S
+# Fewer uses of one power than this, or a smaller share of its large ones, may be mistakes.
+ELEMENT_USES = 3
+ELEMENT_SHARE = 0.2
 # A step is named at once, and again each time that it has outlasted more of the examples.
 STAGES_S = (0.0, 45.0, 360.0, 1800.0)
 
@@ -63,6 +66,12 @@ class History:
         uses = self._by_label.get(load, [])
         older = [use for use in uses[:-SIGNATURE_USES] if use.start > uses[-1].start - SIGNATURE_S]
         return older + uses[-SIGNATURE_USES:]
+
+    def has_element(self, load: str, power_w: float) -> bool:
+        """Return whether a load is known to switch something of this power."""
+        uses = [use for use in self._by_label.get(load, []) if use.power_w > power_w / 2]
+        alike = sum(same_power(use.power_w, power_w) for use in uses)
+        return alike >= max(ELEMENT_USES, ELEMENT_SHARE * len(uses))
 
     def signature(self, load: str) -> Signature | None:
         """Return what a load's uses are like, if it has any."""

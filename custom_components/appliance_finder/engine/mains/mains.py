@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..home import Home, Role
 from ..kinds import KindTable, Models
@@ -28,7 +28,7 @@ SEEN_SHARE = 0.5
 # A kind that the network has found already is unlikely to be there twice. One that it has not is
 # likelier for each of this load's uses that it took for that kind.
 TAKEN_ODDS = 0.15
-CLAIM_ODDS = 12.0
+CLAIM_ODDS = 4.0
 LONGEST_FILL_S = 14 * DAY_S
 
 
@@ -96,8 +96,8 @@ class Mains:
         seen = bin_.covered >= SEEN_SHARE
         self.checks.add_bin(bin_, self._has_solar)
         board.has_hidden_solar = self.checks.negative.raised
-        self.always_on.add_bin(end, bin_.remainder_w if seen and not bin_.sunlit else None)
-        settler.add_bin(bin_, self.always_on.power_w or 0.0, out)
+        self.always_on.add_bin(end, bin_.remainder_w if seen and board.shows_floor(end) else None)
+        settler.add_bin(bin_, out)
         settler.loans.add_bin(lent_w)
         settler.pending += board.take_uses(end)
         if board.happenings or (self.available and self.live.is_due(end)):
@@ -118,7 +118,11 @@ class Mains:
 
     def verdicts(self) -> Mapping[str, Verdict]:
         """Return what each load that was found in the mains seems to be."""
-        return {**self.known.verdicts(), **self.named}
+        known = {
+            load: replace(verdict, ready=verdict.ready and load in self.settler.offered)
+            for load, verdict in self.known.verdicts().items()
+        }
+        return known | self.named
 
     def teach(self, load: str, kind: str | None) -> None:
         """Take the user's word for a load's kind. None withdraws it."""
@@ -277,8 +281,14 @@ class Mains:
         self.known.commit(shares, out)
         settler.book_always_on(shares, self.always_on.power_w or 0.0, out)
         for load, verdict in self.known.verdicts().items():
-            if verdict.ready:
-                self._offer(load)
+            if verdict.ready and load not in settler.offered:
+                twins = [
+                    id_
+                    for id_, own in self.named.items()
+                    if own.candidates[0].kind == verdict.candidates[0].kind
+                ]
+                if not settler.catalogue.has_taken_over(load, twins):
+                    self._offer(load)
 
     def _settle(self, now: float, until: float, out: list[Report]) -> None:
         catalogue = self.settler.catalogue

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from statistics import fmean, median
 from typing import Self
 
@@ -23,8 +24,10 @@ DOUBTFUL = 0.4
 WRONG = 0.12
 # A kind that switches itself does so at least this often.
 CYCLES_PER_DAY = 3.0
-# A fridge is seen in this many of the day's hours.
-COOLING_HOURS = 16
+# What people switch by hand rests longer than this while they sleep, and is not on for long.
+SLEEP_S = 5 * HOUR_S
+BY_HAND = ("cooking", "housework")
+MOST_BY_HAND_S = 1.5 * HOUR_S
 # Nobody does the same chore more often than this, day after day.
 CHORES_PER_DAY = 0.8
 SURE = 0.85
@@ -39,6 +42,7 @@ class _Habits:
     lengths_s: list[float]
     pulsed: bool
     uses_per_day: float
+    on_per_day_s: float
     round_the_clock: bool
 
     @classmethod
@@ -50,7 +54,8 @@ class _Habits:
             else:
                 spells.append([use])
         days = (spells[-1][-1].end - spells[0][0].start) / DAY_S + 1
-        hours = {use.start % DAY_S // HOUR_S for use in uses}
+        clock_s = sorted(use.start % DAY_S for use in uses)
+        rest_s = max(b - a for a, b in pairwise([*clock_s, clock_s[0] + DAY_S]))
         pulsed = sum(len(spell) > 1 or spell[0].pulses > 1 for spell in spells)
         return cls(
             power_w=median(use.power_w for use in uses),
@@ -58,7 +63,8 @@ class _Habits:
             + [use.on_s / use.pulses for use in uses[: len(spells)]],
             pulsed=pulsed >= PULSED_SHARE * len(spells),
             uses_per_day=len(uses) / days,
-            round_the_clock=len(hours) >= min(COOLING_HOURS, 0.6 * len(uses)),
+            on_per_day_s=sum(use.on_s for use in uses) / days,
+            round_the_clock=rest_s < SLEEP_S,
         )
 
 
@@ -107,7 +113,9 @@ def _manner(kind: Kind, habits: _Habits) -> float:
         return float(cycles and habits.round_the_clock)
     if kind.runs is RunStyle.CYCLING:
         return 1.0 if cycles else DOUBTFUL
-    chore = DOUBTFUL if kind.family == "housework" and habits.uses_per_day > CHORES_PER_DAY else 1.0
+    odds = DOUBTFUL if kind.family == "housework" and habits.uses_per_day > CHORES_PER_DAY else 1.0
+    if kind.family in BY_HAND and (habits.round_the_clock or habits.on_per_day_s > MOST_BY_HAND_S):
+        odds *= WRONG * DOUBTFUL
     if kind.runs is RunStyle.PULSED:
-        return chore * (1.0 if habits.pulsed else DOUBTFUL)
-    return chore * (WRONG if habits.pulsed else 1.0)
+        return odds * (1.0 if habits.pulsed else DOUBTFUL)
+    return odds * (WRONG if habits.pulsed else 1.0)

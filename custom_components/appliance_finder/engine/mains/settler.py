@@ -17,7 +17,7 @@ from .history import LARGE_W
 from .known.known_kinds import Shares
 from .loans import Loans
 from .switchboard import Bin
-from .uses import ELSEWHERE, REACH, Use
+from .uses import ELSEWHERE, Use
 
 REVIEW_EVERY_S = 6 * HOUR_S
 
@@ -41,9 +41,9 @@ class Settler:
     pruned_at: float = 0.0
     zone: tzinfo = field(init=False, default=UTC)
 
-    def add_bin(self, bin_: Bin, floor_w: float, out: list[Report]) -> None:
+    def add_bin(self, bin_: Bin, out: list[Report]) -> None:
         """Count a bin."""
-        self.accounts.add_bin(bin_, floor_w, out)
+        self.accounts.add_bin(bin_, out)
         if bin_.clouded:
             self.clouded.append(bin_.end)
 
@@ -105,11 +105,9 @@ class Settler:
         if label is None:
             return None
         claim = self.claims.on(use)
-        if claim and claim.fraction >= TAKEN and claim.booked.load in self.offered:
-            rival = self.catalogue.signature(claim.booked.load)
-            if rival and rival.power_miss(use.power_w) <= REACH:
-                return None
-        return label
+        if claim is None or claim.fraction < TAKEN or claim.booked.load not in self.offered:
+            return label
+        return None if self.catalogue.history.has_element(claim.booked.load, use.power_w) else label
 
     def _settle_use(self, use: Use, out: list[Report]) -> bool:
         """Settle a use, and return whether it went to be clustered."""

@@ -26,6 +26,8 @@ class Switching:
     surge_w: float = 0.0
     # How long it took to arrive.
     rise_s: float = 0.0
+    # How long it was since the step before. A washer's heater comes on among its motor's steps.
+    quiet_s: float = 0.0
     # Whether a cloud could have made it.
     doubtful: bool = False
 

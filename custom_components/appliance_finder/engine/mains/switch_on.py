@@ -20,6 +20,9 @@ POWER_UNIT = 0.025
 NOISE_W = 20.0
 REACTIVE_UNIT = 0.1
 SURGE_UNIT = 0.5
+QUIET_UNIT = 1.5
+SHORT_QUIET_S = 30.0
+LONG_QUIET_S = 900.0
 # Opposite times of day are twice this far apart.
 HOUR_WEIGHT = 0.6
 # Keeps one chance near-twin from outvoting the other neighbours.
@@ -57,6 +60,7 @@ def _features(on: Switching, blur: float) -> dict[Hashable, float]:
         "power": math.log(on.delta_w + NOISE_W) / POWER_UNIT,
         "reactive": math.atan(reactive_ratio(on) or 0.0) / REACTIVE_UNIT,
         "surge": math.log1p(on.surge_w / on.delta_w) / SURGE_UNIT,
+        "quiet": math.log(min(on.quiet_s, LONG_QUIET_S) + SHORT_QUIET_S) / QUIET_UNIT,
         "morning": HOUR_WEIGHT * math.sin(angle),
         "night": HOUR_WEIGHT * math.cos(angle),
         "blur": blur,

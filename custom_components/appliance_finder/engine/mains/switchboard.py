@@ -21,6 +21,7 @@ LONG_OUTAGE_S = 30 * MINUTE_S
 OUTAGES_KEPT = 8
 # Local hours in which panels that have no sensor may be at work.
 DAYLIGHT_HOURS = range(5, 21)
+DARK_HOURS = (22, 23, 0, 1, 2, 3)
 SWITCHINGS_KEPT = 60
 
 
@@ -45,8 +46,8 @@ class Bin:
     plugs_w: float
     # The best guess at what the plugs leave, free of their lag and of stale solar.
     remainder_w: float
-    # Whether the house includes an old solar reading.
-    stale: bool
+    # If the house includes an old solar reading, the least that it can really have drawn.
+    least_w: float | None
     # Whether the sun may be hiding in the readings, and whether clouds may be in the remainder.
     sunlit: bool
     clouded: bool
@@ -137,6 +138,8 @@ class Switchboard:
             if plugged:
                 self._pair_for_plug(step)
                 continue
+            if self.switchings:
+                step = replace(step, quiet_s=max(step.time - self.switchings[-1].time, 0.0))
             self.switchings = [*self.switchings[1 - SWITCHINGS_KEPT :], step]
             if step.delta_w > 0:
                 self.happenings.append(step)
@@ -157,9 +160,13 @@ class Switchboard:
             )
         if self.pairing.open:
             self._check_open(end, plugs_w, floor_w, stale, sunlit)
+        least_w = None
+        if stale and covered == 1:
+            sure_w = sum(on.delta_w for on in self.pairing.open if not on.doubtful)
+            least_w = plugs_w + floor_w + min(sure_w, max(self.remainder_w - floor_w, 0.0))
         seldom = self.meter.solar_interval_s > LONGEST_INTERVAL_S
         clouded = sunlit and (not stale or (seldom and end < self.sky.cloudy_until))
-        return Bin(end, house_w, covered, plugs_w, self.remainder_w, stale, sunlit, clouded)
+        return Bin(end, house_w, covered, plugs_w, self.remainder_w, least_w, sunlit, clouded)
 
     def take_uses(self, now: float) -> list[Use]:
         """Remove and return the uses that are over, those of plugs too."""
@@ -187,6 +194,14 @@ class Switchboard:
         self.plug_pairing.end_all(now)
         self.happenings.clear()
         return self.take_uses(math.inf)
+
+    def shows_floor(self, time: float) -> bool:
+        """Return whether no unreported sun can be lowering the readings, even at dawn."""
+        if not self.meter.solar_is_slow and not self.has_hidden_solar:
+            return True
+        return (
+            not self.sky.sun_is_up and datetime.fromtimestamp(time, self._zone).hour in DARK_HOURS
+        )
 
     def _is_hidden_sun_up(self, time: float) -> bool:
         return (
@@ -259,8 +274,8 @@ class Switchboard:
         yield operation
 
     def _withdraw(self, step: Switching) -> None:
-        if step in self.pairing.open:
-            self.pairing.open.remove(step)
+        if any(on.time == step.time for on in self.pairing.open):
+            self.pairing.open = [on for on in self.pairing.open if on.time != step.time]
             self.happenings.append(Withdrawn(step))
 
     def _pair_for_plug(self, step: Switching) -> None:

@@ -36,7 +36,8 @@ def learn_load(
             shown,
             power_spread=max(shown.power_spread, TAUGHT_POWER_SPREAD),
             on_s=UNKNOWN_ON_S,
-            time_spread=UNKNOWN_TIME_SPREAD,
+            short_spread=UNKNOWN_TIME_SPREAD,
+            long_spread=UNKNOWN_TIME_SPREAD,
         )
     )
     return load

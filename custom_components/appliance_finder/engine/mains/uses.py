@@ -25,6 +25,9 @@ LEAST_POWER_SPREAD = 0.015
 MOST_POWER_SPREAD = 0.05
 LEAST_TIME_SPREAD = 0.2
 MOST_TIME_SPREAD = 0.7
+# The longest use that fits is this many times one of its longer ones.
+LONG_QUANTILE = 0.8
+LONG_SLACK = 1.8
 REACTIVE_SPREAD = 0.12
 # A use belongs within this many spreads of the middle.
 REACH = 3.2
@@ -175,7 +178,9 @@ class Signature:
     power_w: float
     power_spread: float
     on_s: float
-    time_spread: float
+    # Below and above the usual. A stray long use would bring far more wrong energy.
+    short_spread: float
+    long_spread: float
     # How long a pause may last without being the end. Zero unless it is pulsed.
     pause_s: float = 0.0
     # Reactive over real power, where the meter has it.
@@ -186,6 +191,7 @@ class Signature:
         """Sum up some uses, taking little notice of strays among them."""
         power_w, power_spread = _middle_and_spread([use.power_w for use in uses])
         on_s, time_spread = _middle_and_spread([use.on_s for use in uses])
+        long_s = sorted(use.on_s for use in uses)[int(LONG_QUANTILE * len(uses))]
         ratios = [ratio for use in uses if (ratio := reactive_ratio(use.on)) is not None]
         pauses_s = sorted(use.longest_pause_s for use in uses if use.pulses > 1)
         pulsed = len(pauses_s) >= PULSED_SHARE * len(uses)
@@ -193,7 +199,8 @@ class Signature:
             power_w=power_w,
             power_spread=min(max(power_spread, LEAST_POWER_SPREAD), MOST_POWER_SPREAD),
             on_s=on_s,
-            time_spread=min(max(time_spread, LEAST_TIME_SPREAD), MOST_TIME_SPREAD),
+            short_spread=min(max(time_spread, LEAST_TIME_SPREAD), MOST_TIME_SPREAD),
+            long_spread=math.log(LONG_SLACK * long_s / on_s) / REACH,
             pause_s=min(PAUSE_SLACK * pauses_s[len(pauses_s) * 3 // 4], LONGEST_PAUSE_S)
             if pulsed
             else 0.0,
@@ -203,12 +210,12 @@ class Signature:
     @property
     def shortest_s(self) -> float:
         """Return the least time on that fits."""
-        return self.on_s * math.exp(-REACH * self.time_spread)
+        return self.on_s * math.exp(-REACH * self.short_spread)
 
     @property
     def longest_s(self) -> float:
         """Return the most time on that fits."""
-        return self.on_s * math.exp(REACH * self.time_spread)
+        return self.on_s * math.exp(REACH * self.long_spread)
 
     def power_miss(self, power_w: float) -> float:
         """Return how many spreads this power is from the usual."""
@@ -220,7 +227,8 @@ class Signature:
         miss = self.power_miss(use.power_w)
         if miss > REACH:
             return miss
-        time_miss = abs(math.log(use.on_s / self.on_s)) / self.time_spread
+        longer = math.log(use.on_s / self.on_s)
+        time_miss = max(longer / self.long_spread, -longer / self.short_spread)
         return max(miss, self._reactive_miss(use.on), time_miss)
 
     def fits(self, on: Switching, reach: float) -> bool:
