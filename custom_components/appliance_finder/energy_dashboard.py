@@ -136,7 +136,7 @@ class _Meters:
                 yield entry["stat_consumption"]
 
     def _counter(self, power: str) -> str | None:
-        found = self._survey.companion(power, Role.PLUG)
+        found = self._survey.companion(power, Role.COUNTER)
         return found[1] if found else None
 
     def _made_from(self, entity_id: str) -> list[str]:

@@ -171,13 +171,14 @@ class Survey:
     def companions(self, power: str, role: Role) -> list[tuple[Role, str]]:
         """Return the sensor that says most about a power's phase, and a plug's energy counter."""
         phase = (
-            self._companion(power, it) for it in (Role.REACTIVE, Role.APPARENT, Role.POWER_FACTOR)
+            self.companion(power, it) for it in (Role.REACTIVE, Role.APPARENT, Role.POWER_FACTOR)
         )
         found = [next(filter(None, phase), None)] if role in (Role.MAINS, Role.PLUG) else []
-        found += [self._companion(power, Role.COUNTER)] if role is Role.PLUG else []
+        found += [self.companion(power, Role.COUNTER)] if role is Role.PLUG else []
         return list(filter(None, found))
 
-    def _companion(self, power: str, role: Role) -> tuple[Role, str] | None:
+    def companion(self, power: str, role: Role) -> tuple[Role, str] | None:
+        """Return the sensor in a role that goes with a power sensor."""
         if (sensor := self.sensors.get(power)) is None:
             return None
         alone = self.is_only_power_sensor(power)
