@@ -1,8 +1,8 @@
 """Writes a configuration folder for a Home Assistant that listens on loopback and calls nobody."""
 
 import json
-import re
 import shutil
+import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -15,6 +15,13 @@ HOST = "127.0.0.1"
 SENSORS_DOMAIN = "demo_home"
 INTEGRATION = Path(__file__).parents[2] / "custom_components" / "appliance_finder"
 
+# These go online, and add an entry for themselves unless they find one. Not every release has both.
+_CALLERS = ("analytics", "marketplace")
+_LIST_COMPONENTS = (
+    "import importlib.util, os;"
+    "folder, = importlib.util.find_spec('homeassistant').submodule_search_locations;"
+    "print(*os.listdir(folder + '/components'))"
+)
 _LONG_AGO = "2026-01-01T00:00:00+00:00"
 _CLASS_AND_UNIT = {
     Role.REACTIVE: ("reactive_power", "var"),
@@ -38,9 +45,7 @@ logger:
 """
 
 
-def write_folder(
-    folder: Path, port: int, name: str, home: Home, traces: Mapping[str, Trace]
-) -> None:
+def write_folder(folder: Path, name: str, home: Home, traces: Mapping[str, Trace]) -> None:
     """Fill an empty folder. Sensor ids are entity ids, and their traces may run into the future."""
     if not INTEGRATION.is_dir():
         raise FileNotFoundError("the demo runs from a checkout of the repository: use scripts/demo")
@@ -52,7 +57,6 @@ def write_folder(
     core = {"name": name, "time_zone": str(home.time_zone), "country": "GB", "currency": "GBP"}
     (folder / "configuration.yaml").write_text(_CONFIGURATION.format(home=json.dumps(core)))
     (folder / "automations.yaml").write_text("[]\n")
-    _write_storage(folder / ".storage", port, name)
     _write_sensors(folder / SENSORS_DOMAIN, home, traces)
     write_held(folder, {})
 
@@ -70,7 +74,7 @@ def _write_sensors(folder: Path, home: Home, traces: Mapping[str, Trace]) -> Non
         device_class, unit = _CLASS_AND_UNIT.get(sensor.role, ("power", "W"))
         return {
             "entity_id": sensor.id,
-            "device": device.name or re.sub(r"^sensor\.", "", device.id),
+            "device": device.name or device.id.partition(".")[2],
             "area": device.area,
             "device_class": device_class,
             "unit": unit,
@@ -82,12 +86,14 @@ def _write_sensors(folder: Path, home: Home, traces: Mapping[str, Trace]) -> Non
     np.savez(folder / "readings.npz", allow_pickle=False, **readings)
 
 
-def _write_storage(folder: Path, port: int, name: str) -> None:
+def write_storage(folder: Path, port: int, name: str, python: Path | str) -> None:
+    """Write the settings that keep the Home Assistant in a Python's environment to itself."""
+
     def store(key: str, version: int, minor_version: int, data: object) -> None:
         stored = {"version": version, "minor_version": minor_version, "key": key, "data": data}
-        (folder / key).write_text(json.dumps(stored))
+        (folder / ".storage" / key).write_text(json.dumps(stored))
 
-    folder.mkdir()
+    (folder / ".storage").mkdir()
     # An address given in YAML is only a five-minute trial, after which it opens every interface.
     server = {
         "server_host": [HOST],
@@ -104,12 +110,9 @@ def _write_storage(folder: Path, port: int, name: str) -> None:
     store("http", 2, 2, {"stable": server, "pending": None, "yaml_migration_done": True})
     # These steps would set up the weather, radio stations and speech, all from the internet.
     store("onboarding", 4, 1, {"done": ["core_config", "analytics", "integration"]})
-    # Analytics and the Marketplace add an entry for themselves unless they find one.
-    entries = [
-        _entry("analytics", "Analytics", disabled=True),
-        _entry("marketplace", "Marketplace", disabled=True),
-        _entry(SENSORS_DOMAIN, name, disabled=False),
-    ]
+    present = subprocess.check_output([python, "-P", "-c", _LIST_COMPONENTS], text=True).split()
+    entries = [_entry(it, it.capitalize(), disabled=True) for it in _CALLERS if it in present]
+    entries.append(_entry(SENSORS_DOMAIN, name, disabled=False))
     store("core.config_entries", 1, 5, {"entries": entries})
 
 

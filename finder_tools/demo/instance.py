@@ -14,7 +14,7 @@ from ..engine.home import Home, Role
 from ..trace import Trace
 from .client import Client, RefusedError, wait_for
 from .energy import with_counters
-from .folder import HOST, INTEGRATION, SENSORS_DOMAIN, write_folder, write_held
+from .folder import HOST, INTEGRATION, SENSORS_DOMAIN, write_folder, write_held, write_storage
 
 DOMAIN = INTEGRATION.name
 USERNAME = PASSWORD = "demo"
@@ -42,7 +42,7 @@ class Instance:
         python: Path | str = sys.executable,
     ) -> None:
         """Prepare an empty folder. Port 0 is any free port."""
-        port = _free_port(port)
+        port = free_port(port)
         self.folder = folder
         self.url = f"http://{HOST}:{port}"
         self.client = Client(self.url)
@@ -51,7 +51,8 @@ class Instance:
         self._process: subprocess.Popen[bytes] | None = None
         metered = with_counters(home, traces)
         self._energy_sources = metered.sources
-        write_folder(folder, port, name, metered.home, metered.traces)
+        write_folder(folder, name, metered.home, metered.traces)
+        write_storage(folder, port, name, python)
 
     async def __aenter__(self) -> Self:
         """Start it."""
@@ -161,7 +162,7 @@ class Instance:
         return Client(self.url, lasting)
 
 
-def _free_port(port: int) -> int:
+def free_port(port: int) -> int:
     """Fail here if the port is taken: Home Assistant would fall back to other settings."""
     with socket.socket() as probe:
         probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)

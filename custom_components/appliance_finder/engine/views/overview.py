@@ -85,8 +85,7 @@ def overview(loads: Loads, suggestions: Sequence[Suggestion] = ()) -> Overview:
     return Overview(
         now=loads.state.now,
         began=loads.state.began,
-        # A zone that was named in YAML keeps its name as a subclass of str, which is not JSON.
-        time_zone="".join(str(loads.home.time_zone)),
+        time_zone=str(loads.home.time_zone),
         has_mains=bool(loads.home.with_role(Role.MAINS)),
         hourly=by_hour(hours),
         daily=by_day(hours, loads),
