@@ -6,12 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
+from ..engine.home import Home, Role, Sensor
 from ..engine.kinds import Models
 from ..engine.mains.known.inputs import KINDS
 from ..engine.units import DAY_S
 from ..network import HELD_OUT_HOME
 from ..recordings import house
-from ..replay import Replayed
+from ..replay import Replayed, merge, replay
 from ..simulate import heavy, household, small
 from ..table import print_table
 from ..trace import Trace
@@ -21,7 +22,7 @@ START = 1_767_571_200.0
 HOMES, DAYS = 20, 21
 INTERVALS_S = (10.0, 30.0, 10.0, 60.0, 15.0)
 HEAVY_PER_HOME, SMALL_PER_HOME = 3, 10
-# Channels that hold all of their appliance's use, so that taking one away leaves a home without it.
+# Channels that hold all of their appliance's use, so that as a plug each leaves a mains without it.
 REMOVABLE = {
     "redd1": ("fridge", "microwave", "dishwasher"),
     "redd2": ("fridge", "microwave", "dishwasher"),
@@ -53,11 +54,14 @@ def simulated_homes(seeds: range, days: int) -> Iterator[SimulatedHome]:
         yield SimulatedHome(Trace(times, house_w.round()).changes(), kinds)
 
 
-def without(channels: dict[str, Trace], kind: str) -> Trace:
-    """Return a real home's mains with one appliance taken out of it."""
+def beside_its_plug(channels: dict[str, Trace], kind: str, models: Models) -> bool:
+    """Return whether a kind is offered in the mains when the home's only one is on a plug."""
     start, end = channels["mains"].times[[0, -1]]
-    mains = channels["mains"].between(start, min(end, start + LONGEST_DAYS * DAY_S))
-    return Trace(mains.times, np.maximum(mains.values - channels[kind].at(mains.times), 0))
+    end = min(end, start + LONGEST_DAYS * DAY_S)
+    home = Home((Sensor("mains", Role.MAINS), Sensor(kind, Role.PLUG)))
+    readings = merge({name: channels[name].between(start, end) for name in ("mains", kind)})
+    found = replay(home, readings, models, {kind: kind}).appliances
+    return any(appliance.kind == kind and appliance.entity is None for appliance in found)
 
 
 def _offered(replayed: Replayed) -> dict[str, float]:
@@ -76,9 +80,7 @@ def print_offers(data: Path, models: Models) -> None:
     for name, kinds in REMOVABLE.items():
         channels, unseen = house(data, name), held_out_models() if name == HELD_OUT_HOME else models
         for kind in kinds:
-            wrongly[kind].append(
-                kind in _offered(replay_home({"mains": without(channels, kind)}, unseen))
-            )
+            wrongly[kind].append(beside_its_plug(channels, kind, unseen))
     rows = []
     for kind in KINDS:
         having = [offered for kinds, offered in homes if kind in kinds]
@@ -94,13 +96,13 @@ def print_offers(data: Path, models: Models) -> None:
             )
         )
     print_table(
-        f"Kinds offered in {DAYS} simulated days, and in real homes less one appliance",
+        f"Kinds offered in {DAYS} simulated days, and in real homes with it on a plug",
         (
             "Kind",
             "Simulated homes with one",
             "Median day",
             "Simulated homes without",
-            "Real homes without",
+            "Real mains without",
         ),
         rows,
     )

@@ -20,11 +20,12 @@ from .library import Library
 from .mixer import Batch, Mixer
 from .model import Block, Convolution, Level, Residual, ResidualNetwork
 
-FIRST_STEPS, FURTHER_STEPS = 40_000, 8_000
+FIRST_STEPS, FURTHER_STEPS = 22_000, 4_000
 WINDOWS_PER_STEP = 24
-LEARNING_RATE = 0.004
-# Each kind's mean power in the mixed windows, roughly, so that all count alike in the loss.
-TYPICAL_W = (35.0, 18.0, 10.0, 45.0, 35.0, 90.0, 150.0)
+LEARNING_RATE = 0.0035
+# Each slot's loss is divided by this: about its mean power in the mixed windows, so that small
+# loads count. The fridge, which every home has, counts more, and the spare slot less.
+TYPICAL_W = (25.0, 18.0, 10.0, 45.0, 35.0, 90.0, 150.0)
 # The newest bins are all that the live estimate has, so whether a kind runs counts more there.
 LIVE_BINS, LIVE_WEIGHT = 32, 3.0
 LIVE_EVERY = 6

@@ -53,6 +53,7 @@ HABITS = {
     "dryer": Habit((0.13, 0.16), scale=0.07),
     "light": Habit((0.55, 0.6), tries=7, most_uses=2),
     "electronics": Habit((0.35, 0.35), tries=2),
+    "restless": Habit((0.12, 0.12)),
     "recorded_small": Habit((0.4, 0.4), tries=3, scale=0.35),
     "recorded_large": Habit((0.3, 0.3), most_uses=3, scale=0.2),
     "element": Habit((0.22, 0.22), tries=2, most_uses=2),
@@ -273,7 +274,7 @@ class Mixer:
         if draw.random() < 0.3:
             # A current clamp reads apparent power, in which a motor looks larger while alone.
             lag = np.array([draw.uniform(0, 0.9) for _ in parts_w], np.float32)
-            total_w = np.hypot(total_w, lag @ np.minimum(parts_w, 200) + draw.uniform(-60, 100))
+            total_w = np.hypot(total_w, lag @ np.minimum(parts_w, 200) + draw.uniform(-130, 110))
         noise = rng.standard_normal((3, WINDOW_BINS), np.float32)
         drift = np.cumsum(noise[0])
         supply = (drift - drift.mean()) * draw.uniform(0, 0.0015) + noise[1] * draw.uniform(

@@ -48,6 +48,15 @@ def electronics(rng: np.random.Generator) -> Floats:
     return drawn_w
 
 
+def restless(rng: np.random.Generator) -> Floats:
+    """Return a small load that never settles, such as a workshop or a printer."""
+    count = _samples(rng, 20 * MINUTE_S, 8 * HOUR_S)
+    flicker = _wander(rng, count, log_uniform(rng, 8, 120)) > rng.uniform(-0.3, 1.2)
+    swell = np.exp(rng.uniform(0, 0.4) * _wander(rng, count, log_uniform(rng, 60, 1800)))
+    drawn_w: Floats = log_uniform(rng, 25, 500) * swell * (flicker + rng.choice([0, 0.3, 1]))
+    return drawn_w
+
+
 def element(rng: np.random.Generator) -> Floats:
     """Return a heating element that is switched on once."""
     return np.full(_samples(rng, 10, 2 * HOUR_S), log_uniform(rng, 400, 4500))
@@ -127,6 +136,7 @@ CLUTTER: dict[str, Callable[[np.random.Generator], Floats]] = {
     for maker in (
         light,
         electronics,
+        restless,
         element,
         toaster,
         handheld,

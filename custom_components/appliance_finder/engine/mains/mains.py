@@ -103,7 +103,7 @@ class Mains:
         if board.happenings or (self.available and self.live.is_due(end)):
             self._announce(end, out).review()
         remainder_w = max(bin_.remainder_w, 0.0) if seen else math.nan
-        if shares := self.known.add_bin(end, remainder_w, lent_w, out):
+        if shares := self.known.add_bin(end, remainder_w, plugs_w, lent_w, out):
             self._commit(end, shares, out)
             self._settle(end, settler.claims.end, out)
 
@@ -112,7 +112,7 @@ class Mains:
         self.settler.accounts.book_house(now, out)
         self.settler.pending += self.board.close(now)
         self.live, self.deadline = Live(), self.board.deadline
-        if shares := self.known.close(now, out):
+        if shares := self.known.close():
             self._commit(now, shares, out)
         self._settle(now, math.inf, out)
 

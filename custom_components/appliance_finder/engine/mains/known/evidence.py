@@ -20,10 +20,10 @@ class Proof:
 
 
 PROOFS = {
-    "fridge": Proof(0.2, 12.0, kept=72),
+    "fridge": Proof(0.2, 6.0, kept=72),
     "kettle": Proof(0.06, 3.0),
-    "microwave": Proof(0.08, 3.0),
-    "dishwasher": Proof(0.08, 1.5),
+    "microwave": Proof(0.08, 2.2),
+    "dishwasher": Proof(0.08, 1.1),
     "washing_machine": Proof(0.15, 1.5),
     "dryer": Proof(0.15, 1.5),
 }
@@ -88,14 +88,21 @@ class Evidence:
             sighting.resembles(wrong) for wrong in self.rejected
         )
 
+    def strength_since(self, since: float, proof: Proof) -> float:
+        """Return the strength of the runs from a time on."""
+        return _weighed([s for s in self.sightings if s.start >= since], proof)[1]
+
     def _weigh(self, proof: Proof) -> None:
-        if not self.sightings:
-            self.level_w = self.strength = 0.0
-            return
-        levels_w = np.array([s.level_w for s in self.sightings])
-        confidences = np.array([s.confidence for s in self.sightings])
-        weights = np.maximum(confidences - DOUBTFUL, 0) / (1 - DOUBTFUL)
-        alike = np.abs(levels_w - levels_w[:, None]) <= proof.spread * levels_w[:, None]
-        group = alike[np.argmax(alike @ weights)]
-        self.level_w = float(np.median(levels_w[group]))
-        self.strength = float(weights[group].sum() / proof.weight)
+        self.level_w, self.strength = _weighed(self.sightings, proof)
+
+
+def _weighed(sightings: list[Sighting], proof: Proof) -> tuple[float, float]:
+    """Return the level that the most convincing runs share, and how strong they are together."""
+    if not sightings:
+        return 0.0, 0.0
+    levels_w = np.array([s.level_w for s in sightings])
+    confidences = np.array([s.confidence for s in sightings])
+    weights = np.maximum(confidences - DOUBTFUL, 0) / (1 - DOUBTFUL)
+    alike = np.abs(levels_w - levels_w[:, None]) <= proof.spread * levels_w[:, None]
+    group = alike[np.argmax(alike @ (weights + 1e-3))]
+    return float(np.median(levels_w[group])), float(weights[group].sum() / proof.weight)

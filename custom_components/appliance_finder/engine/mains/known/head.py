@@ -9,10 +9,10 @@ from ...units import Floats32
 from .inputs import SHARES
 from .network import Estimate, sigmoid
 
-HIDDEN = 24
-STEPS, BATCH, LEARNING_RATE = 400, 256, 0.006
+HIDDEN = 16
+STEPS, BATCH, LEARNING_RATE = 600, 256, 0.006
 # Pulls the head towards no correction, which is the shipped model.
-DECAY = 0.3
+DECAY = 1.0
 # The head also sees the means of the features over this many bins before and after.
 CONTEXT_BINS = 24
 
@@ -97,4 +97,5 @@ class Head:
                 mean += (gradient - mean) * max(0.1, 1 / step)
                 square += (gradient * gradient - square) * max(0.01, 1 / step)
                 weight -= rate * (mean / (np.sqrt(square) + 1e-6) + DECAY * weight)
-        return cls(hidden, output)
+        # Half precision is plenty, and stores in half the space.
+        return cls(*(weight.astype(np.float16).astype(np.float32) for weight in (hidden, output)))

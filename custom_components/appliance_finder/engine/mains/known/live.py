@@ -1,89 +1,163 @@
 """Announces a washer's, dishwasher's or dryer's programme while it runs."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Container
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from ...reports import EventType, Noticed, Report, Run
 from ...units import BIN_S, MINUTE_S, Floats32
-from .spans import RunShape, as_run
-from .track import Share
+from .heating import Heating
+from .inputs import KINDS
+from .network import Network
+from .roster import Roster
+from .series import Series
+from .spans import PROGRAMMES, as_run
+from .track import Share, Track
 
-TICK_BINS = 6
+TICK_BINS = int(3 * MINUTE_S / BIN_S)
 # A start needs the network to have been this sure for this long: a kettle is over by then.
 SURE, SURE_BINS = 0.85, int(8 * MINUTE_S / BIN_S)
+# Hindsight can make it so, about bins up to this old.
+LATEST_BINS = int(20 * MINUTE_S / BIN_S)
 RUNNING = 0.5
 # A programme is over when it has seemed so for this long.
 QUIET_BINS = int(9 * MINUTE_S / BIN_S)
-# A start was false if, looking back, the network believes in it less than this.
-BELIEVED = 0.6
-# Nothing can have started while the mains has moved less than a drum motor does.
+# A start was false if, looking back, the network was never this sure of it.
+BELIEVED = 0.7
+# Nothing can have started while the mains has risen less than a drum motor makes it.
 STIR_W, STIR_BINS = 250.0, int(15 * MINUTE_S / BIN_S)
-
-
-def stirring(mains_w: Floats32) -> bool:
-    """Return whether the newest bins of a window could hold a programme."""
-    return bool(np.nanmax(mains_w[-STIR_BINS:]) - np.nanmin(mains_w[-4 * STIR_BINS :]) > STIR_W)
 
 
 @dataclass(slots=True)
 class Programme:
-    """The live state of one load."""
+    """An announced run."""
 
-    # The open run's first bin, and its power from then until it was last seen at work.
-    start: int | None = None
-    so_far_w: Floats32 | None = None
-    power_w: float = 0.0
-    # Work before this bin has been announced.
-    announced_until: int = 0
+    start: int
+    # Its power from its first bin until it was last seen at work, and now.
+    so_far_w: Floats32
+    power_w: float
 
-    def current(self, now: float) -> Run | None:
-        """Return the announced run so far."""
-        if self.start is None or self.so_far_w is None:
-            return None
-        run = as_run(self.start, self.so_far_w)
-        return replace(run, end=max(now, run.end))
+    @property
+    def run(self) -> Run:
+        """Return it as far as it has got."""
+        return as_run(self.start, self.so_far_w)
 
-    def update(self, load: str, shape: RunShape, end: int, share: Share, out: list[Report]) -> None:
-        """Take the estimate for the window that ends now, at bin `end`."""
-        offset = end - len(share.running)
-        unannounced = max(self.announced_until - offset, 0)
-        active = share.running > RUNNING
-        active[:unannounced] = False
-        if self.start is None or self.so_far_w is None:
-            latest = share.running[unannounced:][-SURE_BINS:]
-            if len(latest) == SURE_BINS and latest.mean() > SURE:
-                first = shape.spans(active)[-1][0]
-                if share.power_w[first:].sum() * BIN_S >= shape.least_ws / 2:
-                    self.start, self.so_far_w = offset + first, share.power_w[first:].copy()
-                    self.power_w = float(share.power_w[-2:].mean())
-                    out.append(
-                        Noticed(
-                            load, EventType.STARTED, end * BIN_S, as_run(self.start, self.so_far_w)
-                        )
-                    )
+
+@dataclass(frozen=True, slots=True)
+class _Subject:
+    """A load to listen for, and the best record of its past."""
+
+    track: Track
+    level_w: float
+    past: Series
+
+    def may_heat_again(self, run_w: Floats32, mains_w: Floats32) -> bool:
+        if self.track.kind != "dishwasher":
+            return False
+        heating = Heating.learn(self.past.power_w, self.level_w)
+        return heating is not None and not heating.is_over(run_w, mains_w)
+
+
+@dataclass(slots=True)
+class Listener:
+    """Runs the network on the newest bins, every few minutes while anything stirs."""
+
+    programmes: dict[str, Programme] = field(default_factory=dict)
+    # For each load, the bin before which its work has been announced.
+    closed_at: dict[str, int] = field(default_factory=dict)
+
+    def current(self, load: str, now: float) -> Run | None:
+        """Return a load's announced run so far."""
+        programme = self.programmes.get(load)
+        return replace(programme.run, end=now) if programme else None
+
+    def power_w(self, load: str) -> float:
+        """Return what a load draws."""
+        return self.programmes[load].power_w if load in self.programmes else 0.0
+
+    def forget(self, load: str) -> None:
+        """Stop listening for a load."""
+        self.programmes.pop(load, None)
+        self.closed_at.pop(load, None)
+
+    def listen(
+        self, network: Network, roster: Roster, end: int, mains_w: Floats32, out: list[Report]
+    ) -> None:
+        """Take the window that ends now, at bin `end`."""
+        risen_w = np.nanmax(mains_w[-STIR_BINS:]) - np.nanmin(mains_w[-4 * STIR_BINS :])
+        if not self.programmes and risen_w <= STIR_W:
             return
-        first = max(self.start - offset, 0)
-        (working,) = active[first:].nonzero()
-        last = first + int(working[-1]) + 1 if len(working) else first
-        if len(working):
-            older_w = np.zeros(offset + first - self.start, np.float32)
-            older_w[: len(self.so_far_w)] = self.so_far_w[: len(older_w)]
-            self.so_far_w = np.concatenate([older_w, share.power_w[first:last]])
-        self.power_w = float(share.power_w[-2:].mean())
-        if len(active) - last >= QUIET_BINS:
-            # A run that began before this window has outlasted any mistake.
-            believed = self.start < offset or (
-                last > first and share.running[first:last].mean() > BELIEVED
-            )
-            real = believed and shape.fits(self.so_far_w)
-            self._close(load, EventType.FINISHED if real else EventType.CANCELLED, end, out)
+        waiting = _subjects(roster, self.programmes)
+        # A load whose kind was corrected in mid-run is no longer announced from here.
+        loads = {subject.track.load for subject in waiting}
+        self.programmes = {load: it for load, it in self.programmes.items() if load in loads}
+        while waiting:
+            # One pass serves one load of each kind.
+            slots = {KINDS.index(subject.track.kind): subject for subject in waiting}
+            waiting = [it for it in waiting if slots[KINDS.index(it.track.kind)] is not it]
+            levels_w = roster.levels_w()
+            levels_w[list(slots)] = [subject.level_w for subject in slots.values()]
+            estimate = network.window(mains_w, levels_w)
+            power_w, running = estimate.power_w, estimate.running
+            for slot, subject in slots.items():
+                share = Share(power_w[:, slot], running[:, slot])
+                if subject.track.load in self.programmes:
+                    self._continue(subject, end, share, mains_w, out)
+                else:
+                    self._begin(subject.track, end, share, out)
 
-    def cancel(self, load: str, end: int, out: list[Report]) -> None:
-        """Withdraw the announced run, if there is one."""
-        self._close(load, EventType.CANCELLED, end, out)
+    def _begin(self, track: Track, end: int, share: Share, out: list[Report]) -> None:
+        share = share[max(len(share.running) - (end - self.closed_at.get(track.load, 0)), 0) :]
+        if len(share.running) < SURE_BINS or _surest(share.running[-LATEST_BINS:]) <= SURE:
+            return
+        so_far_w = share.power_w[track.shape.spans(share.running > RUNNING)[-1][0] :].copy()
+        if so_far_w.sum() * BIN_S >= track.shape.least_ws / 2:
+            programme = Programme(end - len(so_far_w), so_far_w, _now_w(share))
+            self.programmes[track.load] = programme
+            out.append(Noticed(track.load, EventType.STARTED, end * BIN_S, programme.run))
 
-    def _close(self, load: str, event: EventType, end: int, out: list[Report]) -> None:
-        if self.start is not None and self.so_far_w is not None:
-            out.append(Noticed(load, event, end * BIN_S, as_run(self.start, self.so_far_w)))
-        self.start, self.so_far_w, self.power_w, self.announced_until = None, None, 0.0, end
+    def _continue(
+        self, subject: _Subject, end: int, share: Share, mains_w: Floats32, out: list[Report]
+    ) -> None:
+        track, programme = subject.track, self.programmes[subject.track.load]
+        # How much of the run is older than the window.
+        older = end - len(share.running) - programme.start
+        share = share[max(-older, 0) :]
+        programme.power_w = _now_w(share)
+        # After an outage longer than the window, any work in it is another run.
+        if older <= len(programme.so_far_w):
+            run_w = np.concatenate([programme.so_far_w[: max(older, 0)], share.power_w])
+            (working,) = (share.running > RUNNING).nonzero()
+            idle_bins = len(share.running) - (int(working[-1]) + 1 if len(working) else 0)
+            if len(working):
+                programme.so_far_w = run_w[: len(run_w) - idle_bins]
+            if idle_bins < QUIET_BINS or subject.may_heat_again(run_w, mains_w):
+                return
+        # A run that began before the window has outlasted any mistake.
+        believed = older > 0 or _surest(share.running) > BELIEVED
+        real = believed and track.shape.fits(programme.so_far_w)
+        event = EventType.FINISHED if real else EventType.CANCELLED
+        out.append(Noticed(track.load, event, end * BIN_S, programme.run))
+        del self.programmes[track.load]
+        self.closed_at[track.load] = end
+
+
+def _subjects(roster: Roster, announced: Container[str]) -> list[_Subject]:
+    loans = [loan for loan in roster.followed if loan.track.kind in PROGRAMMES]
+    subjects = [_Subject(it.track, float(it.levels_w[it.slot]), it.plug) for it in loans]
+    taken = {loan.track.kind for loan in loans if not loan.has_twin}
+    for track in roster.kinds.values():
+        free = track.kind in PROGRAMMES and track.kind not in taken and roster.believes(track)
+        if free or track.load in announced:
+            subjects.append(_Subject(track, track.evidence.level_w, track.booked))
+    return subjects
+
+
+def _surest(running: Floats32) -> float:
+    """Return the highest probability that was kept up for SURE_BINS."""
+    return float(np.convolve(running, np.ones(SURE_BINS), "valid").max()) / SURE_BINS
+
+
+def _now_w(share: Share) -> float:
+    return float(share.power_w[-2:].mean())

@@ -15,10 +15,11 @@ from .track import Share, Track
 # Fitting is the heaviest thing that the mains does. It is repeated when the plug has been seen for
 # twice as long, and in the end once a month.
 FIRST_FIT_BINS, RAREST_FIT_BINS = 2 * BINS_PER_DAY, 28 * BINS_PER_DAY
-# A personal head must beat the shipped one by this much energy F1, on days it was not fitted on.
+# A personal head must beat the shipped one by this much energy F1 on each of two sets of days,
+# having been fitted on the other.
 MARGIN = 0.01
 # The plug's runs are also laid over other hours of the mains, until there are this many bins.
-LESSON_BINS, MOST_COPIES = 12 * BINS_PER_DAY, 4
+LESSON_BINS, MOST_COPIES = 36 * BINS_PER_DAY, 10
 STANDBY_MOST_W = 15.0
 
 
@@ -33,10 +34,14 @@ class Loan:
     """A load that has been lent a plug."""
 
     track: Track
+    # The bin from which its plug has been reporting.
+    lent_at: int = 0
     # The plug's power: settled bins, and those since.
     plug: Series = field(default_factory=Series)
     newest_w: list[float] = field(default_factory=list)
     followed: bool = False
+    # Whether the mains held another appliance of its kind while it was on the plug.
+    has_twin: bool = False
     # What the network is told of the home when it looks for this load.
     levels_w: Floats32 = field(default_factory=lambda: np.zeros(SLOTS, np.float32))
     standby_w: float = 0.0
@@ -118,19 +123,21 @@ class Loan:
             Head.fit(self._lesson(network, *fold, first))
             for fold, first in zip(folds, seen, strict=True)
         ]
-        truth_w = np.concatenate([work_w for work_w, _ in folds]) + self.standby_w
+        truths_w = [work_w + self.standby_w for work_w, _ in folds]
 
-        def quality(*by_fold: Head | None) -> float:
-            shares = [
-                self._share(estimate, work_w + rest_w, head).power_w
+        def scores(*by_fold: Head | None) -> Floats:
+            """Return the energy F1 of each fold, and then of both."""
+            found_w = [
+                self._share(estimate, work_w + rest_w, head).power_w + self.standby_w
                 for estimate, (work_w, rest_w), head in zip(seen, folds, by_fold, strict=True)
             ]
-            return energy_f1(np.concatenate(shares) + self.standby_w, truth_w)
+            both = energy_f1(np.concatenate(found_w), np.concatenate(truths_w))
+            return np.array([*map(energy_f1, found_w, truths_w, strict=True), both])
 
-        shipped, personal = quality(None, None), quality(*reversed(heads))
-        self.quality = shipped
-        if personal > shipped + MARGIN:
-            self.head, self.quality = heads[0].averaged(heads[1]), personal
+        shipped, personal = scores(None, None), scores(*reversed(heads))
+        self.quality = float(shipped[-1])
+        if (personal > shipped + MARGIN).all():
+            self.head, self.quality = heads[0].averaged(heads[1]), float(personal[-1])
 
     def _lesson(
         self, network: Network, work_w: Floats32, rest_w: Floats32, seen: Estimate

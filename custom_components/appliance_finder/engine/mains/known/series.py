@@ -17,7 +17,7 @@ def bin_at(time: float) -> int:
 
 @dataclass(slots=True)
 class Series:
-    """The newest KEPT_BINS bins, in whole watts so that they store small. NaN is unknown."""
+    """The newest bins, in whole watts so that they store small. NaN is unknown."""
 
     start: int = 0
     power_w: Floats32 = field(default_factory=lambda: np.zeros(0, np.float32))
@@ -37,10 +37,10 @@ class Series:
             ]
         return found
 
-    def put(self, start: int, power_w: Floats | Floats32) -> None:
+    def put(self, start: int, power_w: Floats | Floats32, kept_bins: int = KEPT_BINS) -> None:
         """Set some bins, and forget those that are then too old."""
         end = max(start + len(power_w), self.end)
-        first = max(min(start, self.start) if len(self.power_w) else start, end - KEPT_BINS)
+        first = max(min(start, self.start) if len(self.power_w) else start, end - kept_bins)
         self.start, self.power_w = first, self.get(first, end)
         kept_w = np.floor(power_w[max(first - start, 0) :])
         at = max(start - first, 0)

@@ -1,6 +1,6 @@
 """One load's settled estimate: what is booked to it, and how that is cut into runs."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -8,11 +8,17 @@ from ...reports import Booked, Report, Settled
 from ...units import BIN_S, BINS_PER_HOUR, Floats32
 from .evidence import PROOFS, Evidence, Proof, Sighting
 from .series import Series
-from .spans import ANY_SHAPE, EDGE_BINS, RUN_SHAPES, RunShape, as_run, level_w
+from .spans import ANY_SHAPE, EDGE_BINS, RUN_SHAPES, WORKING_W, RunShape, as_run, level_w
 
 RUNNING = 0.4
 # Two fridges can overlap all day. A run this long is cut, which also bounds what is held.
 LONGEST_RUN_BINS = 8 * BINS_PER_HOUR
+# A run is an echo if the plugs draw more than just before and after it, for this much of its time,
+# and by this much of its energy.
+ECHO_MARGIN_BINS, ECHO_TIME, ECHO_ENERGY = 20, 0.6, 0.3
+# A hob, or a car charger under passing cloud, makes bursts that look like these kinds.
+BURSTS = ("kettle", "microwave")
+CROWD_BINS, CROWD_W = BINS_PER_HOUR // 2, 450.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +30,40 @@ class Share:
 
     def __getitem__(self, bins: slice) -> Share:
         return Share(self.power_w[bins], self.running[bins])
+
+    def lowered(self, power_w: Floats32) -> Share:
+        """Return it with less power. Where most of that is gone, it was not running."""
+        return Share(power_w, self.running * (power_w >= self.power_w / 2))
+
+
+@dataclass(slots=True)
+class History:
+    """What the plugs left of the mains, and for the last hours what they drew together."""
+
+    mains: Series = field(default_factory=Series)
+    plugs: Series = field(default_factory=Series)
+
+    def put(self, start: int, remainder_w: list[float], plugs_w: list[float]) -> None:
+        """Store some bins."""
+        self.mains.put(start, np.array(remainder_w))
+        self.plugs.put(start, np.array(plugs_w), 2 * LONGEST_RUN_BINS)
+
+    def is_crowded(self, start: int, power_w: Floats32) -> bool:
+        """Return whether so much else went on around a short run that it could be part of that."""
+        mains_w = self.mains.get(start - CROWD_BINS, start + len(power_w) + CROWD_BINS)
+        others_w = np.nanmean(mains_w) - np.nanmin(mains_w) - power_w.sum() / len(mains_w)
+        return bool(others_w > CROWD_W)
+
+    def is_echo(self, start: int, power_w: Floats32) -> bool:
+        """Return whether the plugs rose for just this run.
+
+        A plug never cancels its appliance exactly, and what is left has that appliance's rhythm.
+        """
+        margin = max(min(len(power_w) // 4, ECHO_MARGIN_BINS), EDGE_BINS + 1)
+        plugs_w = np.nan_to_num(self.plugs.get(start - margin, start + len(power_w) + margin))
+        beside_w = max(plugs_w[:margin].min(), plugs_w[-margin:].min())
+        during_w = plugs_w[margin:-margin] - beside_w
+        return bool(during_w.sum() > ECHO_ENERGY * power_w.sum() and np.mean(during_w > WORKING_W) > ECHO_TIME)
 
 
 @dataclass(slots=True)
@@ -62,13 +102,13 @@ class Track:
             keep[start:end] = True
         return Share(share.power_w * keep, share.running * keep)
 
-    def book(self, start: int, share: Share, mains: Series, out: list[Report]) -> None:
+    def book(self, start: int, share: Share, history: History, out: list[Report]) -> None:
         """Book the next bins, and settle the runs that are then over."""
         if start != self.booked.end:
-            self.settle(mains, out, final=True)
+            self.settle(history, out, final=True)
         self.rebook(start, share.power_w, out)
         self.unsettled = np.concatenate([self.unsettled, share.running])
-        self.settle(mains, out, final=False)
+        self.settle(history, out, final=False)
 
     def rebook(self, start: int, power_w: Floats32, out: list[Report]) -> None:
         """Make these the powers of some bins, whatever was booked before."""
@@ -77,11 +117,18 @@ class Track:
         if change_w.any():
             out.append(Booked(self.load, start * BIN_S, change_w.astype(np.float64)))
 
+    def withdraw(self, since: int, history: History, out: list[Report]) -> None:
+        """Take back what was booked from a bin on, and stop booking."""
+        start = min(max(since, self.booked.start), self.booked.end)
+        self.rebook(start, np.zeros(self.booked.end - start, np.float32), out)
+        self.settle(history, out, final=True)
+        self.booked = Series()
+
     def booked_w(self, start: int, end: int) -> Floats32:
         """Return what is booked in some bins."""
         return np.nan_to_num(self.booked.get(start, end), copy=False)
 
-    def settle(self, mains: Series, out: list[Report], *, final: bool) -> None:
+    def settle(self, history: History, out: list[Report], *, final: bool) -> None:
         """Report the runs that cannot resume. None can when it is `final`."""
         running, shape = self.unsettled, self.shape
         offset, done = self.booked.end - len(running), len(running)
@@ -94,9 +141,17 @@ class Track:
             power_w = self.booked_w(*edges)
             if shape.fits(power_w[: end - start]):
                 out.append(Settled(self.load, as_run(offset + start, power_w[: end - start])))
-                found = _sighting(offset + start, running[start:end], power_w, mains.get(*edges))
+                found = _sighting(
+                    offset + start, running[start:end], power_w, history.mains.get(*edges)
+                )
+                if self._is_doubtful(history, offset + start, power_w[: end - start]):
+                    found = replace(found, confidence=0.0)
                 self.evidence.add(found, self.proof)
         self.unsettled = running[done:].copy()
+
+    def _is_doubtful(self, history: History, start: int, power_w: Floats32) -> bool:
+        crowded = self.kind in BURSTS and history.is_crowded(start, power_w)
+        return crowded or history.is_echo(start, power_w)
 
 
 def _sighting(start: int, running: Floats32, power_w: Floats32, mains_w: Floats32) -> Sighting:
