@@ -17,18 +17,18 @@ class Proof:
     # How much their weights must add up to.
     weight: float
     kept: int = 40
+    # A run that the network is no surer of than this weighs nothing. A certain one weighs one.
+    doubtful: float = 0.7
 
 
 PROOFS = {
     "fridge": Proof(0.2, 6.0, kept=72),
     "kettle": Proof(0.06, 3.0),
-    "microwave": Proof(0.08, 2.2),
+    "microwave": Proof(0.08, 2.6, doubtful=0.55),
     "dishwasher": Proof(0.08, 1.1),
     "washing_machine": Proof(0.15, 1.5),
     "dryer": Proof(0.15, 1.5),
 }
-# A run that the network is no surer of than this is no evidence.
-DOUBTFUL = 0.7
 REMEMBERED_S = 30 * DAY_S
 MOST_REJECTED = 8
 
@@ -102,7 +102,7 @@ def _weighed(sightings: list[Sighting], proof: Proof) -> tuple[float, float]:
         return 0.0, 0.0
     levels_w = np.array([s.level_w for s in sightings])
     confidences = np.array([s.confidence for s in sightings])
-    weights = np.maximum(confidences - DOUBTFUL, 0) / (1 - DOUBTFUL)
+    weights = np.maximum(confidences - proof.doubtful, 0) / (1 - proof.doubtful)
     alike = np.abs(levels_w - levels_w[:, None]) <= proof.spread * levels_w[:, None]
     group = alike[np.argmax(alike @ (weights + 1e-3))]
     return float(np.median(levels_w[group])), float(weights[group].sum() / proof.weight)

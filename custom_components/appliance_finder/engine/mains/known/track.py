@@ -63,7 +63,10 @@ class History:
         plugs_w = np.nan_to_num(self.plugs.get(start - margin, start + len(power_w) + margin))
         beside_w = max(plugs_w[:margin].min(), plugs_w[-margin:].min())
         during_w = plugs_w[margin:-margin] - beside_w
-        return bool(during_w.sum() > ECHO_ENERGY * power_w.sum() and np.mean(during_w > WORKING_W) > ECHO_TIME)
+        return bool(
+            during_w.sum() > ECHO_ENERGY * power_w.sum()
+            and np.mean(during_w > WORKING_W) > ECHO_TIME
+        )
 
 
 @dataclass(slots=True)
