@@ -124,7 +124,7 @@ class Starts:
 
 
 def live_starts(truth: Truth, replayed: Replayed, kinds: Sequence[str]) -> list[Starts]:
-    """Score `started`. One that is later cancelled, or a second in one run, counts as false."""
+    """Score `started`. One outside a run, or a second in one run, counts as false."""
     found = cards(truth, replayed)
     scores = []
     for kind in (kind for kind in kinds if kind in truth.runs and truth.is_large(kind)):

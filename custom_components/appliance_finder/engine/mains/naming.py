@@ -17,6 +17,7 @@ POWER_EDGE = 0.1
 TIME_EDGE = 0.25
 # The likelihood of a load that is none of the kinds: a little under that of the vaguest kind.
 UNKNOWN_DENSITY = 0.04
+PROGRAMME_DENSITY = 0.1
 # Uses this close together are cycles of a room's or a tank's thermostat.
 CYCLE_GAP_S = 20 * MINUTE_S
 # The odds on a kind whose manner of running is doubtful, or wrong.
@@ -74,6 +75,10 @@ def name_load(uses: Sequence[Use], table: KindTable, odds: Mapping[str, float]) 
     weights = {
         name: _likelihood(kind, habits) * odds.get(name, 1.0) for name, kind in table.kinds.items()
     }
+    for name, kind_odds in odds.items():
+        # A programme has no one block, so the other evidence is all that there is.
+        if table.kinds[name].block_w is None:
+            weights[name] = PROGRAMME_DENSITY * max(kind_odds - 1, 0.0) ** 2
     weights[UNKNOWN] = UNKNOWN_DENSITY
     total = sum(weights.values())
     best = sorted(weights, key=weights.__getitem__, reverse=True)[:3]
