@@ -6,6 +6,7 @@ from typing import Any
 import probatio
 from homeassistant.config_entries import ConfigEntryState, ConfigSubentryFlow, SubentryFlowResult
 from homeassistant.const import CONF_NAME
+from homeassistant.data_entry_flow import AbortFlow
 from homeassistant.exceptions import ServiceValidationError
 
 from .const import CONF_AREA, CONF_KIND, CONF_PLUG
@@ -33,14 +34,14 @@ class ApplianceFlow(ConfigSubentryFlow):
 
     @property
     def _finder(self) -> Finder:
-        return get_finder(self.hass)
+        if self._get_entry().state is not ConfigEntryState.LOADED:
+            raise AbortFlow("not_loaded")
+        if not (finder := get_finder(self.hass)).ready.is_set():
+            raise AbortFlow("reading_history")
+        return finder
 
     async def async_step_user(self, user_input: dict[str, Any] | None = None) -> SubentryFlowResult:
         """Offer the ways that this home's sensors allow."""
-        if self._get_entry().state is not ConfigEntryState.LOADED:
-            return self.async_abort(reason="not_loaded")
-        if not self._finder.ready.is_set():
-            return self.async_abort(reason="reading_history")
         home = self._finder.sources.home
         if not home.with_role(Role.MAINS):
             return await self.async_step_plug()
@@ -124,14 +125,13 @@ class ApplianceFlow(ConfigSubentryFlow):
         self, user_input: dict[str, Any] | None = None
     ) -> SubentryFlowResult:
         """Correct the kind."""
-        if self._get_entry().state is not ConfigEntryState.LOADED:
-            return self.async_abort(reason="not_loaded")
+        finder = self._finder
         subentry = self._get_reconfigure_subentry()
         if user_input is not None:
             key = subentry.unique_id or ""
-            await self._finder.appliances.async_change_kind(key, user_input[CONF_KIND])
+            await finder.appliances.async_change_kind(key, user_input[CONF_KIND])
             return self.async_abort(reason="reconfigure_successful")
-        fields = kind_field(self._finder, [subentry.data[CONF_KIND]])
+        fields = kind_field(finder, [subentry.data[CONF_KIND]])
         return self.async_show_form(step_id="reconfigure", data_schema=probatio.Schema(fields))
 
     async def _async_look(self) -> Switching | Unseen:

@@ -1,6 +1,8 @@
 """Keeps the engine's appliances and the entry's subentries and devices in step."""
 
 import asyncio
+from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime
 from types import MappingProxyType
 from typing import TYPE_CHECKING
@@ -12,7 +14,16 @@ from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers.event import async_call_later
 
 from .const import APPLIANCE, CONF_KIND, CONF_PLUG, DOMAIN
-from .engine.commands import Adopt, ChangeKind, Confirm, Forget, Merge, NamePlug, TeachLoad
+from .engine.commands import (
+    Adopt,
+    ChangeKind,
+    CommandError,
+    Confirm,
+    Forget,
+    Merge,
+    NamePlug,
+    TeachLoad,
+)
 from .engine.suggestions import Suggestion
 from .sources import area_id
 from .worker import Worker
@@ -34,7 +45,8 @@ class Appliances:
         self._entry = finder.entry
         # Held while the engine and the subentries disagree on purpose.
         self._lock = asyncio.Lock()
-        self._titles = self._subentry_titles()
+        # The names as they were when the devices were last described.
+        self._titles: dict[str, str] = {}
 
     def subentries(self) -> dict[str, ConfigSubentry]:
         """Return each appliance's subentry."""
@@ -67,7 +79,9 @@ class Appliances:
         self, command: Confirm | NamePlug | TeachLoad, name: str | None, area: str | None
     ) -> str:
         """Make an appliance, and return its id. It is named for its kind, unless given a name."""
-        return (await self._async_add([(command, name, area)]))[0]
+        title = (name or "").strip() or self._finder.words.name(command.kind)
+        (key,) = await self._async_add(lambda worker: {worker.add(command, title): area})
+        return key
 
     def sure(self) -> list[Suggestion]:
         """Return the suggestions that can be added without asking."""
@@ -76,9 +90,18 @@ class Appliances:
 
     async def async_add_sure(self) -> list[str]:
         """Add every suggestion that it is sure of, and return their ids."""
-        await self._finder.ready.wait()
-        additions = [(Confirm(it.id, it.kind), None, self.area_of(it.plug)) for it in self.sure()]
-        return await self._async_add(list(additions))
+        sure = [(it, self.area_of(it.plug)) for it in self.sure()]
+
+        def work(worker: Worker) -> dict[str, str | None]:
+            areas = {}
+            for it, area in sure:
+                # One may have been withdrawn since it was shown.
+                with suppress(CommandError):
+                    name = self._finder.words.name(it.kind)
+                    areas[worker.add(Confirm(it.id, it.kind), name)] = area
+            return areas
+
+        return await self._async_add(work)
 
     async def async_change_kind(self, key: str, kind: str) -> None:
         """Correct an appliance's kind."""
@@ -107,13 +130,19 @@ class Appliances:
         subentries = self.subentries()
 
         def work(worker: Worker) -> dict[str, str]:
+            state = worker.engine.state
             for key, subentry in subentries.items():
-                if key not in worker.engine.state.appliances:
+                if key not in state.appliances and not state.owner(key):
                     worker.command(Adopt(key, subentry.data[CONF_KIND], subentry.data[CONF_PLUG]))
             worker.raise_totals()
             return dict(worker.journal.new_names)
 
         new_names = await self._finder.runner.async_work(work)
+        for key in subentries.keys() - self._finder.view.appliances.keys():
+            # It was merged into another.
+            self._hass.config_entries.async_remove_subentry(
+                self._entry, subentries[key].subentry_id
+            )
         for key, name in new_names.items():
             if key not in subentries and key in self._finder.view.appliances:
                 self._async_create(key, name, None)
@@ -124,26 +153,22 @@ class Appliances:
         self._entry.async_on_unload(self._entry.add_update_listener(self._async_entry_changed))
         await self._async_entry_changed()
 
-    async def _async_add(
-        self, additions: list[tuple[Confirm | NamePlug | TeachLoad, str | None, str | None]]
-    ) -> list[str]:
-        names = [
-            (name or "").strip() or self._finder.words.name(it.kind) for it, name, _ in additions
-        ]
+    async def _async_add(self, work: Callable[[Worker], dict[str, str | None]]) -> list[str]:
+        """Give a subentry and a device to what the work adds. It returns their areas, by id."""
 
-        def work(worker: Worker) -> list[str]:
-            return [
-                worker.add(command, name)
-                for (command, _, _), name in zip(additions, names, strict=True)
-            ]
+        def named(worker: Worker) -> list[tuple[str, str, str | None]]:
+            return [(key, worker.journal.new_names[key], it) for key, it in work(worker).items()]
 
         async with self._lock:
-            keys = await self._finder.async_work(work)
-            for key, name, (_, _, area) in zip(keys, names, additions, strict=True):
+            added = await self._finder.async_work(named)
+            for key, name, area in added:
                 self._async_create(key, self.free_name(name), area)
+                await self._finder.cards.async_bring_back(key)
+                # Each makes several entities, so let the rest of Home Assistant have a turn.
+                await asyncio.sleep(0)
+        keys = [key for key, _, _ in added]
         self._async_confirm_stored_later(keys)
-        for key in keys:
-            await self._finder.cards.async_bring_back(key)
+        self._finder.async_refresh()
         return keys
 
     @callback
@@ -160,7 +185,6 @@ class Appliances:
         device = self._async_describe(key)
         if area:
             dr.async_get(self._hass).async_update_device(device.id, area_id=area)
-        self._finder.async_refresh()
 
     @callback
     def _async_describe(self, key: str) -> dr.DeviceEntry:
@@ -190,13 +214,15 @@ class Appliances:
 
     async def _async_entry_changed(self, *_: object) -> None:
         async with self._lock:
+            titles = self._subentry_titles()
             for key, status in self._finder.view.appliances.items():
-                if key in self.subentries():
-                    self._async_describe(key)
+                if key in titles:
+                    if titles[key] != self._titles.get(key):
+                        self._async_describe(key)
                     continue
                 # Ignored first, so that it is never suggested in between.
                 title = self._titles.get(key) or self._finder.words.name(status.kind)
                 for load in status.loads:
                     await self._finder.cards.async_ignore(load, title)
                 await self._finder.async_command(Forget(key))
-            self._titles = self._subentry_titles()
+            self._titles = titles

@@ -12,7 +12,9 @@ from homeassistant.core import HomeAssistant
 from homeassistant.helpers.recorder import get_instance, session_scope
 from homeassistant.util.dt import utc_from_timestamp
 from sqlalchemy import func, select
+from sqlalchemy.exc import SQLAlchemyError
 
+from .const import LOGGER
 from .engine.home import Reading
 from .engine.units import DAY_S, HOUR_S, MINUTE_S
 from .sources import Sources
@@ -38,10 +40,24 @@ async def async_read_history(
     Time in which nothing was recorded comes out as unavailable.
     """
     sensors = [sensor.id for sensor in sources.home.sensors]
-    if not has_recorder(hass) or (since and since < until - _FURTHEST_BACK_S):
-        yield [(since, sensor, None) for sensor in sensors if since], 0.0
-    if not has_recorder(hass) or not sources.entity_ids:
-        return
+    if since and since < until - _FURTHEST_BACK_S:
+        yield [(since, sensor, None) for sensor in sensors], 0.0
+    reached = since
+    if has_recorder(hass) and sources.entity_ids:
+        try:
+            async for readings, end, done in _async_batches(hass, sources, since, until):
+                yield readings, done
+                reached = end
+        except SQLAlchemyError as error:
+            LOGGER.error("Carrying on without the rest of the history: %s", error)
+    if reached and reached < until:
+        yield [(reached, sensor, None) for sensor in sensors], 1.0
+
+
+async def _async_batches(
+    hass: HomeAssistant, sources: Sources, since: float | None, until: float
+) -> AsyncIterator[tuple[list[Reading], float, float]]:
+    sensors = [sensor.id for sensor in sources.home.sensors]
     recorder = get_instance(hass)
     await recorder.async_block_till_done()
     oldest, outages = await recorder.async_add_executor_job(_coverage, hass)
@@ -58,7 +74,7 @@ async def async_read_history(
         if stops := [time for time in outages if start <= time < end]:
             readings += [(time, sensor, None) for time in stops for sensor in sensors]
             readings.sort(key=itemgetter(0))
-        yield readings, (end - first) / (until - first)
+        yield readings, end, (end - first) / (until - first)
         span_s = min(span_s * min(_BATCH_ROWS / (len(readings) + 1), 4), 6 * HOUR_S)
         start = end
 

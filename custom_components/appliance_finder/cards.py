@@ -1,6 +1,5 @@
 """Shows suggestions as Discovered cards. Home Assistant's ignored entries record Ignore."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from homeassistant.config_entries import (
@@ -78,12 +77,10 @@ class Cards:
             await self._hass.config_entries.async_remove(entry.entry_id)
 
     @callback
-    def async_show(self, suggestions: Sequence[Suggestion]) -> None:
-        """Make the cards match these suggestions."""
+    def async_show(self) -> None:
+        """Make the cards match the suggestions."""
         flows = self._hass.config_entries.flow
-        ignored = self.ignored()
-        ready = self._finder.ready.is_set()
-        wanted = [it for it in suggestions if ready and it.id not in ignored][:_KEPT_WITHIN]
+        wanted = self.waiting()[:_KEPT_WITHIN] if self._finder.ready.is_set() else []
         missing = {it.id: it for it in wanted}
         shown = 0
         for flow in flows.async_progress_by_handler(

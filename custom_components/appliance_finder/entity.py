@@ -27,9 +27,8 @@ class FinderEntity(Entity):
         self.entity_description = description
         self._attr_unique_id = f"{key}_{description.key}"
         self._shown: tuple[Any, ...] = ()
-        if key in finder.appliances.subentries():
-            name = finder.appliances.subentries()[key].title
-            self._attr_device_info = DeviceInfo(identifiers={(DOMAIN, key)}, name=name)
+        if subentry := finder.appliances.subentries().get(key):
+            self._attr_device_info = DeviceInfo(identifiers={(DOMAIN, key)}, name=subentry.title)
         else:
             self._attr_device_info = DeviceInfo(
                 identifiers={(DOMAIN, HOME_ID)},
@@ -68,7 +67,10 @@ def async_keep_entities(
     make: Callable[[Finder, str, Any], FinderEntity],
 ) -> None:
     """Add and remove a platform's entities as appliances and plugs come and go."""
-    present: set[str] = set()
+    registry, present = er.async_get(finder.hass), set[str]()
+    # A plug may have been removed while the integration was not running.
+    entries = er.async_entries_for_config_entry(registry, finder.entry.entry_id)
+    registered = {entry.unique_id for entry in entries if entry.domain == platform}
 
     @callback
     def sync() -> None:
@@ -78,10 +80,10 @@ def async_keep_entities(
             if unique_id not in present:
                 subentry_id = subentries[key].subentry_id if key in subentries else None
                 add_entities([make(finder, key, description)], config_subentry_id=subentry_id)
-        registry = er.async_get(finder.hass)
-        for unique_id in present - now.keys():
+        for unique_id in (present | registered) - now.keys():
             if entity_id := registry.async_get_entity_id(platform, DOMAIN, unique_id):
                 registry.async_remove(entity_id)
+        registered.clear()
         present.clear()
         present.update(now)
 

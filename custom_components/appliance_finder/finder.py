@@ -121,8 +121,9 @@ class Finder:
         """Store everything, and take down the cards and repairs."""
         if self._task:
             self._task.cancel()
+        self.ready.clear()
         await self.runner.async_stop()
-        self.cards.async_show([])
+        self.cards.async_show()
         async_sync_issues(self.hass, None)
 
     async def async_read[T](self, read: Callable[[Engine], T]) -> T:
@@ -131,8 +132,9 @@ class Finder:
 
     async def async_work[T](self, work: Callable[[Worker], T]) -> T:
         """Teach the engine something. It has been stored by the time that this returns."""
-        await self.ready.wait()
         try:
+            if not self.ready.is_set():
+                raise CommandError("reading_history")
             return await self.runner.async_work(work)
         except CommandError as error:
             raise ServiceValidationError(
@@ -164,7 +166,7 @@ class Finder:
     @callback
     def async_refresh(self) -> None:
         """Bring everything that is shown into line with the view and the entry."""
-        self.cards.async_show(self.view.suggestions)
+        self.cards.async_show()
         async_sync_issues(self.hass, self)
         for listeners in list(self._listeners.values()):
             for listener in list(listeners):

@@ -48,7 +48,10 @@ class Words:
 
     def name(self, kind: str) -> str:
         """Return a name for an appliance of a kind."""
-        return self.say("appliance") if kind in (UNKNOWN, "other") else self.kind(kind)
+        listed = f"component.{DOMAIN}.selector.kind.options.{kind}" in self.phrases
+        return (
+            self.kind(kind) if listed and kind not in (UNKNOWN, "other") else self.say("appliance")
+        )
 
     def power(self, power_w: float) -> str:
         """Return a power, rounded as people say it."""

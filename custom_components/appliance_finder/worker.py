@@ -140,7 +140,8 @@ class Worker:
         return Update(news, live, view, engine.due)
 
     def close(self) -> None:
-        """Store everything, at the end."""
+        """Store everything, at the end. Home Assistant stores its subentries then too."""
+        self.journal.new_names.clear()
         self._write_journal(None)
         self._write_snapshot()
 

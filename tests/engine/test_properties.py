@@ -115,8 +115,9 @@ def test_batching_and_restoring_change_nothing(seed, models, cuts, restore):
 def test_starts_and_finishes_alternate(seed, models):
     said = {}
     for index, event in enumerate(plain(seed, models)[2]):
-        if isinstance(event, c.Forget):
-            said[index] = said.pop(event.appliance, [])
+        if isinstance(event, c.Forget | c.Merge):
+            # That appliance has gone, and its id may come back as a new one.
+            said[index] = said.pop(getattr(event, "other", event.appliance), [])
         if isinstance(event, Announcement) and event.type in ("started", "finished", "cancelled"):
             said.setdefault(event.appliance, []).append(event.type == "started")
     assert sum(map(len, said.values())) > 20

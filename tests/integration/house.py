@@ -87,13 +87,13 @@ class House:
             async_fire_time_changed_exact(self.hass)
             await self.settle()
 
-    async def play(self, readings):
-        """Set each state at its time. Timers get their turn every ten minutes."""
+    async def play(self, readings, timers_every_s=10 * MINUTE):
+        """Set each state at its time."""
         fired = time.time()
         for when, entity_id, value in readings:
             self.freezer.move_to(datetime.fromtimestamp(when, UTC))
             self.set(entity_id, value)
-            if when - fired > 10 * MINUTE:
+            if when - fired > timers_every_s:
                 fired = when
                 await self.wait(0)
         await self.wait(2)

@@ -1,7 +1,12 @@
 """From sensor states to a card, a confirmation, entities and an automation."""
 
+from collections import Counter
+from statistics import median
+
 import pytest
+from homeassistant.const import EVENT_STATE_CHANGED
 from homeassistant.helpers import entity_registry as er
+from pytest_homeassistant_custom_component.common import async_capture_events
 
 from finder_tools.recordings import house as recorded_house
 from finder_tools.recordings import read_channels
@@ -104,3 +109,24 @@ async def test_an_appliance_has_the_promised_entities(house):
     }
     assert house.state("sensor.washer_time_remaining") == "unknown"
     assert heard(calls) == []
+
+
+async def test_an_appliance_gives_the_recorder_few_rows(house):
+    home, traces = simulated_home(T0, 8)
+    for sensor in home.sensors:
+        house.sensor(sensor.id)
+    readings = merge({key: trace.polled(30).changes() for key, trace in traces.items()})
+    last_day = next(index for index, it in enumerate(readings) if it[0] > T0 + 7 * DAY)
+    await house.play(readings[:last_day])
+    await house.install()
+    await house.act("add_sure")
+    changes = async_capture_events(house.hass, EVENT_STATE_CHANGED)
+    await house.play(readings[last_day:], timers_every_s=0)
+
+    entries = (er.async_get(house.hass).async_get(it.data["entity_id"]) for it in changes)
+    rows = Counter(entry.config_subentry_id for entry in entries)
+    per_appliance = {it.title: rows[key] for key, it in house.entry.subentries.items()}
+    print(per_appliance)
+    assert len(per_appliance) >= 5
+    assert 0 < median(per_appliance.values()) < 150
+    assert max(per_appliance.values()) < 300

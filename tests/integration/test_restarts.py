@@ -9,6 +9,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import pytest
+from sqlalchemy.exc import SQLAlchemyError
 
 from custom_components.appliance_finder import models
 from tests.integration.house import DAY, HOUR, MINUTE, PLUG, heard
@@ -100,6 +101,33 @@ async def test_without_a_recorder_it_works_live_and_invents_nothing(house_withou
     house.set(PLUG, 0)
     await house.start()
     assert house.number(ENERGY) == 0.1
+
+
+async def test_a_merge_outlives_a_crash_before_the_other_subentry_is_removed(house):
+    house.sensor("sensor.spare_power")
+    await house.with_kettle()
+    await house.add_by_hand("sensor.spare_power", "kettle")
+    keep, other = (house.device(name).id for name in ("Kettle", "Kettle 2"))
+    _, subentry = house.entry.subentries.values()
+    await house.act("merge", device_id=keep, other_device_id=other)
+    await crash(house)
+    house.hass.config_entries.async_add_subentry(house.entry, subentry)
+    await house.start()
+    assert [it.title for it in house.entry.subentries.values()] == ["Kettle"]
+
+
+async def test_a_broken_database_costs_only_the_history(house):
+    await house.with_kettle()
+    await house.run(PLUG, 2000, 180, then=2000.5)
+    await house.stop()
+    await house.wait(HOUR)
+    house.set(PLUG, 0)
+    with patch(
+        "homeassistant.components.recorder.history.get_significant_states",
+        side_effect=SQLAlchemyError("database disk image is malformed"),
+    ):
+        await house.start()
+    assert house.number(ENERGY) == pytest.approx(0.1, abs=0.002)
 
 
 def packed(stored):

@@ -110,6 +110,8 @@ async def _scene(data: Path, span_s: float, **size: Any) -> AsyncIterator[_Scene
     with TemporaryDirectory() as folder:
         os.chdir(folder)
         write_folder(Path(folder), free_port(0), "Benchmark", home, traces)
+        for noisy in ("haffmpeg", "homeassistant.components.camera"):
+            logging.getLogger(noisy).setLevel(logging.CRITICAL)
         logging.disable(logging.WARNING)
         hass = await bootstrap.async_setup_hass(runner.RuntimeConfig(folder, skip_pip=True))
         if hass is None:
