@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from homeassistant.components.energy.data import DeviceConsumption, async_get_manager
-from homeassistant.const import CONF_SOURCE, STATE_UNAVAILABLE
+from homeassistant.const import CONF_SOURCE
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.exceptions import ServiceValidationError
 from homeassistant.helpers import entity_registry as er
@@ -11,8 +11,6 @@ from homeassistant.helpers import entity_registry as er
 from .backfill import has_recorder
 from .const import DOMAIN
 from .engine.home import Role
-from .engine.state import is_plug_load
-from .engine.status import ApplianceStatus
 from .finder import Finder
 from .follower import async_follow
 from .sources import entity_id_of
@@ -76,12 +74,17 @@ async def _async_revise(finder: Finder, to_add: list[str]) -> None:
         elif key := owners.get(statistic):
             own = statistic_id(key)
             if statistic == own:
-                after[own] = meters.place(entry, appliances[key])
+                after[own] = meters.place(entry, appliances[key].plug)
             elif asked_for.isdisjoint(_own_ids(finder, key)):
                 # It takes the place of the appliance that was merged into it.
-                after[own] = meters.place({"stat_consumption": own}, appliances[key])
+                after[own] = meters.place({"stat_consumption": own}, appliances[key].plug)
     gone = asked_for - after.keys()
-    revised = [_outside(it) if it.get("included_in_stat") in gone else it for it in after.values()]
+
+    def dangles(entry: DeviceConsumption) -> bool:
+        upstream = entry.get("included_in_stat")
+        return upstream not in after if _is_ours(entry) else upstream in gone
+
+    revised = [_outside(it) if dangles(it) else it for it in after.values()]
     if revised != before:
         await manager.async_update({"device_consumption": revised})  # type: ignore[typeddict-item]
 
@@ -103,20 +106,14 @@ class _Meters:
         }
         self._by_plug = {plug: next(self._counting(power), None) for plug, power in plugs.items()}
 
-    def place(self, entry: DeviceConsumption, status: ApplianceStatus) -> DeviceConsumption:
-        """Return an appliance's entry, inside that of its plug if the dashboard has one."""
-        if upstream := self._by_plug.get(status.plug or ""):
-            return {**entry, "included_in_stat": upstream}
-        if (upstream := entry.get("included_in_stat")) is None:
-            return entry
-        state = self._hass.states.get(upstream)
-        plug_has_gone = (
-            status.plug is None
-            and any(map(is_plug_load, status.loads))
-            and (state is None or state.state == STATE_UNAVAILABLE)
-        )
-        # Any other upstream device, such as a circuit, was the user's choice.
-        return _outside(entry) if plug_has_gone or upstream in self._by_plug.values() else entry
+    def place(self, entry: DeviceConsumption, plug: str | None) -> DeviceConsumption:
+        """Return an appliance's entry, inside that of its plug if the dashboard has one.
+
+        One that has left its plug stays inside, or its days there would count twice. The
+        dashboard shows it in full all the same, and never takes the plug below zero.
+        """
+        upstream = self._by_plug.get(plug or "")
+        return {**entry, "included_in_stat": upstream} if upstream else entry
 
     def _counting(self, power: str) -> Iterator[str]:
         """Yield the listed statistics that include a power sensor, the surest first."""

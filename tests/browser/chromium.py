@@ -23,8 +23,11 @@ PATIENCE_MS = 60_000
 
 
 @asynccontextmanager
-async def open_page(origin, **settings):
-    """Yield a page, and a list that collects whatever goes wrong in it."""
+async def open_page(origin, folder, **settings):
+    """Yield a page, and a list that collects whatever goes wrong in it.
+
+    The folder gets a screenshot of where it ended.
+    """
     path = shutil.which("chromium") or shutil.which("google-chrome")
     assert path, "install Chromium"
     problems = []
@@ -57,6 +60,7 @@ async def open_page(origin, **settings):
         try:
             yield page, problems
         finally:
+            await page.screenshot(path=folder / "last.png")
             await browser.close()
 
 

@@ -170,7 +170,7 @@ async def test_an_appliance_whose_own_sensor_is_listed_is_not_added_again(house)
     assert await listed(house) == entries
 
 
-async def test_an_appliance_leaves_its_plugs_entry_when_the_mains_takes_over(house):
+async def test_its_days_on_a_plug_do_not_count_twice_once_the_mains_takes_over(house):
     house.sensor(MAINS)
     house.sensor(PLUG)
     house.sensor(COUNTER, "Worktop plug", kind="energy", unit="kWh")
@@ -178,12 +178,27 @@ async def test_an_appliance_leaves_its_plugs_entry_when_the_mains_takes_over(hou
     await house.install(mains=[MAINS], plug=[PLUG])
     await house.add_by_hand(PLUG, "kettle")
     await house.act("add_to_energy_dashboard")
-    assert (await listed(house))[1]["included_in_stat"] == COUNTER
 
     house.set(PLUG, None)
     await house.wait(7 * HOUR)
 
-    assert "included_in_stat" not in (await listed(house))[1]
+    assert (await listed(house))[1]["included_in_stat"] == COUNTER
+
+
+async def test_a_plug_that_is_listed_later_and_then_removed_is_followed(house):
+    house.sensor(COUNTER, "Worktop plug", kind="energy", unit="kWh")
+    await house.with_kettle()
+    await house.act("add_to_energy_dashboard")
+    (kettle,) = await listed(house)
+
+    await listed(house, [kettle, {"stat_consumption": COUNTER}])
+    await house.wait(6 * MINUTE)
+    inside, _ = await listed(house)
+    assert inside["included_in_stat"] == COUNTER
+
+    await listed(house, [inside])
+    await house.wait(6 * MINUTE)
+    assert await listed(house) == [kettle]
 
 
 async def test_a_deleted_appliance_leaves_the_dashboard(house):

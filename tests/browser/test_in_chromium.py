@@ -1,0 +1,162 @@
+"""A user's whole journey in a real browser, and the report."""
+
+import re
+import time
+from collections import defaultdict
+from dataclasses import replace
+
+import pytest
+from playwright.async_api import expect
+
+from finder_tools.demo.client import wait_for
+from finder_tools.demo.homes import simulated_until
+from finder_tools.demo.instance import DOMAIN, Instance
+from finder_tools.engine.units import DAY_S
+from finder_tools.replay import merge, replay
+from finder_tools.report import write_report
+from finder_tools.simulate.home import MAINS, simulated_home
+from tests.browser.chromium import log_in, open_page
+
+pytestmark = [pytest.mark.browser, pytest.mark.usefixtures("socket_enabled")]
+
+MARKUP = "<img src=x onerror=alert(1)>"
+# Once one of Home Assistant's charts has gone back before a time: its start, and its series.
+BARS = """([chart, before]) => {
+    const points = series => series.data.map(point => point.value ?? point);
+    const times = (chart.data ?? []).flatMap(points).map(([time]) => time);
+    return times.length && Math.max(...times) < before && [
+        Math.min(...times),
+        chart.data.map(series => [series.name, points(series).map(([, kwh]) => kwh)]),
+    ];
+}"""
+
+
+def tab(page, name):
+    return page.locator("af-app nav").get_by_role("link", name=name)
+
+
+async def add_the_integration(page, url):
+    await log_in(page, f"{url}/config/integrations/dashboard/add?domain=appliance_finder")
+    await page.get_by_role("button", name="OK", exact=True).click()
+    await expect(page.locator("step-flow-form").get_by_text("Utility plug").first).to_be_visible()
+    await page.get_by_role("button", name="Submit").click()
+    await page.get_by_role("button", name=re.compile("finish", re.I)).click()
+
+
+async def confirm_on_a_card(page, hass):
+    await wait_for("cards", lambda: hass.client.cards(DOMAIN))
+    await page.goto(f"{hass.url}/config/integrations/dashboard")
+    card = page.locator("ha-config-flow-card", has_text="Washing machine on Utility plug")
+    await card.get_by_role("button", name="Add").click()
+    await page.get_by_role("button", name="Submit").click()
+    await expect(page.get_by_text("Washing machine has been added.")).to_be_visible()
+    await page.locator("dialog-data-entry-flow").get_by_role("button", name="Close").last.click()
+
+
+async def confirm_in_the_panel_by_keyboard(page):
+    await page.locator("ha-sidebar").get_by_text("Appliance Finder").click()
+    await tab(page, "Suggestions").press("Enter")
+    dryer = page.get_by_role("article", name="on Garage plug")
+    await expect(dryer.get_by_role("img", name="A typical run")).to_be_visible()
+    await expect(page.get_by_role("article", name="on Utility plug")).to_have_count(0)
+    await dryer.get_by_role("button", name="Add or correct").press("Enter")
+    await expect(page.get_by_label("Kind", exact=True)).to_be_focused()
+    await page.keyboard.press("Tab")
+    await page.keyboard.type(MARKUP)
+    await page.keyboard.press("Enter")
+    await expect(dryer).to_have_count(0)
+
+
+async def find_the_device(page):
+    await tab(page, "Appliances").click()
+    await page.get_by_role("link", name=MARKUP).click()
+    await expect(page.get_by_role("heading", name=MARKUP)).to_be_visible()
+    await expect(page.locator("af-app img")).to_have_count(0)
+    await page.get_by_role("link", name="device page").click()
+    await expect(
+        page.locator("ha-config-device-page").get_by_text("Last run energy")
+    ).to_be_visible()
+    await page.go_back()
+
+
+async def read_the_energy_dashboard(page):
+    """Return each series' hourly bars, going back six days."""
+    await tab(page, "Now").click()
+    await page.get_by_role("button", name="Add to Energy dashboard").click()
+    await page.get_by_role("link", name="Open Energy dashboard").click()
+    chart = await page.locator(
+        "hui-energy-devices-detail-graph-card ha-chart-base"
+    ).element_handle()
+    bars, before_ms = defaultdict(list), (time.time() + DAY_S) * 1000
+    for _ in range(6):
+        shown = await page.wait_for_function(BARS, arg=[chart, before_ms])
+        before_ms, series = await shown.json_value()
+        for name, kwh in series:
+            bars[name] += kwh
+        await page.locator("hui-energy-period-selector").get_by_label("Previous").last.click()
+    return bars
+
+
+async def recorded_kwh(client):
+    """Return every hour of every appliance, since the dashboard draws a negative one as zero."""
+    listed = (await client.command("energy/get_prefs"))["device_consumption"]
+    hours = await client.command(
+        "recorder/statistics_during_period",
+        start_time="2000-01-01T00:00:00Z",
+        statistic_ids=[it["stat_consumption"] for it in listed],
+        period="hour",
+    )
+    return [hour["change"] for rows in hours.values() for hour in rows]
+
+
+async def test_from_adding_the_integration_to_the_energy_dashboard(tmp_path):
+    async with (
+        Instance(tmp_path, *simulated_until(time.time())) as hass,
+        open_page(hass.url, tmp_path, timezone_id="UTC") as (page, problems),
+    ):
+        await add_the_integration(page, hass.url)
+        await confirm_on_a_card(page, hass)
+        await confirm_in_the_panel_by_keyboard(page)
+        await find_the_device(page)
+        bars = await read_the_energy_dashboard(page)
+
+        assert sum(bars["Washing machine"]) > 1
+        assert sum(bars[MARKUP]) > 0.5
+        assert min(kwh for series in bars.values() for kwh in series) >= 0
+        assert min(await recorded_kwh(hass.client)) >= 0
+        assert problems == []
+        assert hass.errors() == []
+
+
+@pytest.mark.parametrize(
+    ("locale", "appliances", "kettle"),
+    [("en-GB", "Appliances", "Kettle"), ("de-DE", "Geräte", "Wasserkocher")],
+)
+async def test_the_report_stands_alone_on_a_phone_and_names_stay_text(
+    tmp_path, models, locale, appliances, kettle
+):
+    home, traces = simulated_home(20_000 * DAY_S, 4)
+    name = f"</script>{MARKUP}"
+    plugs = tuple(replace(it, name=name) for it in home.sensors if it.id != MAINS)
+    result = replay(
+        replace(home, sensors=plugs), merge({it.id: traces[it.id] for it in plugs}), models
+    )
+    path = tmp_path / "report.html"
+    write_report(result, name, path)
+
+    phone = {"width": 360, "height": 740}
+    async with open_page(path.as_uri(), tmp_path, locale=locale, viewport=phone) as (
+        page,
+        problems,
+    ):
+        await page.goto(path.as_uri())
+        chart = page.locator("af-energy af-chart")
+        await chart.get_by_role("img").press("ArrowRight")
+        await expect(chart.locator("[aria-live]")).to_contain_text(f"{kettle}: ")
+        await tab(page, appliances).click()
+        await page.get_by_role("link", name=kettle).click()
+
+        await expect(page.locator("af-appliance").get_by_text(name).first).to_be_visible()
+        await expect(page.locator("img, af-appliance button")).to_have_count(0)
+        assert await page.evaluate("document.documentElement.scrollWidth") == phone["width"]
+        assert problems == []
