@@ -17,7 +17,6 @@ from .engine.home import Role
 from .engine.mains.steps import Switching
 from .finder import Finder, get_finder
 from .forms import appliance_fields, choice, kind_field
-from .words import as_text
 
 _LOOK_EVERY_S = 2.0
 
@@ -156,5 +155,6 @@ class ApplianceFlow(ConfigSubentryFlow):
             )
         except ServiceValidationError as error:
             return self.async_abort(reason=error.translation_key or "not_loaded")
-        name = as_text(appliances.names()[key])
-        return self.async_abort(reason="added", description_placeholders={"appliance": name})
+        return self.async_abort(
+            reason="added", description_placeholders=appliances.placeholders(key)
+        )

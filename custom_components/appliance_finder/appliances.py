@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import datetime
 from types import MappingProxyType
 from typing import TYPE_CHECKING
+from urllib.parse import quote
 
 from homeassistant.config_entries import ConfigSubentry
 from homeassistant.core import HassJob, callback
@@ -13,7 +14,7 @@ from homeassistant.exceptions import ServiceValidationError
 from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers.event import async_call_later
 
-from .const import APPLIANCE, CONF_KIND, CONF_PLUG, DOMAIN
+from .const import APPLIANCE, CONF_KIND, CONF_PLUG, DOMAIN, PANEL_PATH
 from .engine.commands import (
     Adopt,
     ChangeKind,
@@ -26,6 +27,7 @@ from .engine.commands import (
 )
 from .engine.suggestions import Suggestion
 from .sources import area_id
+from .words import as_text
 from .worker import Worker
 
 if TYPE_CHECKING:
@@ -62,6 +64,14 @@ class Appliances:
         return {
             key: (device.name_by_user if (device := self.device(key)) else None) or it.title
             for key, it in self.subentries().items()
+        }
+
+    def placeholders(self, key: str) -> dict[str, str]:
+        """Return what a message needs to name an appliance and link to it."""
+        device = self.device(key)
+        return {
+            "appliance": as_text(self.names().get(key, "")),
+            "device": device.id if device else "",
         }
 
     def free_name(self, name: str) -> str:
@@ -198,6 +208,7 @@ class Appliances:
             identifiers={(DOMAIN, key)},
             name=subentry.title,
             model=self._finder.words.name(status.kind),
+            configuration_url=f"homeassistant://{PANEL_PATH}#appliances/{quote(key, safe='')}",
         )
 
     @callback

@@ -36,8 +36,10 @@ async def async_setup_entry(
 class Running(FinderEntity, BinarySensorEntity):
     """On from `started` until `finished`, pauses included."""
 
-    def read(self) -> tuple[bool, bool]:
+    def read(self) -> tuple[bool, bool, str | None]:
         """It is unavailable, not off, while nothing measures the appliance."""
         self._attr_available = self.live.power_w is not None
         self._attr_is_on = self.live.running
-        return self._attr_available, self._attr_is_on
+        status = self.finder.view.appliances.get(self.key)
+        self._attr_icon = self.finder.kinds[status.kind].icon if status else None
+        return self._attr_available, self._attr_is_on, self._attr_icon

@@ -107,8 +107,8 @@ class CardFlow(ConfigFlow):
             return self.async_abort(reason=error.translation_key or "unknown_suggestion")
         finally:
             finder.cards.answering.discard(self.flow_id)
-        name = as_text(finder.appliances.names().get(key or "", ""))
-        return self.async_abort(reason=reason, description_placeholders={"appliance": name})
+        placeholders = finder.appliances.placeholders(key or "")
+        return self.async_abort(reason=reason, description_placeholders=placeholders)
 
     async def _async_add(self, suggestion: Suggestion, answers: dict[str, Any]) -> tuple[str, str]:
         appliances = self._finder.appliances

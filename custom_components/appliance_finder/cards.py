@@ -1,5 +1,6 @@
 """Shows suggestions as Discovered cards. Home Assistant's ignored entries record Ignore."""
 
+from datetime import datetime
 from typing import TYPE_CHECKING
 
 from homeassistant.config_entries import (
@@ -8,10 +9,12 @@ from homeassistant.config_entries import (
     SOURCE_INTEGRATION_DISCOVERY,
     ConfigEntry,
     ConfigEntryChange,
+    ConfigFlowContext,
 )
-from homeassistant.core import callback
+from homeassistant.core import CALLBACK_TYPE, callback
 from homeassistant.helpers import discovery_flow
 from homeassistant.helpers.dispatcher import async_dispatcher_connect
+from homeassistant.helpers.event import async_call_later
 
 from .const import DOMAIN
 from .engine.suggestions import Suggestion
@@ -22,6 +25,8 @@ if TYPE_CHECKING:
 _CARDS = 5
 # A card that has slipped only this far down the order stays, as the user may have it open.
 _KEPT_WITHIN = 8
+# An Integrations page that is open shows only one of the cards that arrive together.
+_PAUSE_S = 1.0
 
 
 class Cards:
@@ -33,6 +38,7 @@ class Cards:
         self._hass = finder.hass
         # A flow that the user has answered ends by itself, with a message.
         self.answering: set[str] = set()
+        self._end_pause: CALLBACK_TYPE | None = None
 
     @callback
     def async_start(self) -> None:
@@ -45,6 +51,7 @@ class Cards:
 
         stop = async_dispatcher_connect(self._hass, SIGNAL_CONFIG_ENTRY_CHANGED, changed)
         self._finder.entry.async_on_unload(stop)
+        self._finder.entry.async_on_unload(lambda: self._end_pause() if self._end_pause else None)
         self._finder.async_refresh()
 
     def ignored(self) -> dict[str, ConfigEntry]:
@@ -94,17 +101,22 @@ class Cards:
                 shown += 1
             elif flow["flow_id"] not in self.answering:
                 flows.async_abort(flow["flow_id"])
-        for suggestion in missing.values():
-            # A question about a confirmed appliance cannot wait: its energy is going astray.
-            if shown < _CARDS or suggestion.is_question:
-                shown += 1
-                discovery_flow.async_create_flow(
-                    self._hass,
-                    DOMAIN,
-                    {
-                        "source": SOURCE_INTEGRATION_DISCOVERY,
-                        "unique_id": suggestion.id,
-                        "title_placeholders": {"name": self.title(suggestion)},
-                    },
-                    {"suggestion": suggestion.id},
-                )
+        # A question about a confirmed appliance cannot wait: its energy is going astray.
+        due = [it for it in missing.values() if shown < _CARDS or it.is_question]
+        if due and self._end_pause is None:
+            self._async_raise(due[0])
+
+    @callback
+    def _async_raise(self, suggestion: Suggestion) -> None:
+        @callback
+        def resume(now: datetime) -> None:
+            self._end_pause = None
+            self.async_show()
+
+        self._end_pause = async_call_later(self._hass, _PAUSE_S, resume)
+        context: ConfigFlowContext = {
+            "source": SOURCE_INTEGRATION_DISCOVERY,
+            "unique_id": suggestion.id,
+            "title_placeholders": {"name": self.title(suggestion)},
+        }
+        discovery_flow.async_create_flow(self._hass, DOMAIN, context, {"suggestion": suggestion.id})

@@ -3,6 +3,7 @@
 import logging
 
 DOMAIN = "appliance_finder"
+PANEL_PATH = "appliance-finder"
 LOGGER = logging.getLogger(__package__)
 
 # The unique id of the one config entry. Ignored suggestions are entries too, with their own ids.

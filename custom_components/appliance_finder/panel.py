@@ -7,10 +7,9 @@ from homeassistant.components import frontend, panel_custom
 from homeassistant.components.http import StaticPathConfig
 from homeassistant.core import HomeAssistant
 
-from .const import DOMAIN
+from .const import DOMAIN, PANEL_PATH
 from .finder import FinderEntry
 
-_PATH = "appliance-finder"
 _BUNDLE = Path(__file__).with_name("frontend") / "appliance-finder.js"
 _URL = f"/{DOMAIN}/{_BUNDLE.name}"
 
@@ -24,7 +23,7 @@ async def async_show_panel(hass: HomeAssistant, entry: FinderEntry) -> None:
     """Show the panel to admins for as long as the entry is loaded."""
     await panel_custom.async_register_panel(
         hass,
-        frontend_url_path=_PATH,
+        frontend_url_path=PANEL_PATH,
         webcomponent_name="appliance-finder-panel",
         sidebar_title="Appliance Finder",
         sidebar_icon="mdi:home-search-outline",
@@ -32,7 +31,7 @@ async def async_show_panel(hass: HomeAssistant, entry: FinderEntry) -> None:
         module_url=f"{_URL}?v={await hass.async_add_executor_job(_fingerprint)}",
         require_admin=True,
     )
-    entry.async_on_unload(lambda: frontend.async_remove_panel(hass, _PATH))
+    entry.async_on_unload(lambda: frontend.async_remove_panel(hass, PANEL_PATH))
 
 
 def _fingerprint() -> str:

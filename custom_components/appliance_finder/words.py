@@ -102,8 +102,9 @@ class Words:
                 sentences.append(
                     self.say("seen_hour", hour=f"{hour:02}:00", next=f"{hour + 1:02}:00")
                 )
-            day = starts[-1].strftime(self.say("day_format"))
-            sentences.append(self.say("seen_last", day=day, time=f"{starts[-1]:%H:%M}"))
+            days = (dt_util.now().date() - starts[-1].date()).days
+            when = {0: "seen_today", 1: "seen_yesterday"}.get(days, "seen_earlier")
+            sentences.append(self.say(when, count=days, time=f"{starts[-1]:%H:%M}"))
         sentences.append(self.say("seen_energy", energy=self._number(suggestion.daily_kwh, 2)))
         likeliest = [
             f"{self.kind(it.kind)} ({min(it.probability, 0.99):.0%})"

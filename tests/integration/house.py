@@ -118,6 +118,11 @@ class House:
         assert result["type"] is FlowResultType.CREATE_ENTRY, result
         await self.settle()
 
+    async def see_cards(self):
+        """The Discovered cards, once they have all come up."""
+        await self.wait(6, step=1)
+        return self.cards()
+
     async def stop(self):
         assert await self.hass.config_entries.async_unload(self.entry.entry_id)
         await self.settle()

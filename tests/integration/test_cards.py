@@ -26,6 +26,7 @@ async def with_card(house, plugs=(PLUG,)):
         house.sensor(plug)
     await house.play(merge(dict.fromkeys(plugs, used("kettle", 0, 3))))
     await house.install()
+    await house.see_cards()
 
 
 async def test_an_ignored_suggestion_stays_away_until_it_is_asked_for(house):
@@ -54,7 +55,7 @@ async def test_five_cards_show_at_a_time_and_the_sure_ones_are_added_at_once(hou
     await with_card(house, [f"sensor.plug_{number}_power" for number in range(7)])
     assert len(house.cards()) == 5
     await house.ignore(next(iter(house.cards())))
-    assert len(house.cards()) == 5
+    assert len(await house.see_cards()) == 5
 
     await house.act("add_sure")
     assert house.cards() == {}
@@ -122,8 +123,10 @@ async def test_it_asks_when_a_plug_feeds_something_else_and_moves_the_energy(hou
 
     assert house.state("sensor.worktop_plug_plugged_in") == "washing_machine"
     assert house.state("binary_sensor.kettle_running") == "unavailable"
-    state = house.entry.runtime_data.runner._worker.engine.state
-    kettle, washer = state.ledger.split(state.loads_by_appliance()).appliances.values()
+    split = await house.entry.runtime_data.async_read(
+        lambda engine: engine.state.ledger.split(engine.state.loads_by_appliance())
+    )
+    kettle, washer = split.appliances.values()
     for kwh, trace in ((kettle, used("kettle", 0, 3)), (washer, used("washing_machine", 3, 8))):
         true_kwh = Trace(np.append(trace.times, trace.times[-1] + 1), np.append(trace.values, 0))
         assert kwh.sum() == pytest.approx(true_kwh.means(T0, HOUR, 200).sum() / 1000, rel=0.05)

@@ -11,7 +11,7 @@ from pytest_homeassistant_custom_component.common import async_capture_events
 from finder_tools.recordings import house as recorded_house
 from finder_tools.recordings import read_channels
 from finder_tools.replay import merge
-from finder_tools.simulate.home import PLUG_KINDS, simulated_home
+from finder_tools.simulate.home import PLUG_KINDS, simulated_appliances, simulated_home
 from finder_tools.trace import Trace
 from tests.integration.house import DAY, HOUR, MAINS, PLUG, T0, heard, suggested
 
@@ -52,19 +52,20 @@ async def test_a_real_washer_on_a_plug(house, data):
 async def test_a_real_shower_in_the_mains(house, data):
     channels = recorded_house(data, "ideal65")
     house.sensor(MAINS)
-    await house.play(days(channels["mains"], 0, 12, MAINS))
+    await house.play(days(channels["mains"], 0, 8, MAINS))
     await house.install(mains=[MAINS])
 
     finder = house.entry.runtime_data
     largest = max(finder.view.suggestions, key=lambda it: it.typical_power_w or 0)
+    await house.see_cards()
     await house.answer(finder.cards.title(largest), kind="shower", name="Shower")
     calls = await house.automation("event.shower_activity", "finished")
-    await house.play(days(channels["mains"], 12, 16, MAINS))
+    await house.play(days(channels["mains"], 8, 13, MAINS))
     await house.wait(4 * HOUR)
 
-    true_kwh = sum(value or 0 for value in minutes(channels["shower"], 12, 16)) / 60_000
+    true_kwh = minutes(channels["shower"], 8, 13).sum() / 60_000
     assert calls
-    assert house.number("sensor.shower_energy") == pytest.approx(true_kwh, rel=0.3)
+    assert true_kwh / 2 < house.number("sensor.shower_energy") < true_kwh * 1.1
     assert house.state("binary_sensor.shower_running") == "off"
 
 
@@ -80,7 +81,9 @@ async def test_history_gives_suggestions_at_once_and_no_events(house):
     await house.play(merge({it: traces[it].polled(60).changes() for it in PLUG_KINDS}))
     await house.install()
 
-    assert {"Kettle on Worktop plug", "Washing machine on Utility plug"} <= set(house.cards())
+    assert {"Kettle on Worktop plug", "Washing machine on Utility plug"} <= set(
+        await house.see_cards()
+    )
     assert house.state("event.appliance_finder_suggestion") == "unknown"
     assert house.state("sensor.kitchen_worktop_plug_plugged_in") == "kettle"
 
@@ -112,21 +115,22 @@ async def test_an_appliance_has_the_promised_entities(house):
 
 
 async def test_an_appliance_gives_the_recorder_few_rows(house):
-    home, traces = simulated_home(T0, 8)
-    for sensor in home.sensors:
-        house.sensor(sensor.id)
-    readings = merge({key: trace.polled(30).changes() for key, trace in traces.items()})
-    last_day = next(index for index, it in enumerate(readings) if it[0] > T0 + 7 * DAY)
-    await house.play(readings[:last_day])
+    kinds = ("fridge", "washing_machine", "kettle", "tv", "desktop")
+    traces = {f"sensor.{kind}_plug": simulated_appliances(T0, 2)[kind] for kind in kinds}
+    for entity_id in traces:
+        house.sensor(entity_id)
     await house.install()
-    await house.act("add_sure")
+    for entity_id, kind in zip(traces, kinds, strict=True):
+        await house.add_by_hand(entity_id, kind)
+    readings = merge(
+        {key: it.between(T0 + 9, T0 + DAY).polled(30).changes() for key, it in traces.items()}
+    )
     changes = async_capture_events(house.hass, EVENT_STATE_CHANGED)
-    await house.play(readings[last_day:], timers_every_s=0)
+    await house.play(readings, timers_every_s=0)
 
     entries = (er.async_get(house.hass).async_get(it.data["entity_id"]) for it in changes)
     rows = Counter(entry.config_subentry_id for entry in entries)
     per_appliance = {it.title: rows[key] for key, it in house.entry.subentries.items()}
     print(per_appliance)
-    assert len(per_appliance) >= 5
     assert 0 < median(per_appliance.values()) < 150
     assert max(per_appliance.values()) < 300

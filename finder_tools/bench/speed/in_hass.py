@@ -21,8 +21,7 @@ from homeassistant.core import HomeAssistant
 from homeassistant.helpers.recorder import get_instance
 
 from ...demo.folder import HOST, SENSORS_DOMAIN, write_folder
-from ...demo.instance import DOMAIN
-from ...demo.instance import _free_port as free_port
+from ...demo.instance import DOMAIN, free_port
 from ...engine.home import Home, Role
 from ...engine.units import DAY_S, HOUR_S
 from ...trace import Trace
