@@ -9,6 +9,7 @@ from homeassistant.const import Platform
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
+from .const import LOGGER
 from .entity import FinderEntity, async_keep_entities
 from .finder import FinderEntry
 
@@ -38,7 +39,10 @@ class Running(FinderEntity, BinarySensorEntity):
 
     def read(self) -> tuple[bool, bool, str | None]:
         """It is unavailable, not off, while nothing measures the appliance."""
-        self._attr_available = self.live.power_w is not None
+        available = self.live.power_w is not None
+        if available != self.available and self.finder.ready.is_set():
+            LOGGER.info("%s is %s", self.entity_id, "back" if available else "unavailable")
+        self._attr_available = available
         self._attr_is_on = self.live.running
         status = self.finder.view.appliances.get(self.key)
         self._attr_icon = self.finder.kinds[status.kind].icon if status else None

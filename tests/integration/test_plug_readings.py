@@ -65,12 +65,13 @@ async def test_a_short_drop_out_is_unavailable_and_does_not_split_the_run(house,
     assert house.number(ENERGY) == 0.1
 
 
-async def test_a_finish_on_reconnect_reaches_an_automation(house):
+async def test_a_finish_on_reconnect_reaches_an_automation(house, caplog):
     await house.with_kettle()
     calls = await house.automation(ACTIVITY)
     await house.run(PLUG, 2000, 180, then=None)
     await house.wait(HOUR)
     assert heard(calls) == ["started"]
+    assert caplog.text.count(f"{RUNNING} is unavailable") == 1
     house.set(PLUG, 0)
     await house.wait(5 * MINUTE)
     assert heard(calls) == ["started", "finished"]
