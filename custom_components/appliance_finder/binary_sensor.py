@@ -25,7 +25,7 @@ async def async_setup_entry(
 ) -> None:
     """Give each appliance a running sensor."""
     finder = entry.runtime_data
-    async_keep_entities(
+    await async_keep_entities(
         finder,
         Platform.BINARY_SENSOR,
         async_add_entities,

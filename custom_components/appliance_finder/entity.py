@@ -1,5 +1,6 @@
 """Ids, devices and updates, for every entity."""
 
+import asyncio
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -58,8 +59,7 @@ class FinderEntity(Entity):
             self.async_write_ha_state()
 
 
-@callback
-def async_keep_entities(
+async def async_keep_entities(
     finder: Finder,
     platform: str,
     add_entities: AddConfigEntryEntitiesCallback,
@@ -68,28 +68,34 @@ def async_keep_entities(
 ) -> None:
     """Add and remove a platform's entities as appliances and plugs come and go."""
     registry, present = er.async_get(finder.hass), set[str]()
-    # A plug may have been removed while the integration was not running.
-    entries = er.async_entries_for_config_entry(registry, finder.entry.entry_id)
-    registered = {entry.unique_id for entry in entries if entry.domain == platform}
+
+    def add(key: str, description: EntityDescription) -> None:
+        subentry = finder.appliances.subentries().get(key)
+        present.add(f"{key}_{description.key}")
+        entity = make(finder, key, description)
+        add_entities([entity], config_subentry_id=subentry.subentry_id if subentry else None)
 
     @callback
     def sync() -> None:
         now = {f"{key}_{description.key}": (key, description) for key, description in wanted()}
-        subentries = finder.appliances.subentries()
-        for unique_id, (key, description) in now.items():
-            if unique_id not in present:
-                subentry_id = subentries[key].subentry_id if key in subentries else None
-                add_entities([make(finder, key, description)], config_subentry_id=subentry_id)
-        for unique_id in (present | registered) - now.keys():
+        for unique_id in present - now.keys():
+            present.remove(unique_id)
             if entity_id := registry.async_get_entity_id(platform, DOMAIN, unique_id):
                 registry.async_remove(entity_id)
-        registered.clear()
-        present.clear()
-        present.update(now)
+        for unique_id, found in now.items():
+            if unique_id not in present:
+                add(*found)
 
     async def entry_changed(*_: object) -> None:
         sync()
 
+    for found in list(wanted()):
+        add(*found)
+        # A large home has hundreds, which would hold up the event loop.
+        await asyncio.sleep(0)
+    # Take out those of a plug that was removed while the integration was not running.
+    entries = er.async_entries_for_config_entry(registry, finder.entry.entry_id)
+    present.update(entry.unique_id for entry in entries if entry.domain == platform)
     sync()
     finder.entry.async_on_unload(finder.async_listen(None, sync))
     finder.entry.async_on_unload(finder.entry.add_update_listener(entry_changed))

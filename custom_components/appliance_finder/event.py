@@ -36,7 +36,7 @@ async def async_setup_entry(
         yield HOME_ID, _SUGGESTION
         yield from ((key, _ACTIVITY) for key in finder.appliances.subentries())
 
-    async_keep_entities(finder, Platform.EVENT, async_add_entities, wanted, Events)
+    await async_keep_entities(finder, Platform.EVENT, async_add_entities, wanted, Events)
 
 
 class Events(FinderEntity, EventEntity):

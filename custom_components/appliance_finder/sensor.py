@@ -112,7 +112,7 @@ async def async_setup_entry(
         classes = {_POWER.key: Power, _ENERGY.key: Energy, _PLUGGED_IN.key: PluggedIn}
         return classes.get(description.key, RunSensor)(finder, key, description)
 
-    async_keep_entities(finder, Platform.SENSOR, async_add_entities, wanted, make)
+    await async_keep_entities(finder, Platform.SENSOR, async_add_entities, wanted, make)
 
 
 class Power(FinderEntity, SensorEntity):

@@ -9,10 +9,13 @@ from pathlib import Path
 from unittest.mock import patch
 
 import pytest
+from homeassistant.components.recorder.db_schema import RecorderRuns
+from homeassistant.helpers.recorder import get_instance, session_scope
+from homeassistant.util.dt import utcnow
 from sqlalchemy.exc import SQLAlchemyError
 
 from custom_components.appliance_finder import models
-from tests.integration.house import DAY, HOUR, MINUTE, PLUG, heard
+from tests.integration.house import DAY, HOUR, MINUTE, PLUG, START, heard
 
 ENERGY = "sensor.kettle_energy"
 ACTIVITY = "event.kettle_activity"
@@ -114,6 +117,30 @@ async def test_a_merge_outlives_a_crash_before_the_other_subentry_is_removed(hou
     house.hass.config_entries.async_add_subentry(house.entry, subentry)
     await house.start()
     assert [it.title for it in house.entry.subentries.values()] == ["Kettle"]
+
+
+@pytest.mark.parametrize("taught_last", [False, True])
+async def test_nothing_is_invented_for_a_power_cut(house, taught_last):
+    await house.with_kettle()
+    await house.run(PLUG, 2000, 180, then=2000.5)
+    if taught_last:
+        await house.act("change_kind", device_id=house.device("Kettle").id, kind="heater")
+    await house.recorded()
+    recorder = get_instance(house.hass)
+    recorder.set_enable(False)
+    await crash(house)
+    await house.wait(HOUR)
+
+    def begin_a_new_run():
+        with session_scope(hass=house.hass) as session:
+            session.query(RecorderRuns).update({"start": START, "closed_incorrect": True})
+            session.add(RecorderRuns(start=utcnow()))
+
+    await recorder.async_add_executor_job(begin_a_new_run)
+    recorder.set_enable(True)
+    house.set(PLUG, 0)
+    await house.start()
+    assert house.number(ENERGY) == pytest.approx(0.1, abs=0.002)
 
 
 async def test_a_broken_database_costs_only_the_history(house):

@@ -4,6 +4,7 @@ import asyncio
 import gc
 import logging
 import os
+import sys
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
@@ -20,7 +21,7 @@ from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.recorder import get_instance
 
-from ...demo.folder import HOST, SENSORS_DOMAIN, write_folder
+from ...demo.folder import HOST, SENSORS_DOMAIN, write_folder, write_storage
 from ...demo.instance import DOMAIN, free_port
 from ...engine.home import Home, Role
 from ...engine.units import DAY_S, HOUR_S
@@ -49,6 +50,9 @@ class _Scene:
         mains = [sensor.id for sensor in self.home.with_role(Role.MAINS)]
         entry = await self.add(DOMAIN, plug=self.plugs, mains=mains)
         await entry.runtime_data.ready.wait()
+        began = await entry.runtime_data.async_read(lambda engine: engine.state.began)
+        if began > min(trace.times[0] for trace in self.traces.values()) + 1:
+            raise ChildProcessError("the history was not read")
         return entry
 
     async def confirm(self, entry: ConfigEntry, plug: str) -> None:
@@ -108,7 +112,8 @@ async def _scene(data: Path, span_s: float, **size: Any) -> AsyncIterator[_Scene
     home, traces = built_home(data, time.time() - span_s, span_s, **size)
     with TemporaryDirectory() as folder:
         os.chdir(folder)
-        write_folder(Path(folder), free_port(0), "Benchmark", home, traces)
+        write_folder(Path(folder), "Benchmark", home, traces)
+        write_storage(Path(folder), free_port(0), "Benchmark", sys.executable)
         for noisy in ("haffmpeg", "homeassistant.components.camera"):
             logging.getLogger(noisy).setLevel(logging.CRITICAL)
         logging.disable(logging.WARNING)
