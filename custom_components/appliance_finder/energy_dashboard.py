@@ -37,8 +37,19 @@ async def async_unlisted(finder: Finder) -> list[str]:
 def async_keep_energy_dashboard(finder: Finder) -> None:
     """Keep the entries that were added right, as appliances are merged, deleted and moved."""
 
+    revised_for: object = None
+
     async def revise_dashboard() -> None:
-        if finder.ready.is_set() and any(map(_is_ours, await _async_entries(finder.hass))):
+        nonlocal revised_for
+        entries = await _async_entries(finder.hass)
+        places = {key: (it.plug, it.loads) for key, it in finder.view.appliances.items()}
+        # Revising looks at every entity in the home, so it waits for a reason.
+        if (
+            finder.ready.is_set()
+            and any(map(_is_ours, entries))
+            and (entries, places) != revised_for
+        ):
+            revised_for = entries, places
             await _async_revise(finder, [])
 
     finder.entry.async_on_unload(async_follow(finder, revise_dashboard))

@@ -103,7 +103,7 @@ export const shared = css`
   }
   .wrap {
     flex-wrap: wrap;
-    gap: 8px;
+    gap: 12px 8px;
   }
   .grow {
     flex: 1;
@@ -111,7 +111,7 @@ export const shared = css`
     overflow-wrap: anywhere;
   }
   .wrap > .grow {
-    flex-basis: 180px;
+    flex-basis: 260px;
   }
   .columns {
     display: grid;

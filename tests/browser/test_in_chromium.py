@@ -1,6 +1,8 @@
 """A user's whole journey in a real browser, and the report."""
 
+import os
 import re
+import sys
 import time
 from collections import defaultdict
 from dataclasses import replace
@@ -19,6 +21,7 @@ from tests.browser.chromium import log_in, open_page
 
 pytestmark = [pytest.mark.browser, pytest.mark.usefixtures("socket_enabled")]
 
+PYTHON = os.environ.get("APPLIANCE_FINDER_HASS_PYTHON", sys.executable)
 MARKUP = "<img src=x onerror=alert(1)>"
 # Once one of Home Assistant's charts has gone back before a time: its start, and its series.
 BARS = """([chart, before]) => {
@@ -54,7 +57,7 @@ async def confirm_on_a_card(page, hass):
 
 
 async def confirm_in_the_panel_by_keyboard(page):
-    await page.locator("ha-sidebar").get_by_text("Appliance Finder").click()
+    await page.locator("ha-sidebar").get_by_role("link", name="Appliance Finder").click()
     await tab(page, "Suggestions").press("Enter")
     dryer = page.get_by_role("article", name="on Garage plug")
     await expect(dryer.get_by_role("img", name="A typical run")).to_be_visible()
@@ -111,7 +114,7 @@ async def recorded_kwh(client):
 
 async def test_from_adding_the_integration_to_the_energy_dashboard(tmp_path):
     async with (
-        Instance(tmp_path, *simulated_until(time.time())) as hass,
+        Instance(tmp_path, *simulated_until(time.time()), python=PYTHON) as hass,
         open_page(hass.url, tmp_path, timezone_id="UTC") as (page, problems),
     ):
         await add_the_integration(page, hass.url)

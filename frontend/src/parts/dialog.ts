@@ -54,6 +54,10 @@ export class Dialog extends LitElement {
         /* Phones zoom in on anything smaller. */
         font-size: 16px;
       }
+      input:focus-visible,
+      select:focus-visible {
+        outline-offset: -1px;
+      }
       footer {
         justify-content: end;
       }

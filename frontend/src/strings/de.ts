@@ -200,7 +200,7 @@ export const de: Record<keyof typeof en, string> = {
   learnt_text: "Dein Verlauf wurde bis zurück zum {from} gelesen; jeder neue Messwert kommt hinzu.",
   learnt_report: "Von {from} bis {to}",
   sensors: "Deine Sensoren",
-  every: "alle {interval}",
+  every: "etwa alle {interval}",
   role_plug: "Steckdose",
   role_mains: "Hausanschluss",
   role_export: "Einspeisung",

@@ -195,7 +195,7 @@ export const en = {
     "Your history has been read back to {from}, and it keeps learning from each new reading.",
   learnt_report: "From {from} to {to}",
   sensors: "Your sensors",
-  every: "every {interval}",
+  every: "about every {interval}",
   role_plug: "plug",
   role_mains: "mains",
   role_export: "export",

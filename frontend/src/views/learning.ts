@@ -32,6 +32,9 @@ const ICONS: Record<Sensor["role"], string> = {
   counter: mdiCounter,
 };
 
+// The engine's figure wanders a little from one reading to the next.
+const rounded = (seconds: number) => (seconds < 7.5 ? seconds : Math.round(seconds / 10) * 10);
+
 @element("af-learning")
 export class Learning extends View {
   static override styles = shared;
@@ -76,7 +79,7 @@ export class Learning extends View {
   private sensor(it: Sensor) {
     const lost = this.live && !it.available;
     const poor = lost || it.faults.length > 0 || it.allows === "mains_slow";
-    const rate = it.interval_s && t("every", { interval: duration(it.interval_s) });
+    const rate = it.interval_s && t("every", { interval: duration(rounded(it.interval_s)) });
     const chip = lost ? t("unavailable") : rate;
     const notes = it.faults.length
       ? it.faults.map((f) => t(`fault_${f}`))

@@ -7,6 +7,7 @@ import "../parts/energy";
 import "../parts/running";
 import { addToDashboard, raise } from "../requests";
 import { shared } from "../styles";
+import "./appliances";
 import { View } from "./view";
 
 @element("af-now")
@@ -40,8 +41,15 @@ export class Now extends View {
             : notice(mdiChartBar, t("no_energy"), t("no_energy_text"))
         }
       </div>
-      ${this.dashboard()}
+      ${live ? this.dashboard() : this.appliances()}
     </div>`;
+  }
+
+  private appliances() {
+    const { home } = this;
+    return home.overview.appliances.length
+      ? html`<af-appliances .home=${home}></af-appliances>`
+      : "";
   }
 
   private nextStep() {

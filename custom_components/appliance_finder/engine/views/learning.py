@@ -11,7 +11,7 @@ from ..suggestions import verdicts_to_ask
 from .usage import Typical, typical_run
 
 # At this interval a kettle's run still has several readings.
-_FAST_S = 20.0
+_FAST_S = 25.0
 # Beyond this, a plug is either slow or simply has nothing new to say.
 _MINUTELY_S = 90.0
 # The mains holds many faint patterns. These are the ones with the most runs.
