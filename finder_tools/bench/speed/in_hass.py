@@ -6,8 +6,8 @@ import logging
 import os
 import sys
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -28,6 +28,7 @@ from ...engine.units import DAY_S, HOUR_S
 from ...trace import Trace
 from .homes import built_home
 from .rows import Row
+from .stalls import time_with_stalls
 
 _LIVE_S = 60
 _ATTRIBUTES = {"device_class": "power", "unit_of_measurement": "W", "state_class": "measurement"}
@@ -39,7 +40,6 @@ class _Scene:
     def __init__(self, hass: HomeAssistant, home: Home, traces: dict[str, Trace]) -> None:
         self.hass, self.home, self.traces = hass, home, traces
         self.plugs = [sensor.id for sensor in home.with_role(Role.PLUG)]
-        self.longest_stall_s = 0.0
 
     async def add(self, domain: str, **answers: Any) -> ConfigEntry:
         flows = self.hass.config_entries.flow
@@ -92,20 +92,6 @@ class _Scene:
 
         return ask
 
-    @contextmanager
-    def watching_for_stalls(self) -> Iterator[None]:
-        async def watch() -> None:
-            while True:
-                asleep = time.perf_counter()
-                await asyncio.sleep(0.002)
-                late_s = time.perf_counter() - asleep - 0.002
-                self.longest_stall_s = max(self.longest_stall_s, late_s)
-
-        self.longest_stall_s = 0.0
-        task = asyncio.create_task(watch())
-        yield
-        task.cancel()
-
 
 @asynccontextmanager
 async def _scene(data: Path, span_s: float, **size: Any) -> AsyncIterator[_Scene]:
@@ -137,12 +123,8 @@ async def _measure(data: Path, span_s: float, plugs: int, phases: int) -> list[R
         hass, rows, process = scene.hass, [], psutil.Process()
 
         async def timed[T](measure: str, work: Awaitable[T]) -> T:
-            with scene.watching_for_stalls():
-                began = time.perf_counter()
-                result = await work
-                rows.append(Row(measure, (time.perf_counter() - began) * 1000, "ms"))
-                await asyncio.sleep(1)
-            rows.append(Row("… its longest stall of the loop", scene.longest_stall_s * 1000, "ms"))
+            result, row = await time_with_stalls(measure, work)
+            rows.append(row)
             return result
 
         idle_us = await scene.cpu_per_reading_us()
@@ -173,9 +155,7 @@ async def _measure(data: Path, span_s: float, plugs: int, phases: int) -> list[R
             await entry.runtime_data.ready.wait()
 
         await timed("Start-up", start())
-        await timed("A minute of live readings", scene.cpu_per_reading_us())
-        del rows[-2]
-        rows[-1] = Row("Longest stall of the loop while live", rows[-1].value, "ms")
+        await timed("Live readings", scene.cpu_per_reading_us())
         ours_us = await scene.cpu_per_reading_us() - idle_us
         return [
             Row("CPU per live reading", ours_us, "µs", helpers_us, "integration and threshold"),
@@ -199,13 +179,6 @@ def back_fill(data: Path) -> list[Row]:
 
     async def measure() -> list[Row]:
         async with _scene(data, 10 * DAY_S, plugs=20, phases=1, plug_s=10, mains_s=1) as scene:
-            with scene.watching_for_stalls():
-                began = time.perf_counter()
-                await scene.add_finder()
-                taken_s = time.perf_counter() - began
-            return [
-                Row("Back-fill", taken_s, "s"),
-                Row("… its longest stall of the loop", scene.longest_stall_s * 1000, "ms"),
-            ]
+            return [(await time_with_stalls("Back-fill", scene.add_finder()))[1]]
 
     return asyncio.run(measure())

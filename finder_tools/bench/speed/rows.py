@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+HEADER = ("Measure", "Ours", "Notes")
+
 
 @dataclass(frozen=True, slots=True)
 class Row:
@@ -11,12 +13,11 @@ class Row:
     value: float
     unit: str
     baseline: float | None = None
-    baseline_name: str = ""
+    note: str = ""
 
-    def cells(self) -> tuple[str, str, str, str]:
+    def cells(self) -> tuple[str, str, str]:
         """Return it as text."""
-        ours = f"{self.value:.1f} {self.unit}"
-        if self.baseline is None:
-            return self.measure, ours, "", ""
-        baseline = f"{self.baseline:.1f} {self.unit} ({self.baseline_name})"
-        return self.measure, ours, baseline, f"{self.value / self.baseline:.2f}"
+        note = self.note
+        if self.baseline is not None:
+            note = f"{self.value / self.baseline:.2f} × {note} ({self.baseline:.1f} {self.unit})"
+        return self.measure, f"{self.value:.{2 if self.value < 10 else 1}f} {self.unit}", note
