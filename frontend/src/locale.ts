@@ -70,9 +70,10 @@ export function money(amount: number, currency: string, whole = false): string {
   }
 }
 
-export function duration(seconds: number): string {
-  if (seconds < 90) return measure(number(Math.max(seconds, 1)), "s");
-  const minutes = Math.round(seconds / 60);
+/** `stepS` is the finest unit that is worth saying. */
+export function duration(seconds: number, stepS: 1 | 60 = 1): string {
+  if (seconds < 90 && stepS === 1) return measure(number(Math.max(seconds, 1)), "s");
+  const minutes = Math.max(Math.round(seconds / 60), 1);
   if (minutes < 60) return measure(number(minutes), "min");
   const hours = measure(number(Math.floor(minutes / 60)), "h");
   return minutes % 60 && minutes < 600 ? `${hours} ${measure(number(minutes % 60), "min")}` : hours;

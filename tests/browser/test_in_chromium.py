@@ -47,7 +47,10 @@ async def add_the_integration(page, url):
 
 
 async def confirm_on_a_card(page, hass):
-    await wait_for("cards", lambda: hass.client.cards(DOMAIN))
+    async def five_cards():
+        return len(await hass.client.cards(DOMAIN)) == 5
+
+    await wait_for("the cards", five_cards)
     await page.goto(f"{hass.url}/config/integrations/dashboard")
     card = page.locator("ha-config-flow-card", has_text="Washing machine on Utility plug")
     await card.get_by_role("button", name="Add").click()

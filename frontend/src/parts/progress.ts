@@ -8,9 +8,5 @@ export const readingHistory = (progress: number) =>
     mdiHistory,
     t("reading", { share: percent(progress) }),
     t("reading_text"),
-    html`<progress
-      value=${progress}
-      aria-label=${t("history")}
-      style="width: 100%; accent-color: var(--af-accent)"
-    ></progress>`,
+    html`<progress value=${progress} aria-label=${t("history")}></progress>`,
   );

@@ -115,7 +115,7 @@ export class Running extends LitElement {
   private appliance(it: Appliance) {
     const watts = this.watts(it.id);
     const notes = [
-      it.remaining_s ? t("remaining", { duration: duration(it.remaining_s) }) : t("running"),
+      it.remaining_s ? t("remaining", { duration: duration(it.remaining_s, 60) }) : t("running"),
       it.plug ? "" : t("estimate"),
     ];
     const figure = watts === null ? t("unavailable") : roughly(power(watts), !it.plug);

@@ -53,7 +53,9 @@ export class Learning extends View {
         )}
         ${card(
           t("unsure"),
-          html`<p class="muted">${t(watched.length ? "unsure_text" : "nothing_unsure")}</p>
+          html`<p class="muted">
+              ${t(watched.length || this.reading ? "unsure_text" : "nothing_unsure")}
+            </p>
             ${
               watched.length
                 ? html`<ul class="divided">
@@ -67,9 +69,13 @@ export class Learning extends View {
     </div>`;
   }
 
+  private get reading() {
+    return typeof this.live?.progress === "number";
+  }
+
   private history() {
     const { began, now } = this.home.overview;
-    if (began === null || (this.live && this.live.progress !== null)) return "";
+    if (began === null || this.reading) return "";
     const days = Math.floor((now - began) / 86400);
     const title = days ? counted("learnt_days", days) : t("learnt_today");
     const text = t(this.live ? "learnt_text" : "learnt_report", { from: day(began), to: day(now) });
