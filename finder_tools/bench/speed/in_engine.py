@@ -5,9 +5,11 @@ import gc
 import io
 import time
 import tracemalloc
+from bisect import bisect_left
 from collections.abc import Callable
 from contextlib import redirect_stdout
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -52,8 +54,8 @@ def replay_speed(data: Path) -> list[Row]:
             path = Path(folder, "history.csv")
             path.write_text(as_download({"sensor.mains": mains}))
             arguments = ["replay", str(path), "--mains", "sensor.mains", "--json"]
-            ours_s = _cpu_s(lambda arguments=arguments: cli.main(arguments))  # type: ignore[misc]
-            parse_s = _cpu_s(lambda path=path: _only_parse(path))  # type: ignore[misc]
+            ours_s = _cpu_s(partial(cli.main, arguments))
+            parse_s = _cpu_s(partial(_only_parse, path))
             each = 1e6 / len(mains.times)
             measure = f"`replay` of {name}, per reading"
             rows.append(Row(measure, ours_s * each, "µs", parse_s * each, "parsing the file"))
@@ -90,14 +92,14 @@ def a_year(data: Path) -> list[Row]:
         for number in range(12):
             shift_s = number * _MONTH_DAYS * DAY_S
             readings = [(time + shift_s, sensor, value) for time, sensor, value in month]
-            last_day = next(i for i, it in enumerate(month) if it[0] > month[-1][0] - DAY_S)
-            worker.feed(readings[:last_day])
+            live_from = bisect_left(month, (month[-1][0] - DAY_S,)) if number == 11 else len(month)
+            worker.feed(readings[:live_from])
             for it in worker.engine.suggestions():
                 if not it.is_question:
                     worker.command(commands.Confirm(it.id, it.kind))
             worker.update()
-            written_mb = _live_through(worker, readings[last_day:], Path(folder))
             held_mb.append(_held_mb(worker.engine))
+        written_mb = _live_through(worker, readings[live_from:], Path(folder))
     return [
         Row("The engine's memory in month 12", held_mb[11], "MB", held_mb[1], "month 2"),
         Row("Written to its store on the last day", written_mb, "MB"),
