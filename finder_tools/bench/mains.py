@@ -8,6 +8,7 @@ from ..network import HELD_OUT_HOME
 from ..recordings import house, read_index
 from ..replay import Replayed
 from ..table import print_table
+from . import loads
 from .mains_offers import print_offers
 from .mains_scores import SCORED_KINDS, UNSEEN_HOMES, held_out_models, kind_f1, replay_home
 
@@ -49,6 +50,7 @@ def main(data: Path) -> None:
         named,
     )
     print_offers(data, models)
+    loads.main(data)
 
 
 def _named_row(name: str, replayed: Replayed) -> tuple[str, ...]:

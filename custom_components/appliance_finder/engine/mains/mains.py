@@ -102,7 +102,7 @@ class Mains:
         settler.pending += board.take_uses(end)
         if board.happenings or (self.available and self.live.is_due(end)):
             self._announce(end, out).review()
-        remainder_w = max(bin_.remainder_w, 0.0) if seen else math.nan
+        remainder_w = max(bin_.prompt_w, 0.0) if seen else math.nan
         if shares := self.known.add_bin(end, remainder_w, plugs_w, lent_w, out):
             self._commit(end, shares, out)
             self._settle(end, settler.claims.end, out)
@@ -304,10 +304,11 @@ class Mains:
     def _network_odds(self, load: str) -> dict[str, float]:
         """Return what the network makes of the chance that a load is each of its kinds."""
         claimed = self.settler.catalogue.loads[load].claimed
+        lent = {loan.kind for loan in self.settler.loans.by_load.values()}
         return {
             verdict.candidates[0].kind: (
                 TAKEN_ODDS
-                if rival in self.settler.offered
+                if rival in self.settler.offered or verdict.candidates[0].kind in lent
                 else 1 + CLAIM_ODDS * claimed.get(rival, 0.0)
             )
             for rival, verdict in self.known.verdicts().items()

@@ -46,6 +46,9 @@ class Bin:
     plugs_w: float
     # The best guess at what the plugs leave, free of their lag and of stale solar.
     remainder_w: float
+    # The same without waiting for plugs that have not reported, which would blur every load of a
+    # size that a plug has ever drawn. The network knows a programme by that detail.
+    prompt_w: float
     # If the house includes an old solar reading, the least that it can really have drawn.
     least_w: float | None
     # Whether the sun may be hiding in the readings, and whether clouds may be in the remainder.
@@ -70,6 +73,7 @@ class Switchboard:
     down_since: float | None = None
     outages: list[tuple[float, float]] = field(default_factory=list)
     remainder_w: float = 0.0
+    prompt_w: float = 0.0
     # What the house drew at the last report of a slow solar sensor, and the steps since.
     anchor_w: float = 0.0
     anchored_at: float = -math.inf
@@ -158,6 +162,8 @@ class Switchboard:
             self.remainder_w = min(
                 max(self.remainder_w, measured_w - doubt_w), measured_w + doubt_w
             )
+            swing_w = self.plugs.swing_w(end - BIN_S, self.meter.settle_s)
+            self.prompt_w = min(max(self.prompt_w, measured_w - swing_w), measured_w + swing_w)
         if self.pairing.open:
             self._check_open(end, plugs_w, floor_w, stale, sunlit)
         least_w = None
@@ -166,7 +172,17 @@ class Switchboard:
             least_w = plugs_w + floor_w + min(sure_w, max(self.remainder_w - floor_w, 0.0))
         seldom = self.meter.solar_interval_s > LONGEST_INTERVAL_S
         clouded = sunlit and (not stale or (seldom and end < self.sky.cloudy_until))
-        return Bin(end, house_w, covered, plugs_w, self.remainder_w, least_w, sunlit, clouded)
+        return Bin(
+            end,
+            house_w,
+            covered,
+            plugs_w,
+            self.remainder_w,
+            self.prompt_w,
+            least_w,
+            sunlit,
+            clouded,
+        )
 
     def take_uses(self, now: float) -> list[Use]:
         """Remove and return the uses that are over, those of plugs too."""
