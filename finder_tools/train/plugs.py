@@ -12,9 +12,9 @@ from scipy.special import expit
 from sklearn.ensemble import ExtraTreesClassifier
 
 from ..engine.plugs import forest
-from ..engine.plugs.features import Activity, feature_names
+from ..engine.plugs.features import feature_names
 from ..engine.plugs.known import differences
-from ..engine.plugs.profile import USED_DAYS_KEPT, Day
+from ..engine.plugs.profile import USED_DAYS_KEPT, Day, switches
 from ..engine.units import Floats, Floats32
 from .plugs_samples import SEED, Subject, subjects
 
@@ -120,11 +120,10 @@ def _calibrate(training: list[Subject]) -> Model:
                 votes = np.zeros((len(days), len(kinds)))
                 votes[:, np.searchsorted(kinds, trees["kinds"])] = forest.votes(trees, _rows(days))
                 pooled = forest.pool(votes)
-                used = days[0].activity is Activity.USED
                 cases.append(
                     (
                         pooled,
-                        forest.sharpness_terms(pooled, len(days), used),
+                        forest.sharpness_terms(pooled, len(days), switches(days)),
                         kinds.index(each.kind),
                     )
                 )

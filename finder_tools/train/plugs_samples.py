@@ -24,7 +24,23 @@ ALTERED_DAYS = 80
 SIMULATED_APPLIANCES = 300
 REPLUGGED_DAYS = 14
 POWER_STRIPS = 500
-NEVER_SWITCH = (small.network, small.steady_fridge, small.desktop, small.storage, heavy.heat_pump)
+# What people put on one strip. A worktop's is the likeliest to be taken for one of its parts.
+WORKTOP = ("kettle", "toaster", "microwave", "coffee_machine")
+STRIPS = (
+    WORKTOP,
+    WORKTOP,
+    ("tv", "audio", "media_box", "game_console", "lamp"),
+    ("desktop", "laptop", "monitor", "printer", "lamp", "audio"),
+)
+MAKERS = household.MAKERS | heavy.MAKERS | small.MAKERS
+NEVER_SWITCH = (
+    small.network,
+    small.steady_fridge,
+    small.desktop,
+    small.storage,
+    small.media_box,
+    heavy.heat_pump,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +73,12 @@ def subjects(data: Path) -> list[Subject]:
         if cuts[name]:
             recorded = tuple(days for days in found if days)
             real.append(_real_subject(name, recordings[0].kind, recorded, cuts[name]))
-    return [*real, *_power_strips(real, cuts), *simulated(SIMULATED_APPLIANCES)]
+    return [
+        *real,
+        *_power_strips(real, cuts),
+        *simulated(SIMULATED_APPLIANCES),
+        *simulated_strips(POWER_STRIPS),
+    ]
 
 
 def by_appliance(recordings: list[PlugRecording]) -> dict[str, list[PlugRecording]]:
@@ -70,7 +91,7 @@ def by_appliance(recordings: list[PlugRecording]) -> dict[str, list[PlugRecordin
 
 def simulated(count: int) -> Iterator[Subject]:
     """Yield a day each of this many appliances of every kind: twice as many of the commonest."""
-    for kind, maker in sorted((household.MAKERS | heavy.MAKERS | small.MAKERS).items()):
+    for kind, maker in sorted(MAKERS.items()):
         rng = _rng(kind)
         for index in range(count * (2 if kind in household.MAKERS else 1)):
             make = small.steady_fridge if kind == "fridge" and index % 5 == 0 else maker
@@ -83,6 +104,24 @@ def simulated(count: int) -> Iterator[Subject]:
                 if day and day.activity >= least:
                     yield Subject(kind, (), (), [day])
                     break
+
+
+def simulated_strips(count: int) -> Iterator[Subject]:
+    """Yield a day each of this many power strips with three simulated appliances."""
+    rng = _rng("simulated strips")
+    for index in range(count):
+        start = DAY_S * rng.integers(20000, 20365) + DAY_STARTS_S
+        kinds = rng.choice(STRIPS[index % len(STRIPS)], 3, replace=False)
+        total = added([MAKERS[kind](rng, start, 1) for kind in kinds])
+        trace = reported(rng, metered(rng, total, start), start)
+        if day := sketched_day(trace, start, start + DAY_S):
+            yield Subject(OTHER, (), (), [day])
+
+
+def added(parts: list[Trace]) -> Trace:
+    """Return what one plug would read with all of these behind it."""
+    times = np.unique(np.concatenate([part.times for part in parts]))
+    return Trace(times, np.nansum([part.at(times) for part in parts], axis=0))
 
 
 def first_days(trace: Trace, count: int = USED_DAYS_KEPT) -> list[Day]:
@@ -153,7 +192,7 @@ def _power_strips(
 ) -> Iterator[Subject]:
     """Yield sums of three appliances of like size, to which the answer is "not sure"."""
     rng = _rng("power strips")
-    used = [each for each in real if each.recorded[0][0].activity is Activity.USED]
+    used = [each for each in real if len(each.recorded[0][0].uses)]
     peaks_w = np.array([np.median(each.recorded[0][0].uses[:, 2]) for each in used])
     for _ in range(POWER_STRIPS):
         near = np.flatnonzero(np.abs(np.log(peaks_w / rng.choice(peaks_w))) < 1.3)
@@ -165,7 +204,6 @@ def _power_strips(
             days = cuts[each.appliances[0]]
             trace, start = days[rng.integers(len(days))]
             parts.append(Trace(trace.times - start + DAY_STARTS_S, trace.values))
-        times = np.unique(np.concatenate([part.times for part in parts]))
-        total = Trace(times, np.nansum([part.at(times) for part in parts], axis=0))
-        if day := sketched_day(total.polled(rng.choice([5, 30, 60])), times[0], times[0] + DAY_S):
+        total = added(parts).polled(rng.choice([5, 30, 60]))
+        if day := sketched_day(total, DAY_STARTS_S, DAY_STARTS_S + DAY_S):
             yield Subject(OTHER, tuple(each.appliances[0] for each in members), (), [day])

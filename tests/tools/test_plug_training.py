@@ -26,7 +26,7 @@ def test_the_numpy_forest_agrees_with_scikit_learn(subjects):
 
 
 def test_training_is_repeatable():
-    first, second = (export(grow(list(simulated(1)), 3)) for _ in range(2))
+    first, second = (export(grow(list(simulated(3)), 3)) for _ in range(2))
     assert all(np.array_equal(first[name], second[name]) for name in first)
 
 

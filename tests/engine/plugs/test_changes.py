@@ -124,3 +124,15 @@ def test_a_rejected_run_is_no_longer_evidence(house):
     home.engine.command(RejectRun(key))
     home.live(0.1)
     assert not home.verdict("plug").sure
+
+
+def test_power_cuts_do_not_make_a_router_something_else(house):
+    home = house("plug")
+    cuts = [pair for day in (1, 7, 10, 13, 16) for pair in ((24 * day + 9, 0), (24 * day + 10, 9))]
+    router = home.steps((0, 9), *cuts)
+    home.live(6, plug=router)
+    (card,) = home.cards()
+    home.engine.command(Confirm(card.id, "network"))
+    for _ in range(14):
+        home.live(1, plug=router)
+        assert not home.cards()

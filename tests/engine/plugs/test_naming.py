@@ -13,6 +13,7 @@ from finder_tools.engine.plugs.context import named_kinds
 from finder_tools.engine.plugs.profile import day_around
 from finder_tools.recordings import plug_recordings
 from finder_tools.trace import Trace
+from finder_tools.train.plugs_samples import added
 
 
 def daily(home, days, *pairs):
@@ -44,8 +45,8 @@ def test_a_washer_is_suggested_after_its_first_wash_and_not_during_it(house):
     ["fridge", "dishwasher", "dryer", "air_fryer", "ebike_charger", "dehumidifier", "laptop"],
 )
 def test_simulated_appliances_are_named_however_often_they_report(house, kind, every_s):
-    home = house("plug")
-    home.live(6, plug=home.appliance(kind, days=6).polled(every_s).changes())
+    home, days = house("plug"), 14 if kind == "ebike_charger" else 6
+    home.live(days, plug=home.appliance(kind, days=days).polled(every_s).changes())
     assert [card.kind for card in home.cards()] == [kind]
 
 
@@ -80,8 +81,7 @@ def test_a_plug_that_is_off_for_a_week_gets_no_suggestion_whatever_its_name(hous
 def test_a_power_strip_with_three_things_is_not_sure(house, kinds):
     home = house("strip")
     parts = [home.appliance(kind, seed, days=7) for seed, kind in enumerate(kinds)]
-    times = np.unique(np.concatenate([part.times for part in parts]))
-    home.live(7, strip=Trace(times, sum(part.at(times) for part in parts)))
+    home.live(7, strip=added(parts))
     (card,) = home.cards()
     assert not card.verdict.sure
 
@@ -167,6 +167,17 @@ def test_the_rooms_that_an_appliance_was_used_in_are_kept_in_order(house):
     home.engine.configure(Home((Sensor("plug", Role.PLUG, area="Bedroom"),)))
     home.live(2, plug=use)
     assert home.habits("plug").rooms == ("Hall", "Bedroom")
+
+
+@pytest.mark.parametrize(
+    ("role", "value"), [(Role.REACTIVE, -900), (Role.APPARENT, 1400), (Role.POWER_FACTOR, 0.82)]
+)
+def test_a_poor_power_factor_rules_out_a_heating_element(house, role, value):
+    home = house("plain", "plug", Sensor("phase", role, parent="plug"))
+    burst = daily(home, 3, (7.5, 1100), (7.55, 0))
+    home.live(3, plain=burst, plug=burst, phase=daily(home, 3, (7.501, value), (7.551, 0)))
+    assert home.verdict("plain").candidates[0].kind in ("kettle", "toaster")
+    assert home.verdict("plug").candidates[0].kind not in ("kettle", "toaster")
 
 
 def test_without_a_forest_nothing_is_suggested(house, models):

@@ -1,14 +1,14 @@
 """Notices that a plug feeds another appliance than it did, and works out since when."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..kinds import Models
 from ..reports import Verdict
 from ..units import DAY_S, Floats
-from .features import Activity, feature_names
+from .features import WORKING_LEVEL, Activity
 from .forest import Arrays, probabilities
 from .judge import CLEAR, power_log_odds
 from .known import Known, identify
@@ -26,7 +26,8 @@ SAME_KIND_DOUBT = 14.0
 NOT_ITS_KIND = 0.02
 # Mains voltage moves a working level by up to this much, as a log ratio.
 SAME_LEVEL = 0.06
-WORKING_LEVEL = feature_names().index("working_level")
+# Events go out under the wrong name meanwhile, so ask even if the newcomer's kind is unclear.
+ASK_AFTER_DAYS = 3
 # A known appliance that is missed for this long has left its plug, whatever its last day there.
 MISSED_S = 2 * DAY_S
 
@@ -100,7 +101,12 @@ def replacement(
         and seen.doubt >= MOST_DOUBT_A_DAY
     )
     if load or plainly_another or seen.doubt >= (SAME_KIND_DOUBT if same_kind else ENOUGH_DOUBT):
-        return Change(since, load, judge(seen.strange))
+        verdict = judge(seen.strange)
+        return Change(
+            since,
+            load,
+            replace(verdict, ready=verdict.ready or len(seen.strange) >= ASK_AFTER_DAYS),
+        )
     return None
 
 

@@ -269,3 +269,6 @@ def _times_of_day(day: _Day, day_start: float) -> _Named:
     edges = day_start + HOUR_S * np.array([0, 2, 6, 10, 14, 18, 21, 24])
     used_ws = edim.energy_consumption_ws(day.signal, edges)
     return _series("time_of_day", used_ws / (used_ws.sum() + 1))
+
+
+WORKING_LEVEL = feature_names().index("working_level")

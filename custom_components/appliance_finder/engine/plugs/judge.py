@@ -11,10 +11,11 @@ from ..units import HOUR_S, Floats
 from . import context, forest, phase
 from .features import Activity
 from .known import Known, identify
-from .profile import IDLE_DAYS_KEPT, NO_IDEA, QUIET_S, Day, telling_days
+from .profile import IDLE_DAYS_KEPT, NO_IDEA, QUIET_S, Day, switches, telling_days
 
 OTHER = "other"
-SURE = 0.72
+SURE = 0.7
+LOOK_ALIKE_SURE = 0.8
 FAMILY_SURE = 0.85
 # The user is asked after one use only if it is clear, and otherwise once more days have spoken.
 CLEAR = 0.9
@@ -55,19 +56,20 @@ def judge(
     first = candidates[0]
     family = models.table.kinds[first.kind].family
     in_family = [models.table.kinds[kind].family == family for kind in kinds]
-    sure = first.kind != OTHER and first.probability >= SURE
+    look_alike = alike[best[0]]
+    sure = first.kind != OTHER and first.probability >= (LOOK_ALIKE_SURE if look_alike else SURE)
     family_only = not sure and first.kind != OTHER and chances[in_family].sum() >= FAMILY_SURE
-    clear = first.probability >= CLEAR and not alike[best[0]]
-    ready = _ready(
-        days, now, 1 if sure and clear else SURE_AFTER_DAYS if sure else UNSURE_AFTER_DAYS
-    )
+    days_needed = UNSURE_AFTER_DAYS
+    if sure and not look_alike:
+        days_needed = 1 if first.probability >= CLEAR else SURE_AFTER_DAYS
+    ready = _ready(days, now, days_needed)
     return Verdict(candidates, sure, family if family_only else None, ready)
 
 
 def power_log_odds(model: forest.Arrays, days: list[Day]) -> Floats:
     """Return how much the power alone favours each of the forest's kinds."""
     scores = forest.pool(forest.votes(model, np.array([day.features for day in days])))
-    terms = forest.sharpness_terms(scores, len(days), days[0].activity is Activity.USED)
+    terms = forest.sharpness_terms(scores, len(days), switches(days))
     factors = [day.power_factor for day in days if day.power_factor is not None]
     return scores * float(terms @ model["sharpness"]) + phase.log_odds(
         factors, model["kinds"].tolist()
@@ -97,7 +99,7 @@ def _twin_log_odds(
 
 
 def _ready(days: list[Day], now: float, days_needed: int) -> bool:
-    if days[0].activity is Activity.STANDING:
+    if not switches(days):
         return len(days) >= IDLE_DAYS_KEPT
     # A day counts once its use is over, so that half a wash is not taken for a whole one.
     latest = days[-1]

@@ -9,14 +9,16 @@ import numpy as np
 from ..home import Role
 from ..reports import UNKNOWN, Candidate, Verdict
 from ..units import DAY_S, HOUR_S, MINUTE_S, Floats32
-from .features import DAY_STARTS_S, Activity, describe
+from .features import DAY_STARTS_S, WORKING_LEVEL, Activity, describe
 from .phase import Phase
-from .signal import Signal, Spans
+from .signal import Signal, Spans, median
 from .sketch import Sketch
 
 USED_DAYS_KEPT = 7
 IDLE_DAYS_KEPT = 4
 USES_KEPT_A_DAY = 32
+# A level that stands all day within this ratio of the working level is not standby: it was left on.
+LEFT_ON_RATIO = 1.7
 # A day in progress is looked at often at first, when each use is news, and then seldom.
 LOOK_AFTER_SHARE = 0.2
 LONGEST_LOOK_S = 6 * HOUR_S
@@ -215,6 +217,18 @@ def kept_days(days: list[Day]) -> list[Day]:
 
 
 def telling_days(days: list[Day]) -> list[Day]:
-    """Return the days that say most: a day on standby says nothing beside a day of use."""
+    """Return the days that say most. Beside a day of use, a day on standby says nothing."""
     most = max((day.activity for day in days), default=None)
-    return [day for day in days if day.activity is most]
+    levels = [day.features[WORKING_LEVEL] for day in days if day.activity is most]
+    least = median(np.array(levels)) - math.log(LEFT_ON_RATIO)
+    return [
+        day
+        for day in days
+        if day.activity is most
+        or (day.activity is Activity.STANDING and day.features[WORKING_LEVEL] >= least)
+    ]
+
+
+def switches(days: list[Day]) -> bool:
+    """Say whether the load is switched on and off on most of these days."""
+    return 2 * sum(day.activity is Activity.USED for day in days) > len(days)
