@@ -8,6 +8,7 @@ import numpy as np
 
 from ..engine.mains.known.spans import RUN_SHAPES, run_mask
 from ..engine.reports import EventType
+from ..engine.state import plug_load
 from ..engine.units import BIN_S, HOUR_S, MINUTE_S
 from ..models import load_models
 from ..network import HELD_OUT_HOME
@@ -57,8 +58,8 @@ def _print_energy(data: Path) -> None:
 
 
 def _expected(replayed: Replayed, plug: str) -> str:
-    state = replayed.engine.state
-    quality = state.mains.follow_quality(state.plugs[plug].load) if state.mains else None
+    mains = replayed.engine.state.mains
+    quality = mains.follow_quality(plug_load(plug)) if mains else None
     return "too early" if quality is None else f"{quality:.2f}"
 
 
@@ -67,16 +68,11 @@ def _print_finishes(data: Path) -> None:
     replayed = replay_home(channels, held_out_models(), PROGRAMMES)
     taken, rows = scored_from(channels["mains"]), []
     for kind in PROGRAMMES:
-        keys = [
-            appliance.key
-            for appliance in replayed.appliances
-            if appliance.entity == kind
-            or (appliance.kind == kind and appliance.suggested_at < replayed.start + HOUR_S)
-        ]
+        key = replayed.engine.state.owner(plug_load(kind))
         finishes = [
             event
             for event in replayed.events
-            if event.appliance in keys and event.type is EventType.FINISHED and event.at > taken
+            if event.appliance == key and event.type is EventType.FINISHED and event.at > taken
         ]
         runs = [run for run in _listed_runs(data, kind) if run[0] > taken]
         lateness = [

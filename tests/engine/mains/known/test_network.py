@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from finder_tools.engine.mains.known.inputs import SLOTS, WINDOW_BINS
-from finder_tools.engine.mains.known.network import Network
+from finder_tools.engine.mains.known.network import Network, prior_logits
 from finder_tools.models import FOLDER
 from finder_tools.network import SHIPPED_FILE
 
@@ -15,7 +15,8 @@ def test_numpy_gives_what_pytorch_gave_at_training_time(models):
     (expected,) = weights["check_logits"]
     assert np.ptp(expected) > 10
     # The weights ship in half precision, and PyTorch's are in full.
-    assert Network(weights).window(mains_w, levels_w).logits == pytest.approx(expected, abs=0.05)
+    logits = Network(weights).window(mains_w, levels_w).logits - prior_logits(levels_w)
+    assert logits == pytest.approx(expected, abs=0.05)
 
 
 def test_the_weights_are_under_two_megabytes():

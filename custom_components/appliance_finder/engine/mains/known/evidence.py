@@ -23,11 +23,11 @@ class Proof:
 
 PROOFS = {
     "fridge": Proof(0.2, 6.0, kept=72),
-    "kettle": Proof(0.06, 3.0),
-    "microwave": Proof(0.08, 2.6, doubtful=0.55),
+    "kettle": Proof(0.06, 3.5),
+    "microwave": Proof(0.12, 2.6, doubtful=0.55),
     "dishwasher": Proof(0.08, 1.1),
     "washing_machine": Proof(0.15, 1.5),
-    "dryer": Proof(0.15, 1.5),
+    "dryer": Proof(0.15, 1.9),
 }
 REMEMBERED_S = 30 * DAY_S
 MOST_REJECTED = 8

@@ -17,14 +17,14 @@ from .track import Share, Track
 
 TICK_BINS = int(3 * MINUTE_S / BIN_S)
 # A start needs the network to have been this sure for this long: a kettle is over by then.
-SURE, SURE_BINS = 0.85, int(8 * MINUTE_S / BIN_S)
+SURE, SURE_BINS = 0.92, int(8 * MINUTE_S / BIN_S)
 # Hindsight can make it so, about bins up to this old.
 LATEST_BINS = int(20 * MINUTE_S / BIN_S)
 RUNNING = 0.5
 # A programme is over when it has seemed so for this long.
 QUIET_BINS = int(9 * MINUTE_S / BIN_S)
 # A start was false if, looking back, the network was never this sure of it.
-BELIEVED = 0.7
+BELIEVED = 0.85
 # Nothing can have started while the mains has risen less than a drum motor makes it.
 STIR_W, STIR_BINS = 250.0, int(15 * MINUTE_S / BIN_S)
 

@@ -8,12 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...units import BINS_PER_HOUR, Floats32
-from .inputs import SHARES, WINDOW_BINS, above_floor, channels
+from .inputs import KINDS, SHARES, SLOTS, WINDOW_BINS, above_floor, channels
 
 # A drop-out holds the last value for this long, as in training, and after that shows the floor.
 HELD_BINS = 24
 # A long stretch is read in windows that overlap, so that each bin has this much on either side.
 MARGIN_BINS = BINS_PER_HOUR
+# Training homes hold far more plain heaters and toasters than real ones do, so the network
+# underrates the two kinds that look like those.
+_UNDERRATED = [KINDS.index("microwave"), KINDS.index("dishwasher")]
+PRIOR_LOGIT = 1.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +56,13 @@ class Estimate:
         return sigmoid(self.logits[..., SHARES:])
 
 
+def prior_logits(levels_w: Floats32) -> Floats32:
+    """Return what is added to the network's logits for the kinds that a home is known to have."""
+    raised = np.zeros(SLOTS, np.float32)
+    raised[_UNDERRATED] = PRIOR_LOGIT * (levels_w[_UNDERRATED] > 0)
+    return np.concatenate([raised, np.zeros(1, np.float32), raised])
+
+
 def sigmoid(logits: Floats32) -> Floats32:
     """Return probabilities, without overflow."""
     probabilities: Floats32 = 0.5 + 0.5 * np.tanh(logits / 2)
@@ -72,7 +83,10 @@ class Network:
         inputs = channels(excess_w, levels_w[None])
         (features,) = self._level("body", inputs)
         return Estimate(
-            excess_w[0] * ~np.isnan(mains_w), inputs[0], features, self._linear("head", features)
+            excess_w[0] * ~np.isnan(mains_w),
+            inputs[0],
+            features,
+            self._linear("head", features) + prior_logits(levels_w),
         )
 
     def sweep(self, mains_w: Floats32, levels_w: Floats32) -> Estimate:
