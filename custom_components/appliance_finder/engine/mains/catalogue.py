@@ -2,11 +2,12 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
+from statistics import median
 
 from ..reports import Booked, Report, Run, Settled
 from .accounts import Accounts
 from .history import History
-from .uses import ELSEWHERE, MODE_MARK, REACH, Signature, Use, load_of
+from .uses import ELSEWHERE, MODE_MARK, REACH, Signature, Use, load_of, same_power
 
 # A load that was taught by switching it has no usual duration until it has been used this often.
 USES_TO_LEARN_DURATION = 8
@@ -129,9 +130,9 @@ class Catalogue:
                     if use.power_w > least_w
                     and all(it.power_miss(use.power_w) > 2 * REACH for it in signatures)
                 ]
-                if len(apart) < max(
-                    USES_OF_ITS_OWN, sum(use.power_w > least_w for use in left) / 2
-                ):
+                usual_w = median(use.power_w for use in apart) if apart else 0.0
+                steady = sum(same_power(use.power_w, usual_w) for use in apart)
+                if steady < max(USES_OF_ITS_OWN, sum(use.power_w > least_w for use in left) / 2):
                     return True
         return False
 

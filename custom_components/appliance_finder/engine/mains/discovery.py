@@ -21,12 +21,16 @@ RESTLESS_SHARE = 0.6
 RESTLESS_POWERS = 3
 RESTLESS_FACTOR = 3.0
 RESTLESS_S = HOUR_S
-# Less than this is not worth a card: a minute and a half of a toaster.
+# A card is worth showing for uses of this much, a minute or two of a toaster, or for briefer
+# ones that add up to this much in a day, as a pump's do.
 LEAST_USE_KWH = 0.02
+LEAST_BRIEF_USE_KWH = 0.008
+LEAST_DAILY_KWH = 0.04
 # Below this, a house has too many lamps, screens and fridges to tell apart by their steps.
 LEAST_W = 250.0
 # Uses of two clusters are one appliance's if this share of them go together.
 TOGETHER_SHARE = 0.6
+NEAR_S = 1200.0
 # Modes change at the turn of a knob.
 MODE_CHANGE_S = 45.0
 # Two clusters of one power are one load unless their durations differ by more than this factor,
@@ -39,7 +43,7 @@ MOST_LOADS = 30
 def is_worth_clustering(use: Use) -> bool:
     """Return whether a use could be evidence of a load that is worth a card."""
     energy_kwh = use.power_w * use.on_s / WS_PER_KWH
-    return use.clear and use.power_w >= 0.9 * LEAST_W and energy_kwh >= LEAST_USE_KWH / 2
+    return use.clear and use.power_w >= 0.9 * LEAST_W and energy_kwh >= LEAST_BRIEF_USE_KWH
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +66,7 @@ class Discovery:
         if len(members) < len(starts) / 2:
             return list(starts)
         signature = Signature.of(members)
-        if signature.power_w < max(LEAST_W, LEAST_USE_KWH * WS_PER_KWH / signature.on_s):
+        if not _is_worth_a_card(signature, members):
             return []
         if _share_restless(members, free, self.offered) >= RESTLESS_SHARE:
             return []
@@ -96,7 +100,7 @@ class Discovery:
         for load in self.programmes:
             others = [u for u in self.catalogue.history.uses if u.claimant == load]
             large = [other for other in others if other.power_w > uses[0].power_w / 2]
-            if _share_near(uses, large, 3 * LONGEST_PAUSE_S) >= TOGETHER_SHARE:
+            if _share_near(uses, large, NEAR_S) >= TOGETHER_SHARE:
                 return True
         return False
 
@@ -123,12 +127,20 @@ class Discovery:
         if other is None:
             return False
         others = [use for use in self.catalogue.history.uses if use.load == label]
-        if other.power_miss(signature.power_w) > REACH:
+        misses = other.power_miss(signature.power_w), signature.power_miss(other.power_w)
+        if min(misses) > REACH:
             return _go_together(uses, others, MODE_CHANGE_S, _share_touching)
         shorter_s, longer_s = sorted((signature.on_s, other.on_s))
-        return longer_s <= max(DURATION_FACTOR * shorter_s, LONGEST_PAUSE_S) or _go_together(
-            uses, others, 4 * LONGEST_PAUSE_S, _share_near
-        )
+        if longer_s <= max(DURATION_FACTOR * shorter_s, LONGEST_PAUSE_S):
+            return True
+        return max(misses) <= REACH / 2 and _go_together(uses, others, NEAR_S, _share_near)
+
+
+def _is_worth_a_card(signature: Signature, uses: Sequence[Use]) -> bool:
+    use_kwh = signature.power_w * signature.on_s / WS_PER_KWH
+    days = (max(use.end for use in uses) - min(use.start for use in uses)) / DAY_S + 1
+    enough = use_kwh >= LEAST_USE_KWH or use_kwh * len(uses) / days >= LEAST_DAILY_KWH
+    return enough and signature.power_w >= LEAST_W
 
 
 def _go_together(

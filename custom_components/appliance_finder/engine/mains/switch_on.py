@@ -13,7 +13,7 @@ from .uses import reactive_ratio
 NONE_OF_THESE = ""
 NEIGHBOURS = 5
 # The share of the neighbours' votes that an answer needs.
-LEAST_VOTE = 0.66
+LEAST_VOTE = 0.55
 # Features are scaled so that one unit is a telling difference.
 POWER_UNIT = 0.025
 # Small steps are measured less exactly, for their size.
