@@ -28,6 +28,7 @@ LEAST_EXPECTED = 0.4
 LEAST_CONTRAST = 4.0
 # In radii. One appliance's power does not vary by more.
 WIDEST_BAND = 6.0
+THIRD_FEATURE_LOOKS = 20
 SATURDAY = 5
 
 
@@ -215,6 +216,8 @@ class Clustering:
         macros = _merge(self.plans[index].clusters, rule.radius * rule.merge_radii)
         members = [sorted(start for micro in macro for start in micro.members) for macro in macros]
         groups = [self._points(index, starts) for starts in members]
+        # A plan with a third feature gives chance many more places to make a group.
+        looks = THIRD_FEATURE_LOOKS if index else 1
         silhouettes = _silhouettes(groups)
         for macro, starts, group, silhouette in zip(
             macros, members, groups, silhouettes, strict=True
@@ -224,7 +227,7 @@ class Clustering:
                 and len({start // DAY_S for start in starts}) >= rule.least_days
                 and (
                     rule.most_chance is None
-                    or _chance(group, _in_plan(index, around())) <= rule.most_chance
+                    or looks * _chance(group, _in_plan(index, around())) <= rule.most_chance
                 )
             )
             times = [micro.good_since for micro in macro if micro.good_since is not None]

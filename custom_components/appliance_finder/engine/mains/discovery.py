@@ -16,7 +16,7 @@ RIVAL_SHARE = 0.3
 RIVAL_USES = 14
 RIVAL_DAYS = 7
 # A cluster this restless is made of the steps of something that modulates, or runs a programme.
-RESTLESS_SHARE = 0.6
+RESTLESS_SHARE = 0.5
 # A use is restless when this many unexplained powers of its own order come within this time.
 RESTLESS_POWERS = 3
 RESTLESS_FACTOR = 3.0
@@ -68,7 +68,8 @@ class Discovery:
         signature = Signature.of(members)
         if not _is_worth_a_card(signature, members):
             return []
-        if _share_restless(members, free, self.offered) >= RESTLESS_SHARE:
+        is_mode = any(self._is_mode(signature, members, it) for it in self.catalogue.labels())
+        if not is_mode and _share_restless(members, free, self.offered) >= RESTLESS_SHARE:
             return []
         alike = [use for use in free if signature.miss(use) <= REACH]
         rivals = Counter(use.claimant for use in alike if use.claimant)
@@ -81,7 +82,7 @@ class Discovery:
         own = [
             use for use in alike if use.claimant != ELSEWHERE and use.claimant not in self.offered
         ]
-        if not own or self._is_part(own):
+        if not own or self._is_part(own) or self._is_variant(signature):
             return list(starts)
         if label := self._label(signature, own):
             self.catalogue.gather(label, own, self.accounts, self.out)
@@ -94,6 +95,14 @@ class Discovery:
         # The network misses more of a programme than of a kettle.
         share = RIVAL_SHARE / 2 if rival in self.programmes else RIVAL_SHARE
         return share if self.catalogue.history.has_element(rival, signature.power_w) else 2 * share
+
+    def _is_variant(self, signature: Signature) -> bool:
+        """Return whether a cluster is just shorter or longer uses of the network's kettle, say."""
+        return any(
+            other.power_miss(signature.power_w) <= REACH / 2 and _alike_in_length(signature, other)
+            for load in self.offered
+            if load not in self.programmes and (other := self.catalogue.signature(load))
+        )
 
     def _is_part(self, uses: Sequence[Use]) -> bool:
         """Return whether the uses happen within a programme that is already known."""
@@ -130,8 +139,7 @@ class Discovery:
         misses = other.power_miss(signature.power_w), signature.power_miss(other.power_w)
         if min(misses) > REACH:
             return _go_together(uses, others, MODE_CHANGE_S, _share_touching)
-        shorter_s, longer_s = sorted((signature.on_s, other.on_s))
-        if longer_s <= max(DURATION_FACTOR * shorter_s, LONGEST_PAUSE_S):
+        if _alike_in_length(signature, other):
             return True
         return max(misses) <= REACH / 2 and _go_together(uses, others, NEAR_S, _share_near)
 
@@ -141,6 +149,11 @@ def _is_worth_a_card(signature: Signature, uses: Sequence[Use]) -> bool:
     days = (max(use.end for use in uses) - min(use.start for use in uses)) / DAY_S + 1
     enough = use_kwh >= LEAST_USE_KWH or use_kwh * len(uses) / days >= LEAST_DAILY_KWH
     return enough and signature.power_w >= LEAST_W
+
+
+def _alike_in_length(a: Signature, b: Signature) -> bool:
+    shorter_s, longer_s = sorted((a.on_s, b.on_s))
+    return longer_s <= max(DURATION_FACTOR * shorter_s, LONGEST_PAUSE_S)
 
 
 def _go_together(

@@ -121,10 +121,13 @@ class Announcer:
             self._name(on, 0)
 
     def _name(self, on: Switching, stage: int) -> None:
+        idle = [it for it in self.loads if it not in self.live.running and self._fits(it, on)]
+        if not idle:
+            return
         load = self.catalogue.history.name(on, stage)
-        if load is None or load not in self.loads or not self._fits(load, on):
-            load = self._taught(on) if stage == 0 else None
-        if load is None or load in self.live.running:
+        if load not in idle and stage == 0 and load not in self.live.running:
+            load = self._taught(on)
+        if load is None or load not in idle:
             return
         if mistaken := self._load_on(on):
             self._close(mistaken, EventType.CANCELLED)
