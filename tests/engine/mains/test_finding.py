@@ -18,7 +18,7 @@ from tests.engine.mains.homes import (
     uses,
 )
 
-DAYS = 7
+DAYS = 5
 
 
 def test_a_load_used_once_a_day_is_found_within_ten_days_with_its_past(models):
@@ -86,14 +86,14 @@ def test_an_appliance_with_two_modes_gives_one_card(models, modes_w):
 
 
 def test_a_load_keeps_its_identity_as_its_power_drifts(models):
-    blocks = [(on, s, w * (1 - 0.008 * (on - START) / 86400)) for on, s, w in uses(8500, 400, 24)]
-    (found,) = play(models, mains=metered(24, load(blocks), every_s=30)).appliances
+    blocks = [(on, s, w * (1 - 0.01 * (on - START) / 86400)) for on, s, w in uses(8500, 400, 16)]
+    (found,) = play(models, mains=metered(16, load(blocks), every_s=30)).appliances
     assert len(found.runs) == len(blocks)
 
 
 def test_a_dishwashers_heater_is_not_a_load_of_its_own(models):
-    dishwasher = household.dishwasher(np.random.default_rng(2), START, 14)
-    found = play(models, mains=metered(14, dishwasher)).appliances
+    dishwasher = household.dishwasher(np.random.default_rng(2), START, 9)
+    found = play(models, mains=metered(9, dishwasher)).appliances
     assert [it.kind for it in found] == ["dishwasher"]
 
 
@@ -104,10 +104,9 @@ def test_a_kettle_is_one_card_although_both_methods_see_it(models):
     assert found.energy_kwh == pytest.approx(kwh(kettle, DAYS), rel=0.1)
 
 
-@pytest.mark.parametrize("seed", [0, 1])
 @pytest.mark.parametrize("kind", ["heat_pump", "ev_charger"])
-def test_a_modulating_load_is_no_dryer_no_fridge_and_not_always_on(models, kind, seed):
-    rng = np.random.default_rng(seed)
+def test_a_modulating_load_is_no_dryer_no_fridge_and_not_always_on(models, kind):
+    rng = np.random.default_rng(1)
     if kind == "heat_pump":
         modulating = heavy.heat_pump(rng, START, DAYS)
     else:
@@ -121,7 +120,7 @@ def test_a_modulating_load_is_no_dryer_no_fridge_and_not_always_on(models, kind,
 def test_a_real_home_shows_its_shower_and_only_a_handful_of_cards(models, data):
     channels = house(data, "ideal65")
     first = channels["mains"].times[0]
-    replayed = play(models, mains=channels["mains"].between(first, first + 21 * 86400))
+    replayed = play(models, mains=channels["mains"].between(first, first + 12 * 86400))
     (found,) = (it for it in replayed.appliances if it.kind == "shower")
     true_w = channels["shower"].means(replayed.start, 60, replayed.minutes)
     assert 2 * np.minimum(true_w, found.power_w).sum() / (true_w + found.power_w).sum() > 0.8

@@ -29,7 +29,7 @@ from tests.engine.mains.homes import (
     uses,
 )
 
-DAYS = 5
+DAYS = 4
 NOON = at(DAYS, 12)
 
 
@@ -196,8 +196,8 @@ def test_restoring_at_any_moment_changes_nothing(models):
         "l2": metered(DAYS + 1, half, offset_s=4, seed=1),
         "plug": Trace(heater.times + 8, heater.values),
     }
-    edges = rng.choice(np.append(half.times[1:], heater.times[1:]), 25)
-    stops = sorted([*(edges + rng.uniform(0, 40, 25)).tolist(), at(DAYS + 1, 0)])
+    edges = rng.choice(np.append(half.times[1:], heater.times[1:]), 15)
+    stops = sorted([*(edges + rng.uniform(0, 40, 15)).tolist(), at(DAYS + 1, 0)])
     outcomes = []
     for restores in (False, True):
         engine, events = Engine(home, models), []

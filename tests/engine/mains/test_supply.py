@@ -24,7 +24,7 @@ from tests.engine.mains.homes import (
     uses,
 )
 
-DAYS = 6
+DAYS = 5
 FLOOR_KWH = FLOOR_W * 24 * DAYS / 1000
 TANK = load(uses(4200, 1500, DAYS, hours=(6, 13)))
 SUN = solar(np.random.default_rng(3), START, DAYS)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from statistics import median
 
 from ..reports import Booked, Report, Run, Settled
+from ..units import DAY_S
 from .accounts import Accounts
 from .history import History
 from .uses import ELSEWHERE, MODE_MARK, REACH, Signature, Use, load_of, same_power
@@ -12,6 +13,8 @@ from .uses import ELSEWHERE, MODE_MARK, REACH, Signature, Use, load_of, same_pow
 # A load that was taught by switching it has no usual duration until it has been used this often.
 USES_TO_LEARN_DURATION = 8
 REJECTED_KEPT = 8
+# Over a year, so that an ignored heater does not come back as new next winter.
+UNSEEN_LIFE_S = 400 * DAY_S
 # A load whose first uses the network had this share of is what the network was seeing, until the
 # network has shown this many uses of another power.
 TAKEN_OVER_SHARE = 0.3
@@ -30,6 +33,9 @@ class Load:
     claimed: dict[str, float] = field(default_factory=dict)
     # Uses that the user said were not its own.
     rejected: list[Use] = field(default_factory=list)
+    # A confirmed load is kept for good. Any other is forgotten long after it was last seen.
+    confirmed: bool = False
+    seen_at: float = 0.0
     # Whether it has had a use since it was last named.
     changed: bool = False
 
@@ -83,6 +89,7 @@ class Catalogue:
             accounts.book(replace(use.claim, power_w=-use.claim.power_w), out)
         load = load_of(label)
         self.loads[load].changed = True
+        self.loads[load].seen_at = max(self.loads[load].seen_at, use.end)
         start, power_w = use.bins()
         use.load, use.claim, use.claimant = label, None, None
         use.booked = accounts.affordable(start, power_w)
@@ -135,6 +142,15 @@ class Catalogue:
                 if steady < max(USES_OF_ITS_OWN, sum(use.power_w > least_w for use in left) / 2):
                     return True
         return False
+
+    def prune(self, now: float, others: Collection[str]) -> None:
+        """Forget old loads and uses, but not what these other loads are known by."""
+        self.loads = {
+            id_: load
+            for id_, load in self.loads.items()
+            if load.confirmed or now - load.seen_at < UNSEEN_LIFE_S
+        }
+        self.history.prune(now, {*self.labels(), *others})
 
     def take_changed(self) -> list[str]:
         """Return the loads that have had a use since the last call."""

@@ -22,10 +22,12 @@ MOST_MEMBERS = 40
 MOST_MICRO_CLUSTERS = 40
 # The bands of power on each side of a cluster that show how busy its surroundings are.
 FLANKS = 4
-# The busiest of those bands are left out: they may be other appliances.
-NEIGHBOURS = 2
+NEIGHBOURS = 1
+# In radii: the most that such a band spans, and the allowance for rounding at its edge.
+WIDEST_FLANK = 2.0
+EDGE = 0.005
 LEAST_EXPECTED = 0.4
-LEAST_CONTRAST = 4.0
+LEAST_CONTRAST = 3.0
 # In radii. One appliance's power does not vary by more.
 WIDEST_BAND = 6.0
 THIRD_FEATURE_LOOKS = 20
@@ -299,11 +301,20 @@ def _chance(group: Floats, everything: Floats) -> float:
     if high[0] - low[0] > WIDEST_BAND:
         return 1.0
     middle, width = (low + high) / 2, np.maximum(high - low, 1.0)
-    offsets = (everything - middle) / (width + np.array([0.01, 1.0, 1.0]))
-    bands = np.round(offsets[(np.abs(offsets[:, 1:]) <= 0.5).all(axis=1), 0]).astype(int)
-    counts = np.bincount(bands[np.abs(bands) <= FLANKS] + FLANKS, minlength=2 * FLANKS + 1).tolist()
-    inside = counts.pop(FLANKS)
-    expected = LEAST_EXPECTED + sum(sorted(counts)[:-NEIGHBOURS]) / (len(counts) - NEIGHBOURS)
+    offsets = everything - middle
+    powers = offsets[(np.abs(offsets[:, 1:]) <= (width[1:] + 1) / 2).all(axis=1), 0]
+    # The bands beside a wide group stay narrow, so that they are still its surroundings.
+    band = min(width[0], WIDEST_FLANK)
+    beyond = np.ceil((np.abs(powers) - width[0] / 2 - EDGE) / band).astype(int)
+    inside = int((beyond <= 0).sum())
+    sides = [
+        np.sort(np.bincount(beyond[side & (beyond > 0)], minlength=FLANKS + 1)[1 : FLANKS + 1])
+        for side in (powers < 0, powers > 0)
+    ]
+    # The busiest band on a side may be another appliance. The busier side counts, or else the
+    # edge of any clutter would stand out.
+    usual = max(float(side[: FLANKS - NEIGHBOURS].mean()) for side in sides)
+    expected = LEAST_EXPECTED + usual * width[0] / band
     if inside < LEAST_CONTRAST * expected:
         return 1.0
     # The first term of a Poisson tail, which at this contrast is most of it.

@@ -126,7 +126,9 @@ class Mains:
 
     def teach(self, load: str, kind: str | None) -> None:
         """Take the user's word for a load's kind. None withdraws it."""
-        if load not in self.settler.catalogue.loads:
+        if own := self.settler.catalogue.loads.get(load):
+            own.confirmed = kind is not None
+        elif load in self.known.verdicts():
             self.known.teach(load, kind)
             if kind:
                 self._offer(load)
@@ -172,7 +174,7 @@ class Mains:
         history = catalogue.history
         history.followed.append(load)
         if self._prefers_steps(load):
-            catalogue.loads[load] = Load()
+            catalogue.loads[load] = Load(confirmed=True)
         else:
             self._offer(load)
         since = max(since, self.board.meter.time - LONGEST_FILL_S)
@@ -294,11 +296,10 @@ class Mains:
         catalogue = self.settler.catalogue
         programmes = [load for load in self.settler.offered if self.known.is_live(load)]
         self.settler.settle(now, until, programmes, out)
+        self.named = {load: it for load, it in self.named.items() if load in catalogue.loads}
         for load in catalogue.take_changed():
-            if load not in self.settler.loans.by_load:
-                uses = [
-                    use for label in catalogue.labels(load) for use in catalogue.history.of(label)
-                ]
+            uses = [use for label in catalogue.labels(load) for use in catalogue.history.of(label)]
+            if uses and load not in self.settler.loans.by_load:
                 self.named[load] = name_load(uses, self._table, self._network_odds(load))
 
     def _network_odds(self, load: str) -> dict[str, float]:

@@ -97,7 +97,7 @@ class Settler:
                     self.clustering.remove(done)
         if now - self.pruned_at >= DAY_S:
             self.pruned_at = now
-            history.prune(now, {*self.catalogue.labels(), *self.offered, *self.loans.by_load})
+            self.catalogue.prune(now, {*self.offered, *self.loans.by_load})
 
     def _label(self, use: Use) -> str | None:
         """Return the label of the load that a use fits, unless it is rightly the network's."""

@@ -13,6 +13,7 @@ INTERRUPTION = 3.0
 SMEAR_S = 3.0
 # A level that lasts this long and then reverses was a short use, not a surge.
 SHORTEST_USE_S = 12.0
+REVERSAL_SHARE = 0.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +68,7 @@ class StepFinder:
             self.level_w = power_w
         elif self.deadline != math.inf:
             moved_w, change_w = self.latest_w - self.level_w, power_w - self.latest_w
-            reverses = change_w * moved_w < 0 and abs(change_w) > abs(moved_w) / 2
+            reverses = change_w * moved_w < 0 and abs(change_w) > REVERSAL_SHARE * abs(moved_w)
             if (
                 time >= self.deadline
                 or (alone and reverses and time - self.arrived >= SHORTEST_USE_S)

@@ -32,12 +32,13 @@ def learn_load(
         return min(misses, key=misses.__getitem__)
     load = f"mains:{math.floor(uses[0].start)}"
     catalogue.loads[load] = Load(
+        seen_at=uses[-1].end,
         taught=replace(
             shown,
             power_spread=max(shown.power_spread, TAUGHT_POWER_SPREAD),
             on_s=UNKNOWN_ON_S,
             short_spread=UNKNOWN_TIME_SPREAD,
             long_spread=UNKNOWN_TIME_SPREAD,
-        )
+        ),
     )
     return load
