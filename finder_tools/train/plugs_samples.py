@@ -32,7 +32,7 @@ STRIPS = (
     ("tv", "audio", "media_box", "game_console", "lamp"),
     ("desktop", "laptop", "monitor", "printer", "lamp", "audio"),
 )
-MAKERS = household.MAKERS | heavy.MAKERS | small.MAKERS
+MAKERS: dict[str, small.Maker] = household.MAKERS | heavy.MAKERS | small.MAKERS
 NEVER_SWITCH = (
     small.network,
     small.steady_fridge,

@@ -19,17 +19,15 @@ FACTOR_UNITS = 1000.0
 LEAST_W = 100.0
 # The two sensors report at different instants, so only the end of a steady step is compared.
 LEAST_STEP_S = 20.0
-# A heating element's power factor is 1. An induction motor's or a transformer's is well below.
+# A heating element's power factor is 1. The reverse does not hold: motors and magnetrons can
+# be corrected to 1 as well, so a good power factor says nothing.
 ELEMENTS = frozenset(
     (
         *("kettle", "toaster", "coffee_machine", "stove", "oven", "air_fryer", "iron"),
         *("heater", "water_heater", "shower"),
     )
 )
-WINDINGS = frozenset(("microwave", "pump", "dehumidifier"))
 POOR_FACTOR, POOR_ELEMENT_ODDS = 0.93, 0.05
-# An inverter corrects a motor's power factor, so this says less.
-PERFECT_FACTOR, PERFECT_WINDING_ODDS = 0.995, 0.3
 
 
 @dataclass(slots=True)
@@ -70,9 +68,6 @@ class Phase:
 
 def log_odds(factors: list[float], kinds: list[str]) -> Floats:
     """Return how much the working power factors of some days favour each kind."""
-    factor = median(np.array(factors))
-    if factors and factor < POOR_FACTOR:
+    if factors and median(np.array(factors)) < POOR_FACTOR:
         return np.where(np.isin(kinds, list(ELEMENTS)), np.log(POOR_ELEMENT_ODDS), 0.0)
-    if factor > PERFECT_FACTOR:
-        return np.where(np.isin(kinds, list(WINDINGS)), np.log(PERFECT_WINDING_ODDS), 0.0)
     return np.zeros(len(kinds))
