@@ -1,0 +1,95 @@
+"""The pieces that simulated small appliances are made of."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from numpy.random import Generator
+
+from ..engine.units import DAY_S, HOUR_S, MINUTE_S
+from ..trace import Trace
+from .sketch import log_uniform
+
+# Seconds and watts.
+type Steps = list[tuple[float, float]]
+
+# A 120 V socket gives no more.
+MOST_AT_120_V_W = 1550.0
+
+
+def draw_element_w(rng: Generator, low_w: float, high_w: float, volts: int) -> float:
+    """Return a rating that a socket of this voltage can supply."""
+    high_w = high_w if volts > 200 else min(high_w, MOST_AT_120_V_W)
+    return rng.uniform(min(low_w, 0.75 * high_w), high_w)
+
+
+def draw_standby_w(rng: Generator, most_w: float) -> float:
+    """Return a standby draw, which for some is nothing."""
+    return 0.0 if rng.random() < 0.3 else log_uniform(rng, 0.3, most_w)
+
+
+def _starts(
+    rng: Generator, start: float, days: int, per_day: float, hours: tuple[float, ...]
+) -> Iterator[float]:
+    for day in range(days + 1):
+        midnight = (start // DAY_S + day) * DAY_S
+        count = int(per_day + rng.random())
+        yield from np.sort(midnight + HOUR_S * (rng.choice(hours, count) + rng.normal(0, 1, count)))
+
+
+def lay_out(
+    rng: Generator,
+    start: float,
+    days: int,
+    use: Callable[[], Steps],
+    per_day: float,
+    hours: tuple[float, ...],
+    standby_w: float = 0.0,
+) -> Trace:
+    """Lay uses out over the days, on mains whose voltage wanders a little between them."""
+    times, values = [start], [standby_w]
+    for time in _starts(rng, start, days, per_day, hours):
+        if time < times[-1] + 2 * MINUTE_S:
+            continue
+        gain = rng.normal(1, 0.01)
+        for duration_s, power_w in use():
+            times.append(time)
+            values.append(max(power_w * gain, standby_w))
+            time += max(duration_s, 1.0)
+        times.append(time)
+        values.append(standby_w)
+    trace = Trace(np.array(times), np.round(values, 1))
+    return trace.between(start, start + days * DAY_S).changes()
+
+
+def wander(
+    rng: Generator, duration_s: float, level_w: float, spread: float, every_s: float
+) -> Steps:
+    """A level that moves both ways."""
+    count = int(duration_s / every_s) + 1
+    levels_w = level_w * np.exp(rng.normal(0, spread, count).clip(-3 * spread, 2 * spread))
+    return list(zip(rng.exponential(every_s, count).tolist(), levels_w.tolist(), strict=True))
+
+
+def busy(rng: Generator, duration_s: float, idle_w: float, most_w: float, share: float) -> Steps:
+    """A processor: a floor, with bursts of work above it."""
+    count = int(duration_s / 20) + 1
+    mood = np.repeat(rng.exponential(share, count // 40 + 1), 40)[:count]
+    work = (rng.random(count) < mood) * rng.beta(1, 3, count) + rng.exponential(0.015, count)
+    levels_w = idle_w + (most_w - idle_w) * work
+    return list(zip(rng.exponential(20, count).tolist(), levels_w.tolist(), strict=True))
+
+
+def pulses(
+    rng: Generator, duration_s: float, on: tuple[float, float], off: tuple[float, float]
+) -> Steps:
+    """A thermostat that holds a temperature."""
+    count = int(duration_s / (on[0] + off[0])) + 1
+    return [
+        (length_s * rng.lognormal(0, 0.15), power_w * rng.normal(1, 0.004))
+        for length_s, power_w in (off, on) * count
+    ]
+
+
+def ramp(duration_s: float, from_w: float, to_w: float, count: int = 12) -> Steps:
+    """A level that moves by equal ratios."""
+    return [(duration_s / count, level_w) for level_w in np.geomspace(from_w, to_w, count).tolist()]
