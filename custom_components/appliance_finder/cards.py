@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 _CARDS = 5
 # A card that has slipped only this far down the order stays, as the user may have it open.
 _KEPT_WITHIN = 8
-# An Integrations page that is open shows only one of the cards that arrive together.
+# An Integrations page that is open misses all but one of the changes that arrive together.
 _PAUSE_S = 1.0
 
 
@@ -84,7 +84,7 @@ class Cards:
             await self._hass.config_entries.async_remove(entry.entry_id)
 
     @callback
-    def async_show(self) -> None:
+    def async_show(self, *, raise_one: bool = False) -> None:
         """Make the cards match the suggestions."""
         flows = self._hass.config_entries.flow
         wanted = self.waiting()[:_KEPT_WITHIN] if self._finder.ready.is_set() else []
@@ -103,17 +103,18 @@ class Cards:
                 flows.async_abort(flow["flow_id"])
         # A question about a confirmed appliance cannot wait: its energy is going astray.
         due = [it for it in missing.values() if shown < _CARDS or it.is_question]
+        if due and raise_one:
+            self._async_raise(due.pop(0))
         if due and self._end_pause is None:
-            self._async_raise(due[0])
+            self._end_pause = async_call_later(self._hass, _PAUSE_S, self._async_after_pause)
+
+    @callback
+    def _async_after_pause(self, now: datetime) -> None:
+        self._end_pause = None
+        self.async_show(raise_one=True)
 
     @callback
     def _async_raise(self, suggestion: Suggestion) -> None:
-        @callback
-        def resume(now: datetime) -> None:
-            self._end_pause = None
-            self.async_show()
-
-        self._end_pause = async_call_later(self._hass, _PAUSE_S, resume)
         context: ConfigFlowContext = {
             "source": SOURCE_INTEGRATION_DISCOVERY,
             "unique_id": suggestion.id,

@@ -118,11 +118,6 @@ class House:
         assert result["type"] is FlowResultType.CREATE_ENTRY, result
         await self.settle()
 
-    async def see_cards(self):
-        """The Discovered cards, once they have all come up."""
-        await self.wait(6, step=1)
-        return self.cards()
-
     async def stop(self):
         assert await self.hass.config_entries.async_unload(self.entry.entry_id)
         await self.settle()
@@ -133,19 +128,20 @@ class House:
         assert await self.hass.config_entries.async_setup(self.entry.entry_id)
         await self.settle()
 
-    def cards(self):
-        """The Discovered cards, by title."""
+    async def cards(self):
+        """The Discovered cards by title, once they have all come up."""
+        await self.wait(6, step=1)
         flows = self.hass.config_entries.flow.async_progress_by_handler(DOMAIN)
         return {flow["context"]["title_placeholders"]["name"]: flow for flow in flows}
 
     async def answer(self, title, **answers):
-        flow_id = self.cards()[title]["flow_id"]
+        flow_id = (await self.cards())[title]["flow_id"]
         result = await self.hass.config_entries.flow.async_configure(flow_id, answers)
         await self.settle()
         return result
 
     async def ignore(self, title):
-        data = {"unique_id": self.cards()[title]["context"]["unique_id"], "title": title}
+        data = {"unique_id": (await self.cards())[title]["context"]["unique_id"], "title": title}
         await self.hass.config_entries.flow.async_init(
             DOMAIN, context={"source": "ignore"}, data=data
         )

@@ -26,7 +26,6 @@ async def with_card(house, plugs=(PLUG,)):
         house.sensor(plug)
     await house.play(merge(dict.fromkeys(plugs, used("kettle", 0, 3))))
     await house.install()
-    await house.see_cards()
 
 
 async def test_an_ignored_suggestion_stays_away_until_it_is_asked_for(house):
@@ -35,13 +34,13 @@ async def test_an_ignored_suggestion_stays_away_until_it_is_asked_for(house):
     await house.wait(HOUR)
     await house.stop()
     await house.start()
-    assert house.cards() == {}
+    assert await house.cards() == {}
 
     entries = house.hass.config_entries
     (ignored,) = (it for it in entries.async_entries(DOMAIN) if it.source == "ignore")
     await entries.async_remove(ignored.entry_id)
     await house.settle()
-    assert list(house.cards()) == [CARD]
+    assert list(await house.cards()) == [CARD]
 
 
 async def test_the_user_corrects_the_kind_and_name(house):
@@ -53,12 +52,12 @@ async def test_the_user_corrects_the_kind_and_name(house):
 
 async def test_five_cards_show_at_a_time_and_the_sure_ones_are_added_at_once(house):
     await with_card(house, [f"sensor.plug_{number}_power" for number in range(7)])
-    assert len(house.cards()) == 5
-    await house.ignore(next(iter(house.cards())))
-    assert len(await house.see_cards()) == 5
+    assert len(await house.cards()) == 5
+    await house.ignore(next(iter(await house.cards())))
+    assert len(await house.cards()) == 5
 
     await house.act("add_sure")
-    assert house.cards() == {}
+    assert await house.cards() == {}
     titles = {it.title for it in house.entry.subentries.values()}
     assert titles == {"Kettle", *(f"Kettle {number}" for number in range(2, 7))}
 
@@ -67,7 +66,7 @@ async def test_a_plug_that_is_off_for_a_week_is_not_suggested(house):
     house.sensor(PLUG)
     await house.install()
     await house.wait(7 * DAY)
-    assert house.cards() == {}
+    assert await house.cards() == {}
     assert house.state("sensor.worktop_plug_plugged_in") == "unknown"
 
 
@@ -97,7 +96,7 @@ async def test_deleting_an_appliance_counts_as_ignoring_it(house, how):
 
     assert house.device("Kettle") is None
     assert house.hass.states.get("sensor.kettle_energy") is None
-    assert house.cards() == {}
+    assert await house.cards() == {}
     await house.add_by_hand(PLUG, "kettle")
     assert house.number("sensor.kettle_energy") == 0
     assert len(house.hass.config_entries.async_entries(DOMAIN)) == 1
@@ -107,7 +106,7 @@ async def swap_kettle_for_washer(house):
     await with_card(house)
     await house.answer(CARD, kind="kettle")
     await house.play(merge({PLUG: used("washing_machine", 3, 8).polled(30).changes()}))
-    flow_id = house.cards()["Is something else on Worktop plug?"]["flow_id"]
+    flow_id = (await house.cards())["Is something else on Worktop plug?"]["flow_id"]
     menu = await house.hass.config_entries.flow.async_configure(flow_id)
     assert menu["menu_options"] == ["confirm", "unchanged"]
     assert house.state("sensor.worktop_plug_plugged_in") == "kettle"
@@ -139,7 +138,7 @@ async def test_the_user_can_answer_that_nothing_has_changed(house):
     )
     await house.wait(HOUR)
     assert result["reason"] == "kept"
-    assert house.cards() == {}
+    assert await house.cards() == {}
 
 
 async def test_it_asks_when_a_known_appliance_has_moved(house):
@@ -156,7 +155,7 @@ async def test_it_asks_when_a_known_appliance_has_moved(house):
     await house.wait(MINUTE)
     assert heard(calls) == ["started", "finished"]
     assert house.number("sensor.kettle_energy") == pytest.approx(0.1, abs=0.01)
-    assert house.cards() == {}
+    assert await house.cards() == {}
 
 
 async def test_changing_the_kind_adds_and_removes_time_remaining(house):
@@ -229,7 +228,7 @@ async def test_a_plugs_name_stays_text_on_its_card(house):
     house.sensor(PLUG, device="![x](y) <b>")
     await house.play(merge({PLUG: used("kettle", 0, 3)}))
     await house.install()
-    (card,) = house.cards().values()
+    (card,) = (await house.cards()).values()
     form = await house.hass.config_entries.flow.async_configure(card["flow_id"])
     assert form["description_placeholders"]["title"] == r"Kettle on \!\[x\](y) \<b\>"
 
@@ -237,7 +236,7 @@ async def test_a_plugs_name_stays_text_on_its_card(house):
 async def test_cards_speak_the_homes_language(house):
     house.hass.config.language = "de"
     await with_card(house)
-    assert list(house.cards()) == ["Wasserkocher an Worktop plug"]
+    assert list(await house.cards()) == ["Wasserkocher an Worktop plug"]
 
 
 async def test_diagnostics_describe_the_home_without_its_names(house):

@@ -31,11 +31,13 @@ async def test_a_real_washer_on_a_plug(house, data):
     await house.install()
 
     title = "Washing machine on Worktop plug"
-    form = await house.hass.config_entries.flow.async_configure(house.cards()[title]["flow_id"])
+    form = await house.hass.config_entries.flow.async_configure(
+        (await house.cards())[title]["flow_id"]
+    )
     assert "It usually runs for" in form["description_placeholders"]["evidence"]
     assert (await house.answer(title, **suggested(form)))["reason"] == "added"
 
-    assert house.cards() == {}
+    assert await house.cards() == {}
     assert house.device("Washing machine").area_id == "utility_room"
     assert house.number("sensor.washing_machine_energy") == 0
     calls = await house.automation("event.washing_machine_activity", "finished")
@@ -57,7 +59,6 @@ async def test_a_real_shower_in_the_mains(house, data):
 
     finder = house.entry.runtime_data
     largest = max(finder.view.suggestions, key=lambda it: it.typical_power_w or 0)
-    await house.see_cards()
     await house.answer(finder.cards.title(largest), kind="shower", name="Shower")
     calls = await house.automation("event.shower_activity", "finished")
     await house.play(days(channels["mains"], 8, 13, MAINS))
@@ -81,9 +82,7 @@ async def test_history_gives_suggestions_at_once_and_no_events(house):
     await house.play(merge({it: traces[it].polled(60).changes() for it in PLUG_KINDS}))
     await house.install()
 
-    assert {"Kettle on Worktop plug", "Washing machine on Utility plug"} <= set(
-        await house.see_cards()
-    )
+    assert {"Kettle on Worktop plug", "Washing machine on Utility plug"} <= set(await house.cards())
     assert house.state("event.appliance_finder_suggestion") == "unknown"
     assert house.state("sensor.kitchen_worktop_plug_plugged_in") == "kettle"
 

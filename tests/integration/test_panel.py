@@ -91,7 +91,7 @@ async def test_every_command_refuses_a_user_who_is_not_an_admin(
 async def test_the_panel_and_the_cards_keep_in_step(house, panel):
     key = panel.listed("suggestions")[CARD]["id"]
     await panel.send("ignore", suggestion=key)
-    assert CARD not in house.cards()
+    assert CARD not in (await house.cards())
     assert CARD not in panel.listed("suggestions")
     assert panel.shown["home"]["ignored"] == {key: CARD}
 
@@ -116,7 +116,7 @@ async def test_an_appliance_is_added_corrected_and_deleted(house, panel):
     assert panel.listed("appliances")["Tea"]["usage"]["last_runs"][0] == earlier
 
     await panel.send("merge", appliance=key, other=spare)
-    assert house.cards() == panel.listed("suggestions") == {}
+    assert await house.cards() == panel.listed("suggestions") == {}
 
     assert panel.shown["home"]["unlisted"] == [key]
     await panel.send("add_to_energy_dashboard")
