@@ -71,7 +71,8 @@ def test_a_second_fridge_stays_its_own_appliance(models):
     by_plug = {it.entity: it.power_w[TAKEN * 1440 :].mean() for it in replayed.appliances}
     for entity, truth in (("plug", lent), (None, freezer)):
         true_w = truth.means(at(TAKEN, 0), (DAYS - TAKEN) * 86400, 1)[0]
-        assert by_plug[entity] == pytest.approx(true_w, rel=0.35)
+        # While both run, the smaller is partly hidden.
+        assert 0.5 * true_w < by_plug[entity] < 1.25 * true_w
 
 
 def test_a_large_load_that_the_network_has_no_name_for_is_followed(models, others):

@@ -19,12 +19,15 @@ class Proof:
     kept: int = 40
     # A run that the network is no surer of than this weighs nothing. A certain one weighs one.
     doubtful: float = 0.7
+    # The spread expected of the logarithms of their durations. A microwave is set for each dish,
+    # where a toaster always takes the same time.
+    variety: float = 0.0
 
 
 PROOFS = {
     "fridge": Proof(0.2, 6.0, kept=72),
     "kettle": Proof(0.06, 3.5),
-    "microwave": Proof(0.12, 2.6, doubtful=0.55),
+    "microwave": Proof(0.12, 2.6, doubtful=0.45, variety=0.7),
     "dishwasher": Proof(0.08, 1.1),
     "washing_machine": Proof(0.15, 1.5),
     "dryer": Proof(0.15, 1.9),
@@ -105,4 +108,8 @@ def _weighed(sightings: list[Sighting], proof: Proof) -> tuple[float, float]:
     weights = np.maximum(confidences - proof.doubtful, 0) / (1 - proof.doubtful)
     alike = np.abs(levels_w - levels_w[:, None]) <= proof.spread * levels_w[:, None]
     group = alike[np.argmax(alike @ (weights + 1e-3))]
-    return float(np.median(levels_w[group])), float(weights[group].sum() / proof.weight)
+    strength = float(weights[group].sum() / proof.weight)
+    if proof.variety and strength:
+        durations_s = np.array([s.duration_s for s in sightings])[group & (weights > 0)]
+        strength *= min(float(np.log(durations_s).std()) / proof.variety, 1) ** 2
+    return float(np.median(levels_w[group])), strength

@@ -7,10 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...units import BIN_S, MINUTE_S, Floats32
-from .spans import RUN_SHAPES, WORKING_W, spans
+from .spans import WORKING_W, spans
 
 # A dishwasher can dry for this long before it pumps out for the last time.
 DRYING_BINS = 40 * MINUTE_S / BIN_S
+# An eco programme washes for this long between two heatings.
+LONGEST_GAP_BINS = int(100 * MINUTE_S / BIN_S)
 # The wait for another heating is the usual one, and this much more.
 SLACK_BINS = int(10 * MINUTE_S / BIN_S)
 # With this much of its usual energy used, no heating is still to come.
@@ -35,11 +37,18 @@ class Heating:
     def learn(cls, past_w: Floats32, level_w: float) -> Self | None:
         """Learn from its past power, or return None if that holds no programme."""
         found = []
-        for start, end in spans(past_w > WORKING_W, DRYING_BINS):
-            (hot,) = (past_w[start:end] > HEATING * level_w).nonzero()
-            if len(hot) > 1 and RUN_SHAPES["dishwasher"].fits(np.nan_to_num(past_w[start:end])):
-                found.append((len(hot), np.diff(hot).max(), end - start - hot[-1]))
-        return cls(level_w, *np.median(found, axis=0).tolist()) if found else None
+        heating = past_w > HEATING * level_w
+        for start, end in spans(heating, LONGEST_GAP_BINS):
+            (hot,) = heating[start:end].nonzero()
+            if len(hot) >= SHORTEST_BINS:
+                after = past_w[end - 1 : end + LONGEST_GAP_BINS] > min(WORKING_W, HEATING * level_w)
+                found.append((len(hot), np.diff(hot).max(), spans(after, DRYING_BINS)[0][1]))
+        if not found:
+            return None
+        heated, gaps, tails = np.transpose(found)
+        # Another load taken for the heater shortens a gap, and waiting too long costs less.
+        gap_bins = float(np.quantile(gaps, 0.9))
+        return cls(level_w, float(np.median(heated)), gap_bins, float(np.median(tails)))
 
     def is_over(self, run_w: Floats32, mains_w: Floats32) -> bool:
         """Return whether a run has had time to end. Its estimate and the mains both end now."""
