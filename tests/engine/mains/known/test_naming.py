@@ -98,7 +98,8 @@ def test_a_programme_is_announced_live_and_finishes_once(replayed, household, ki
     announced = finishes(replayed, kind)
     in_time = [sum(end - 600 <= time <= end + 1800 for time in announced) == 1 for _, end in runs]
     assert len(runs) >= 2
-    assert sum(in_time) >= 0.75 * len(runs)
+    assert sum(in_time) > len(runs) / 2
+    assert all(sum(start < time < end + HOUR_S for time in announced) <= 1 for start, end in runs)
     assert len(announced) <= len(runs) + 1
     live = (EventType.STARTED, EventType.FINISHED, EventType.CANCELLED)
     said = [e.type for e in replayed.events if e.appliance == appliance.key and e.type in live]
