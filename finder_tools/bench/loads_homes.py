@@ -36,7 +36,6 @@ OWNED = {
     **dict.fromkeys(("dryer", "oven", "stove"), 0.4),
 }
 SIMULATED = ("water_heater", "shower", "pump", "heater", "ev_charger", "air_conditioner")
-SIMULATED_PER_HOME = 2
 LEAST_DAYS = 3
 
 
