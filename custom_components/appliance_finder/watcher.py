@@ -72,3 +72,5 @@ class Watcher:
         if sources != finder.sources:
             finder.sources = sources
             await finder.runner.async_follow(sources)
+            # The debouncer drops a call that comes while this is waiting.
+            await self._async_look()

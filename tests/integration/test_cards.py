@@ -190,6 +190,22 @@ async def test_merged_appliances_run_and_count_as_one(house):
     assert calls[1].data["energy_kwh"] == house.number("sensor.kettle_energy") == 0.2
 
 
+async def test_a_second_plug_of_one_appliance_takes_nothing_from_the_first(house):
+    await with_card(house, [PLUG, OTHER_PLUG])
+    await house.answer(CARD, kind="kettle")
+
+    def ledger_kwh(engine):
+        (kwh,) = engine.state.ledger.split(engine.state.loads_by_appliance()).appliances.values()
+        return kwh.sum()
+
+    finder = house.entry.runtime_data
+    before_kwh = await finder.async_read(ledger_kwh)
+    await house.answer(
+        "Kettle on Spare plug", kind="kettle", same_as=next(iter(finder.view.appliances))
+    )
+    assert await finder.async_read(ledger_kwh) == pytest.approx(2 * before_kwh)
+
+
 async def test_a_rejected_run_is_no_longer_the_last(house):
     await house.with_kettle()
     for seconds in (180, 90):

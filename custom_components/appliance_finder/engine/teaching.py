@@ -134,13 +134,19 @@ class Teaching:
             self._keep_label(c.KeepLabel(command.other))
             return
         else:
-            # An appliance that turns up on a plug has moved there: it is the same load.
-            known = next(filter(is_plug_load, appliance.loads), None)
-            loads = [self._claim(command.other, known if is_plug_load(command.other) else None)]
+            loads = [self._claim(command.other, self._moved_load(appliance, command.other))]
         for load in loads:
             self._attach(appliance, load)
             if run := self.loads.current(load):
                 self.placement.books.inbox.append(Noticed(load, EventType.STARTED, state.now, run))
+
+    def _moved_load(self, appliance: Appliance, suggestion: str) -> str | None:
+        """Return the load that has moved to a suggestion's plug, unless it is one more load."""
+        if not is_plug_load(suggestion):
+            return None
+        is_question = self._asking(suggestion) is not None
+        loads = filter(is_plug_load, appliance.loads)
+        return next((it for it in loads if is_question or not self.loads.plug(it)), None)
 
     def _reject_run(self, command: c.RejectRun) -> None:
         state, appliance = self.state, self._appliance(command.appliance)
