@@ -136,6 +136,8 @@ class House:
 
     async def answer(self, title, **answers):
         flow_id = (await self.cards())[title]["flow_id"]
+        # The user opens the card first, which brings its form up to date.
+        await self.hass.config_entries.flow.async_configure(flow_id)
         result = await self.hass.config_entries.flow.async_configure(flow_id, answers)
         await self.settle()
         return result
