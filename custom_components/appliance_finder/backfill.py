@@ -1,5 +1,6 @@
 """Reads the sources' past from the recorder, a little at a time."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from functools import cache
 from itertools import pairwise
@@ -9,6 +10,7 @@ from typing import cast
 from homeassistant.components.recorder import history
 from homeassistant.components.recorder.db_schema import RecorderRuns, StateAttributes, States
 from homeassistant.components.recorder.models import process_timestamp
+from homeassistant.components.recorder.tasks import SynchronizeTask
 from homeassistant.core import HomeAssistant, State
 from homeassistant.helpers.recorder import get_instance, session_scope
 from homeassistant.util.dt import utc_from_timestamp
@@ -61,7 +63,10 @@ async def _async_batches(
     """Yield readings, the time that they run up to, and the share that is done."""
     sensors = [sensor.id for sensor in sources.home.sensors]
     recorder = get_instance(hass)
-    await recorder.async_block_till_done()
+    # Its async_block_till_done() does not wait while it works through the states from start-up.
+    committed: asyncio.Future[None] = hass.loop.create_future()
+    recorder.queue_task(SynchronizeTask(committed))
+    await committed
     oldest, outages = await recorder.async_add_executor_job(_coverage, hass)
     first = start = max(since or (oldest or until) - 1, until - _FURTHEST_BACK_S)
     held = await recorder.async_add_executor_job(_held_at, hass, sources, start)

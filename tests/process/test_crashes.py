@@ -100,7 +100,7 @@ async def test_nothing_is_lost_repeated_or_invented(tmp_path, socket_enabled):
         # What was shown just before a cut may not have been recorded: a second or two each time.
         slack_kwh = CRASHES * 2 * WALLBOX_W / 3.6e6
         least_kwh = recorded_kwh(hass, confirmed)
-        assert least_kwh - 0.01 <= totals["sensor.wallbox_energy"] <= least_kwh + slack_kwh
+        assert least_kwh - 0.005 <= totals["sensor.wallbox_energy"] <= least_kwh + slack_kwh
         assert least_kwh + slack_kwh < (time.time() - confirmed) * WALLBOX_W / 3.6e6
         said = [what for _, what, _ in heard(hass)]
         assert said[0::2] == ["started"] * 5
