@@ -38,6 +38,8 @@ class Settler:
     clouded: list[float] = field(default_factory=list)
     unreviewed: bool = False
     reviewed_until: float = 0.0
+    # Those of the offered loads that run programmes.
+    programmes: list[str] = field(default_factory=list)
     pruned_at: float = 0.0
     zone: tzinfo = field(init=False, default=UTC)
 
@@ -82,6 +84,7 @@ class Settler:
         self, now: float, until: float, programmes: Sequence[str], out: list[Report]
     ) -> None:
         """Say whose each use that ended by then is, and look for new loads among the rest."""
+        self.programmes = list(programmes)
         history = self.catalogue.history
         self.loans.file(now, history)
         due = [use for use in self.pending if use.end + MARGIN_BINS * BIN_S <= until]
@@ -107,6 +110,9 @@ class Settler:
         claim = self.claims.on(use)
         if claim is None or claim.fraction < TAKEN or claim.booked.load not in self.offered:
             return label
+        # The network knows a programme by all that surrounds its heater, and a cluster cannot.
+        if claim.booked.load in self.programmes:
+            return None
         return None if self.catalogue.history.has_element(claim.booked.load, use.power_w) else label
 
     def _settle_use(self, use: Use, out: list[Report]) -> bool:
