@@ -36,8 +36,7 @@ async def async_get_config_entry_diagnostics(
                     "plug": numbers.get(it.plug or ""),
                     "verdict": encode(it.verdict),
                     "is_question": it.is_question,
-                    "power_w": it.typical_power_w,
-                    "duration_s": it.typical_duration_s,
+                    "typical": encode(it.typical),
                 }
                 for it in engine.suggestions()
             ],

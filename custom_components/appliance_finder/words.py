@@ -12,6 +12,7 @@ from homeassistant.util import dt as dt_util
 from .const import DOMAIN
 from .engine.reports import UNKNOWN
 from .engine.suggestions import Suggestion
+from .engine.typical import Typical
 from .engine.units import HOUR_S, MINUTE_S
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>&~|#!:@]")
@@ -74,11 +75,8 @@ class Words:
             return self.say("title_moved", appliance=moved, plug=plug)
         if suggestion.replaces:
             return self.say("title_changed", plug=plug)
-        if plug is None and not verdict.sure:
-            power_w, duration_s = suggestion.typical_power_w, suggestion.typical_duration_s
-            if power_w and duration_s:
-                power, duration = self.power(power_w), self.duration(duration_s)
-                return self.say("title_load", power=power, duration=duration)
+        if plug is None and not verdict.sure and suggestion.typical:
+            return self._say_typical("title_load", suggestion.typical)
         if verdict.sure:
             what = self.name(suggestion.kind)
         else:
@@ -90,10 +88,8 @@ class Words:
     def evidence(self, suggestion: Suggestion) -> str:
         """Return a few sentences on what has been seen."""
         sentences = []
-        power_w, duration_s = suggestion.typical_power_w, suggestion.typical_duration_s
-        if power_w and duration_s:
-            power, duration = self.power(power_w), self.duration(duration_s)
-            sentences.append(self.say("seen_runs", power=power, duration=duration))
+        if suggestion.typical:
+            sentences.append(self._say_typical("seen_runs", suggestion.typical))
             starts = [
                 dt_util.as_local(dt_util.utc_from_timestamp(it.start)) for it in suggestion.runs
             ]
@@ -115,6 +111,10 @@ class Words:
             return f"{' '.join(sentences)}\n\n{self.say('seen_nameless')}"
         phrase = "seen_sure" if suggestion.verdict.sure else "seen_unsure"
         return f"{' '.join(sentences)}\n\n{self.say(phrase, kinds=', '.join(likeliest))}"
+
+    def _say_typical(self, phrase: str, typical: Typical) -> str:
+        power, duration = self.power(typical.power_w), self.duration(typical.duration_s)
+        return self.say(phrase, power=power, duration=duration)
 
     def _number(self, value: float, places: int) -> str:
         return f"{value:.{places}f}".replace(".", self.say("decimal_mark"))

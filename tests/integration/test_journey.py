@@ -58,7 +58,7 @@ async def test_a_real_shower_in_the_mains(house, data):
     await house.install(mains=[MAINS])
 
     finder = house.entry.runtime_data
-    largest = max(finder.view.suggestions, key=lambda it: it.typical_power_w or 0)
+    largest = max(finder.view.suggestions, key=lambda it: it.typical.power_w)
     await house.answer(finder.cards.title(largest), kind="shower", name="Shower")
     calls = await house.automation("event.shower_activity", "finished")
     await house.play(days(channels["mains"], 8, 13, MAINS))

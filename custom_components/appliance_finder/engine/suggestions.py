@@ -1,14 +1,14 @@
 """What to ask the user about, the most useful first."""
 
 from dataclasses import dataclass
-from statistics import median
 
 from .kinds import RunStyle
 from .loads import Loads
 from .reports import Run, Verdict
 from .runs.rejoin import rejoin
 from .state import State
-from .units import DAY_S, WS_PER_KWH
+from .typical import Typical, typical_run
+from .units import DAY_S
 
 # People want to know when these finish, so they rank as if they used this much more in a day.
 _PROGRAMME_BONUS_KWH = 1.0
@@ -42,15 +42,9 @@ class Suggestion:
         return self.replaces is not None or self.moved is not None
 
     @property
-    def typical_duration_s(self) -> float | None:
-        """Return how long it usually runs."""
-        return median(run.duration_s for run in self.runs) if self.runs else None
-
-    @property
-    def typical_power_w(self) -> float | None:
-        """Return what it usually draws while it runs."""
-        powers = [run.energy_kwh * WS_PER_KWH / max(run.duration_s, 1) for run in self.runs]
-        return median(powers) if powers else None
+    def typical(self) -> Typical | None:
+        """Return how it usually runs."""
+        return typical_run(self.runs)
 
 
 def verdicts_to_ask(state: State) -> dict[str, Verdict]:

@@ -25,16 +25,20 @@ async def time_with_stalls[T](measure: str, work: Awaitable[T]) -> tuple[T, Row]
         if phase == "start":
             collection_began = time.perf_counter()
         else:
-            collecting_s += time.perf_counter() - collection_began
+            collecting_s, collection_began = collected_s(), 0.0
+
+    def collected_s() -> float:
+        # The loop can wake before it has been told that a collection is over.
+        return collecting_s + (time.perf_counter() - collection_began if collection_began else 0)
 
     async def watch() -> None:
         nonlocal longest_s, longest_own_s
         while True:
-            asleep, before_s = time.perf_counter(), collecting_s
+            asleep, before_s = time.perf_counter(), collected_s()
             await asyncio.sleep(_NAP_S)
             late_s = time.perf_counter() - asleep - _NAP_S
             longest_s = max(longest_s, late_s)
-            longest_own_s = max(longest_own_s, late_s - (collecting_s - before_s))
+            longest_own_s = max(longest_own_s, late_s - (collected_s() - before_s))
 
     gc.callbacks.append(collected)
     task = asyncio.create_task(watch())

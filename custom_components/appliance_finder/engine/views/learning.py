@@ -8,7 +8,7 @@ from ..loads import Loads
 from ..reports import Candidate, Fault
 from ..status import faults
 from ..suggestions import verdicts_to_ask
-from .usage import Typical, typical_run
+from ..typical import Typical, typical_run
 
 # At this interval a kettle's run still has several readings.
 _FAST_S = 25.0

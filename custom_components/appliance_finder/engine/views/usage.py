@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, tzinfo
-from statistics import median
 
 import numpy as np
 
 from ..reports import Run
-from ..units import DAY_S, MINUTE_S, WS_PER_KWH, Floats, floor_to
+from ..typical import Typical, typical_run
+from ..units import DAY_S, MINUTE_S, Floats, floor_to
 
 _LISTED_RUNS = 10
 # Every time zone's hours begin on this grid.
@@ -20,15 +20,6 @@ _USUAL = 0.4
 # More stretches than this, or more hours, say nothing to the reader.
 _MOST_STRETCHES = 3
 _ALL_DAY_HOURS = 18
-
-
-@dataclass(frozen=True, slots=True)
-class Typical:
-    """The medians of a load's runs."""
-
-    duration_s: float
-    power_w: float
-    energy_kwh: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,17 +49,6 @@ def describe_usage(runs: Sequence[Run], zone: tzinfo) -> Usage:
         hours=hours.round(4).tolist(),
         usual_hours=_usual_hours(hours) if len(runs) >= _HABIT_RUNS else [],
         last_runs=[replace(run, curve_w=()) for run in reversed(runs[-_LISTED_RUNS:])],
-    )
-
-
-def typical_run(runs: Sequence[Run]) -> Typical | None:
-    """Return how long, how hard and how much a load usually runs."""
-    if not runs:
-        return None
-    return Typical(
-        median(run.duration_s for run in runs),
-        median(run.energy_kwh * WS_PER_KWH / max(run.duration_s, 1) for run in runs),
-        median(run.energy_kwh for run in runs),
     )
 
 
