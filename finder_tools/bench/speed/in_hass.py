@@ -127,13 +127,14 @@ async def _measure(data: Path, span_s: float, plugs: int, phases: int) -> list[R
             rows.append(row)
             return result
 
-        idle_us = await scene.cpu_per_reading_us()
+        # Home Assistant has chores of its own for a while after it starts.
+        await asyncio.sleep(_LIVE_S)
         helpers = []
         for entity_id in scene.traces:
             helpers.append(await scene.add("threshold", name="On", entity_id=entity_id, upper=5))
             left = {"method": "left", "unit_time": "h"}
             helpers.append(await scene.add("integration", name="Used", source=entity_id, **left))
-        helpers_us = await scene.cpu_per_reading_us() - idle_us
+        helpers_us = await scene.cpu_per_reading_us()
         for helper in helpers:
             await hass.config_entries.async_remove(helper.entry_id)
 
@@ -156,11 +157,16 @@ async def _measure(data: Path, span_s: float, plugs: int, phases: int) -> list[R
 
         await timed("Start-up", start())
         await timed("Live readings", scene.cpu_per_reading_us())
-        ours_us = await scene.cpu_per_reading_us() - idle_us
+        ours_us = await scene.cpu_per_reading_us()
+        added_mb = (process.memory_info().rss - before) / 1e6
+        await hass.config_entries.async_unload(entry.entry_id)
+        await asyncio.sleep(15)
+        idle_us = await scene.cpu_per_reading_us()
+        ours_us, helpers_us = ours_us - idle_us, helpers_us - idle_us
         return [
             Row("CPU per live reading", ours_us, "µs", helpers_us, "integration and threshold"),
             *rows,
-            Row("Added memory", (process.memory_info().rss - before) / 1e6, "MB"),
+            Row("Added memory", added_mb, "MB"),
         ]
 
 
