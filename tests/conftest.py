@@ -16,3 +16,8 @@ def data():
     if not folder.is_dir():
         pytest.skip(f"no recordings at {folder}; set APPLIANCE_FINDER_DATA")
     return folder
+
+
+def pytest_collection_modifyitems(items):
+    """Start the tests that mostly wait first, so that other workers can go on meanwhile."""
+    items.sort(key=lambda item: not item.get_closest_marker("process"))

@@ -66,6 +66,7 @@ async def test_a_short_drop_out_is_unavailable_and_does_not_split_the_run(house,
 
 
 async def test_a_finish_on_reconnect_reaches_an_automation(house, caplog):
+    caplog.set_level("INFO")
     await house.with_kettle()
     calls = await house.automation(ACTIVITY)
     await house.run(PLUG, 2000, 180, then=None)
