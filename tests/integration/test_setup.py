@@ -206,3 +206,23 @@ async def test_a_slow_meter_raises_a_repair(house):
         house.set(MAINS, 200 + quarter % 7 * 30)
         await house.wait(15 * MINUTE)
     assert "slow_meter" in house.repairs()
+
+
+async def test_its_own_sensor_is_refused_as_a_source(house):
+    await house.with_kettle()
+    flows = house.hass.config_entries.flow
+    context = {"source": "reconfigure", "entry_id": house.entry.entry_id}
+    step = await flows.async_init(DOMAIN, context=context)
+    answers = {"plug": ["sensor.appliance_finder_other_power"]}
+    assert (await flows.async_configure(step["flow_id"], answers))["errors"] == {
+        "plug": "own_sensor"
+    }
+
+
+async def test_adding_by_hand_offers_what_the_home_allows(house):
+    house.sensor(MAINS)
+    await house.install(mains=[MAINS])
+    flows, handler = house.hass.config_entries.subentries, (house.entry.entry_id, "appliance")
+    assert (await flows.async_init(handler, context={"source": "user"}))["step_id"] == "switch"
+    await house.stop()
+    assert (await flows.async_init(handler, context={"source": "user"}))["reason"] == "not_loaded"
