@@ -6,6 +6,7 @@ from homeassistant.core import HomeAssistant
 
 from .engine.codec import encode
 from .engine.engine import Engine
+from .engine.units import DAY_S
 from .finder import FinderEntry
 
 
@@ -20,7 +21,7 @@ async def async_get_config_entry_diagnostics(
     def describe(engine: Engine) -> dict[str, Any]:
         state, loads = engine.state, engine.loads
         return {
-            "days_seen": (state.now - state.began) / 86400 if state.began else 0,
+            "days_seen": (state.now - state.began) / DAY_S if state.began else 0,
             "sensors": [
                 {
                     "number": numbers.get(sensor.id),

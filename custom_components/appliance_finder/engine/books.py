@@ -58,7 +58,7 @@ class Books:
         for sensor in self.loads.home.with_role(Role.PLUG):
             if sensor.parent in net and sensor.id in net:
                 net[sensor.parent] = np.maximum(net[sensor.parent] - gross[sensor.id], 0)
-        counting = {load: it for it in state.appliances.values() for load in it.loads}
+        counting = state.appliances_by_load()
         for key, plug in state.plugs.items():
             plug.meter.bins_w.clear()
             measured = Booked(plug.load, start, net[key])

@@ -38,7 +38,7 @@ class Placement:
         """Act on what has become of each plug."""
         state = self.state
         present = {sensor.id for sensor in self.loads.home.with_role(Role.PLUG)}
-        kinds = {load: it.kind for it in state.appliances.values() for load in it.loads}
+        kinds = state.kinds_by_load()
         for sensor, plug in list(state.plugs.items()):
             source = state.sources[sensor]
             if sensor not in present and plug.load not in kinds:

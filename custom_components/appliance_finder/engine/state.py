@@ -76,6 +76,14 @@ class State:
         """Return the plug that a load is on, even if that is unavailable."""
         return next((key for key, plug in self.plugs.items() if plug.load == load), None)
 
+    def appliances_by_load(self) -> dict[str, Appliance]:
+        """Return the appliance that each confirmed load is part of."""
+        return {load: it for it in self.appliances.values() for load in it.loads}
+
+    def kinds_by_load(self) -> dict[str, str]:
+        """Return the kind that the user gave each confirmed load."""
+        return {load: it.kind for load, it in self.appliances_by_load().items()}
+
     def loads_by_appliance(self) -> dict[str, list[str]]:
         """Return each appliance's loads, as the ledger wants them."""
         return {key: appliance.loads for key, appliance in self.appliances.items()}

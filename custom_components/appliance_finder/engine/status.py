@@ -61,7 +61,7 @@ def totals_kwh(loads: Loads) -> dict[str, float]:
 def plugged_in(loads: Loads) -> dict[str, str | None]:
     """Return the kind on each plug: the user's word, or a sure guess, or None."""
     state = loads.state
-    confirmed = {load: it.kind for it in state.appliances.values() for load in it.loads}
+    confirmed = state.kinds_by_load()
     kinds: dict[str, str | None] = {}
     for sensor in loads.home.with_role(Role.PLUG):
         verdict = state.recogniser.verdict(sensor.id)

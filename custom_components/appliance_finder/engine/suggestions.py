@@ -8,7 +8,7 @@ from .reports import Run, Verdict
 from .runs.rejoin import rejoin
 from .state import State
 from .typical import Typical, typical_run
-from .units import DAY_S
+from .units import DAY_S, HOUR_S
 
 # People want to know when these finish, so they rank as if they used this much more in a day.
 _PROGRAMME_BONUS_KWH = 1.0
@@ -49,7 +49,7 @@ class Suggestion:
 
 def verdicts_to_ask(state: State) -> dict[str, Verdict]:
     """Return the verdict on everything that is ready to be put to the user, by id."""
-    owned = {load for appliance in state.appliances.values() for load in appliance.loads}
+    owned = state.appliances_by_load()
     verdicts = dict(state.mains.verdicts()) if state.mains else {}
     questions = {}
     for sensor, plug in state.plugs.items():
@@ -104,7 +104,7 @@ def mean_daily_kwh(state: State, load: str, since: float) -> float:
     if (kwh := state.ledger.accounts.get(load)) is None:
         return 0.0
     starts = state.ledger.hour_starts()
-    used = (kwh > 0) & (starts >= since - 3600)
+    used = (kwh > 0) & (starts >= since - HOUR_S)
     if not used.any():
         return 0.0
     return float(kwh[used].sum() / max((state.now - starts[used][0]) / DAY_S, 1))
