@@ -86,6 +86,7 @@ class Instance:
         await wait_for("Home Assistant to start", self._has_started)
         if is_new:
             await self.client.command("energy/save_prefs", energy_sources=self._energy_sources)
+            await wait_for("Home Assistant to store the login", self._has_stored_token)
 
     async def stop(self) -> None:
         """Shut it down cleanly."""
@@ -142,6 +143,11 @@ class Instance:
     async def _has_started(self) -> bool:
         config = await self._ask("/api/config")
         return isinstance(config, dict) and config["state"] == "RUNNING"
+
+    async def _has_stored_token(self) -> bool:
+        """Tokens are written a second late, and a kill before that would lock the client out."""
+        store = self.folder / ".storage" / "auth"
+        return store.exists() and "long_lived_access_token" in store.read_text(encoding="utf-8")
 
     async def _onboard(self) -> Client:
         client_id = f"{self.url}/"
