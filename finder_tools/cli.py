@@ -1,6 +1,5 @@
 """The appliance-finder command."""
 
-import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from importlib import import_module
@@ -10,6 +9,7 @@ from . import replay_command
 from .demo import command as demo_command
 from .history import HistoryError
 from .models import FOLDER
+from .recordings import data_folder
 
 _BENCHMARKS = ("plugs", "mains", "runs", "lent", "papers", "speed")
 _PAPERS = ("edim", "energymeter", "acsf2", "clustering", "resnet")
@@ -34,12 +34,6 @@ def main(arguments: list[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     return 0
-
-
-def data_folder() -> Path:
-    """Return where the recordings are, unless --data says otherwise."""
-    beside_checkout = Path(__file__).parents[2] / "shared" / "data"
-    return Path(os.environ.get("APPLIANCE_FINDER_DATA", beside_checkout))
 
 
 def _fail(message: str) -> int:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from pyarrow import parquet
 
 from .trace import Trace
 
@@ -62,6 +61,9 @@ def house(data: Path, name: str) -> dict[str, Trace]:
 
 def read_channels(path: Path) -> dict[str, Trace]:
     """Read every channel of a recording, taking its wall clock as UTC."""
+    # Imported late, because the command needs this module even where pyarrow is not installed.
+    from pyarrow import parquet
+
     table = parquet.read_table(path)
     times = table["time"].to_numpy().astype("datetime64[ms]").astype(np.int64) / 1000
     return {

@@ -1,39 +1,41 @@
-"""Scores an appliance that is followed in the mains after its plug is taken away."""
+"""`bench lent`: scores an appliance that is followed in the mains after its plug is taken away."""
 
-from datetime import UTC, datetime
 from pathlib import Path
 from statistics import mean, median
 
 import numpy as np
 
+from ..engine.kinds import Models
 from ..engine.mains.known.spans import RUN_SHAPES, run_mask
 from ..engine.reports import EventType
 from ..engine.state import plug_load
-from ..engine.units import BIN_S, HOUR_S, MINUTE_S
+from ..engine.units import BIN_S, MINUTE_S
 from ..models import load_models
 from ..network import HELD_OUT_HOME
-from ..recordings import house, read_index
+from ..recordings import house
 from ..replay import Replayed
 from ..table import print_table
 from ..trace import Trace
-from .mains_scores import SCORED_KINDS, held_out_models, kind_f1, replay_home, scored_from
+from .mains.real import SCORED_KINDS, kind_f1, models_for, replay_home, scored_from
+from .runs.marked import judge, marked_runs
 
 # redd5 is too short to lend a plug in.
 HOMES = ("kelly2012", "redd1", "redd2")
 # Channels of kinds that the network has no name for. They are not part of the mean.
 UNNAMED = {"kelly2012": ("toaster",), "redd2": ("stove",)}
 PROGRAMMES = ("washing_machine", "dishwasher")
-EARLIEST_S, LATEST_S = 2 * MINUTE_S, 20 * MINUTE_S
+LATEST_S = 20 * MINUTE_S
 
 
 def main(data: Path) -> None:
     """Print the scores of lent plugs."""
-    _print_energy(data)
-    _print_finishes(data)
+    models = load_models()
+    _print_energy(data, models)
+    _print_finishes(data, models_for(HELD_OUT_HOME, models))
 
 
-def _print_energy(data: Path) -> None:
-    models, rows, pairs = load_models(), [], []
+def _print_energy(data: Path, models: Models) -> None:
+    rows, pairs = [], []
     for name in HOMES:
         channels = house(data, name)
         untaught = replay_home(channels, models)
@@ -63,9 +65,9 @@ def _expected(replayed: Replayed, plug: str) -> str:
     return "too early" if quality is None else f"{quality:.2f}"
 
 
-def _print_finishes(data: Path) -> None:
-    channels = house(data, HELD_OUT_HOME)
-    replayed = replay_home(channels, held_out_models(), PROGRAMMES)
+def _print_finishes(data: Path, models: Models) -> None:
+    channels, marked = house(data, HELD_OUT_HOME), marked_runs(data)
+    replayed = replay_home(channels, models, PROGRAMMES)
     taken, rows = scored_from(channels["mains"]), []
     for kind in PROGRAMMES:
         key = replayed.engine.state.owner(plug_load(kind))
@@ -74,10 +76,9 @@ def _print_finishes(data: Path) -> None:
             for event in replayed.events
             if event.appliance == key and event.type is EventType.FINISHED and event.at > taken
         ]
-        runs = [run for run in _listed_runs(data, kind) if run[0] > taken]
-        lateness = [
-            late for run in runs if (late := _lateness_s(run, [e.at for e in finishes])) is not None
-        ]
+        runs = [run for run in marked[f"{HELD_OUT_HOME}-{kind}.parquet"] if run.start > taken]
+        outcomes = [judge(run, [event.at for event in finishes], LATEST_S) for run in runs]
+        lateness = [it.late_s for it in outcomes if it.right and it.late_s is not None]
         real = _real(channels[kind], kind, [(event.run.start, event.run.end) for event in finishes])
         rows.append(
             (
@@ -93,26 +94,6 @@ def _print_finishes(data: Path) -> None:
         ("Kind", "Energy F1", "One finish, in time", "Finishes that are real", "Median lateness"),
         [*rows, ("target", "", "80%", "90%", "")],
     )
-
-
-def _listed_runs(data: Path, kind: str) -> list[tuple[float, ...]]:
-    """Return the start, end of work and end of each run that the recordings list."""
-    return [
-        tuple(
-            datetime.fromisoformat(row[key]).replace(tzinfo=UTC).timestamp()
-            for key in ("start", "work_end", "end")
-        )
-        for row in read_index(data / "plugs" / "runs.csv")
-        if row["file"] == f"{HELD_OUT_HOME}-{kind}.parquet"
-    ]
-
-
-def _lateness_s(run: tuple[float, ...], finishes: list[float]) -> float | None:
-    """Return how long after its end a run's only finish came, or None if that was not in time."""
-    start, work_end, end = run
-    found = [at for at in finishes if start <= at <= end + HOUR_S]
-    in_time = len(found) == 1 and work_end - EARLIEST_S <= found[0] <= end + LATEST_S
-    return found[0] - end if in_time else None
 
 
 def _real(plug: Trace, kind: str, announced: list[tuple[float, float]]) -> int:

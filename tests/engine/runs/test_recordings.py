@@ -2,8 +2,7 @@
 
 import pytest
 
-from finder_tools.bench.runs_ends import judge
-from finder_tools.bench.runs_marked import ONE_PLUG, PLUG, MarkedRun, marked_recordings
+from finder_tools.bench.runs.marked import ONE_PLUG, PLUG, MarkedRun, judge, marked_recordings
 from finder_tools.engine.units import DAY_S
 from finder_tools.replay import merge, replay
 

@@ -1,27 +1,22 @@
 """Whether a kind is offered to the homes that have it, and only to those."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from ..engine.home import Home, Role, Sensor
-from ..engine.kinds import Models
-from ..engine.mains.known.inputs import KINDS
-from ..engine.units import DAY_S
-from ..network import HELD_OUT_HOME
-from ..recordings import house
-from ..replay import Replayed, merge, replay
-from ..simulate import heavy, household, small
-from ..table import print_table
-from ..trace import Trace
-from .mains_scores import held_out_models, replay_home
+from ...engine.home import Home, Role, Sensor
+from ...engine.kinds import Models
+from ...engine.mains.known.inputs import KINDS
+from ...engine.units import DAY_S
+from ...network import HELD_OUT_HOME
+from ...recordings import house
+from ...replay import Replayed, merge, replay
+from ...table import print_table
+from ...trace import Trace
+from .mixed import simulated_homes
+from .real import models_for, replay_home
 
-START = 1_767_571_200.0
 HOMES, DAYS = 20, 21
-INTERVALS_S = (10.0, 30.0, 10.0, 60.0, 15.0)
-HEAVY_PER_HOME, SMALL_PER_HOME = 3, 10
 # Channels that hold all of their appliance's use, so that as a plug each leaves a mains without it.
 REMOVABLE = {
     "redd1": ("fridge", "microwave", "dishwasher"),
@@ -29,29 +24,6 @@ REMOVABLE = {
     HELD_OUT_HOME: ("kettle", "microwave", "dishwasher", "washing_machine"),
 }
 LONGEST_DAYS = 60
-
-
-@dataclass(frozen=True, slots=True)
-class SimulatedHome:
-    """A mains, and the named kinds that are in it."""
-
-    mains: Trace
-    kinds: list[str]
-
-
-def simulated_homes(seeds: range, days: int) -> Iterator[SimulatedHome]:
-    """Yield homes that have about half of the named kinds, among many other loads."""
-    for seed in seeds:
-        rng, volts = np.random.default_rng(seed), 120 if seed % 3 == 2 else 230
-        kinds = [kind for kind in KINDS if rng.random() < 0.5]
-        makers = [household.MAKERS[kind] for kind in kinds]
-        for others, count in ((heavy.MAKERS, HEAVY_PER_HOME), (small.MAKERS, SMALL_PER_HOME)):
-            makers += [others[kind] for kind in rng.choice(list(others), count, replace=False)]
-        times = START + np.arange(0, days * DAY_S, INTERVALS_S[seed % len(INTERVALS_S)])
-        house_w = rng.normal(rng.uniform(40, 200), 3, len(times))
-        for make in makers:
-            house_w += np.nan_to_num(make(rng, START, days, volts).at(times))
-        yield SimulatedHome(Trace(times, house_w.round()).changes(), kinds)
 
 
 def beside_its_plug(channels: dict[str, Trace], kind: str, models: Models) -> bool:
@@ -73,12 +45,12 @@ def _offered(replayed: Replayed) -> dict[str, float]:
 def print_offers(data: Path, models: Models) -> None:
     """Print how often each kind is offered, rightly and wrongly."""
     homes = [
-        (home.kinds, _offered(replay_home({"mains": home.mains}, models)))
+        (home.appliances.keys(), _offered(replay_home({"mains": home.mains}, models)))
         for home in simulated_homes(range(HOMES), DAYS)
     ]
     wrongly: dict[str, list[bool]] = {kind: [] for kind in KINDS}
     for name, kinds in REMOVABLE.items():
-        channels, unseen = house(data, name), held_out_models() if name == HELD_OUT_HOME else models
+        channels, unseen = house(data, name), models_for(name, models)
         for kind in kinds:
             wrongly[kind].append(beside_its_plug(channels, kind, unseen))
     rows = []

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..engine.kinds import Models
-from ..engine.status import appliance_status
-from ..replay import merge
-from ..table import print_table
-from .runs_marked import PLUG, MarkedRecording, named_plug
+from ...engine.kinds import Models
+from ...engine.status import appliance_status
+from ...replay import merge
+from ...table import print_table
+from .marked import PLUG, MarkedRecording, named_plug
 
 _AFTER_RUNS = 5
 

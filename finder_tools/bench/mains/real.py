@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..engine.home import Home, Role, Sensor
-from ..engine.kinds import Models
-from ..engine.mains.known.loan import energy_f1
-from ..engine.units import DAY_S, MINUTE_S, Floats
-from ..models import load_arrays, load_models
-from ..network import HELD_OUT_FILE, HELD_OUT_FOLDER
-from ..replay import Replayed, merge, replay
-from ..trace import Trace
+from ...engine.home import Home, Role, Sensor
+from ...engine.kinds import Models
+from ...engine.mains.known.loan import energy_f1
+from ...engine.units import DAY_S, MINUTE_S, Floats
+from ...models import load_arrays
+from ...network import HELD_OUT_FILE, HELD_OUT_FOLDER, HELD_OUT_HOME
+from ...replay import Replayed, merge, replay
+from ...trace import Trace
 
 # Homes that no shipped model was trained on, and the kinds that are scored in them.
 UNSEEN_HOMES = ("kelly2012", "redd1", "redd2", "redd5")
@@ -20,9 +20,11 @@ SCORED_KINDS = ("fridge", "kettle", "microwave", "dishwasher", "washing_machine"
 UNSCORED_S = 14 * DAY_S
 
 
-def held_out_models() -> Models:
-    """Return the models with the network that never saw the held-out home."""
-    return replace(load_models(), mains_network=load_arrays(HELD_OUT_FOLDER / HELD_OUT_FILE))
+def models_for(home: str, models: Models) -> Models:
+    """Return the models to score a home with: for the held-out one, those that never saw it."""
+    if home != HELD_OUT_HOME:
+        return models
+    return replace(models, mains_network=load_arrays(HELD_OUT_FOLDER / HELD_OUT_FILE))
 
 
 def scored_from(mains: Trace) -> float:

@@ -7,15 +7,14 @@ from statistics import mean, median
 
 import numpy as np
 
-from ..engine.kinds import Models
-from ..engine.mains.clustering import PAPER
-from ..engine.units import DAY_S, MINUTE_S, WS_PER_KWH
-from ..models import load_models
-from ..replay import Replayed, merge, replay
-from ..table import print_table
-from .loads_homes import START, MixedHome, mixed_homes, recorded
-from .loads_rules import MAINS, METERED, finds, uses_in
-from .loads_scores import ON_OFF, PULSED, REAL_SHARE, Card, Starts, Truth, cards, live_starts
+from ...engine.kinds import Models
+from ...engine.mains.clustering import PAPER
+from ...engine.units import DAY_S, MINUTE_S, WS_PER_KWH
+from ...replay import Replayed, merge, replay
+from ...table import print_table
+from ..loads_rules import MAINS, METERED, finds, uses_in
+from .mixed import START, MixedHome, mixed_homes, recorded
+from .truth import ON_OFF, PULSED, REAL_SHARE, Card, Starts, Truth, cards, live_starts
 
 DAYS = 21
 # The paper's rule needs months.
@@ -53,9 +52,8 @@ class Outcome:
     parts_error: float
 
 
-def main(data: Path) -> None:
+def print_loads(data: Path, models: Models) -> None:
     """Print the scores of loads in mixed homes."""
-    models = load_models()
     outcomes = {
         street.name: [
             _play(home, models, street.runs_paper)

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..engine.mains.uses import LONGEST_PAUSE_S
-from ..engine.reports import EventType
-from ..engine.units import DAY_S, MINUTE_S, Floats
-from ..replay import Replayed
-from ..trace import Trace
-from .loads_homes import START, MixedHome
+from ...engine.mains.uses import LONGEST_PAUSE_S
+from ...engine.reports import EventType
+from ...engine.units import DAY_S, MINUTE_S, Floats
+from ...replay import Replayed
+from ...trace import Trace
+from .mixed import START, MixedHome
 
 REAL_SHARE = 0.8
 ABOVE_STANDBY_W = 20.0

@@ -7,16 +7,16 @@ from pathlib import Path
 
 import numpy as np
 
-from ..engine.engine import Engine
-from ..engine.events import Announcement, Event
-from ..engine.kinds import Models, RunStyle
-from ..engine.reports import EventType, Run
-from ..engine.units import DAY_S, HOUR_S, WS_PER_KWH
-from ..recordings import plug_recordings
-from ..replay import merge
-from ..table import print_table
-from ..trace import Trace
-from .runs_marked import ONE_PLUG, PLUG, named_plug
+from ...engine.engine import Engine
+from ...engine.events import Announcement, Event
+from ...engine.kinds import Models, RunStyle
+from ...engine.reports import EventType, Run
+from ...engine.units import DAY_S, HOUR_S, WS_PER_KWH
+from ...recordings import plug_recordings
+from ...replay import merge
+from ...table import print_table
+from ...trace import Trace
+from .marked import ONE_PLUG, PLUG, named_plug
 
 # A fault is injected at the end of each recording that has shown this many runs.
 _HISTORY_RUNS = 5

@@ -2,18 +2,17 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
-from ..engine.kinds import Models
-from ..engine.reports import EventType
-from ..engine.units import HOUR_S, MINUTE_S
-from ..replay import merge, replay
-from ..table import print_table
-from ..trace import Trace
-from .runs_marked import ONE_PLUG, PLUG, MarkedRecording, MarkedRun
+from ...engine.kinds import Models
+from ...engine.reports import EventType
+from ...engine.units import HOUR_S, MINUTE_S
+from ...replay import merge, replay
+from ...table import print_table
+from ...trace import Trace
+from .marked import ONE_PLUG, PLUG, MarkedRecording, Outcome, judge
 
 _KINDS = ("washing_machine", "dishwasher", "dryer")
 _POLL_S = 60.0
@@ -22,24 +21,6 @@ _BASELINE_W = 20.0
 _BASELINE_S = 5 * MINUTE_S
 # Each of a recording's first runs is also played alone, to an engine that has seen nothing.
 _ALONE_RUNS = 10
-
-
-@dataclass(frozen=True, slots=True)
-class Outcome:
-    """How one marked run's finish went."""
-
-    right: bool
-    # None unless exactly one finish was announced.
-    late_s: float | None
-
-
-def judge(run: MarkedRun, finishes: Sequence[float]) -> Outcome:
-    """Score a run against the times of all the finishes that were announced."""
-    found = [at for at in finishes if run.start <= at <= run.quiet_from + HOUR_S]
-    if len(found) != 1:
-        return Outcome(right=False, late_s=None)
-    right = run.work_end - 2 * MINUTE_S <= found[0] <= run.end + 10 * MINUTE_S
-    return Outcome(right, found[0] - run.end)
 
 
 def print_ends(marked: Sequence[MarkedRecording], models: Models) -> None:

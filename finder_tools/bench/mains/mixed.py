@@ -1,4 +1,4 @@
-"""Homes mixed from recordings of single appliances, so that every load in them is known."""
+"""Homes mixed from single appliances, recorded or simulated, whose every load is known."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -7,10 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from ..engine.units import DAY_S, HOUR_S, Floats
-from ..recordings import house, plug_recordings
-from ..simulate import heavy
-from ..trace import Trace
+from ...engine.mains.known.inputs import KINDS
+from ...engine.units import DAY_S, HOUR_S, Floats
+from ...recordings import house, plug_recordings
+from ...simulate import heavy, household, small
+from ...trace import Trace
 
 START = 1_767_571_200.0
 INTERVALS_S = (10.0, 3.0, 6.0, 10.0)
@@ -37,6 +38,9 @@ OWNED = {
 }
 SIMULATED = ("water_heater", "shower", "pump", "heater", "ev_charger", "air_conditioner")
 LEAST_DAYS = 3
+# Homes that are wholly simulated have slower meters too, and this many loads of no named kind.
+SIMULATED_INTERVALS_S = (10.0, 30.0, 10.0, 60.0, 15.0)
+HEAVY_PER_HOME, SMALL_PER_HOME = 3, 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,11 +82,33 @@ def mixed_homes(
         for kind in rng.choice(SIMULATED, simulated, replace=False).tolist():
             make = heavy.plain_ev_charger if kind == "ev_charger" else heavy.MAKERS[kind]
             appliances[kind] = make(rng, START, days, 230)
-        times = START + np.arange(0, days * DAY_S, INTERVALS_S[seed % len(INTERVALS_S)])
-        house_w = rng.normal(rng.uniform(40, 200), METER_NOISE_W, len(times))
-        for trace in appliances.values():
-            house_w += np.nan_to_num(trace.at(times))
-        yield MixedHome(Trace(times, house_w.round()).changes(), appliances)
+        times, floor_w = _floor(rng, days, INTERVALS_S[seed % len(INTERVALS_S)])
+        yield _metered(times, floor_w, appliances)
+
+
+def simulated_homes(seeds: range, days: int) -> Iterator[MixedHome]:
+    """Yield homes that have about half of the network's kinds, among many other loads."""
+    for seed in seeds:
+        rng, volts = np.random.default_rng(seed), 120 if seed % 3 == 2 else 230
+        makers = {kind: household.MAKERS[kind] for kind in KINDS if rng.random() < 0.5}
+        for others, count in ((heavy.MAKERS, HEAVY_PER_HOME), (small.MAKERS, SMALL_PER_HOME)):
+            kinds = rng.choice(list(others), count, replace=False).tolist()
+            makers |= {kind: others[kind] for kind in kinds}
+        every_s = SIMULATED_INTERVALS_S[seed % len(SIMULATED_INTERVALS_S)]
+        times, floor_w = _floor(rng, days, every_s)
+        appliances = {kind: make(rng, START, days, volts) for kind, make in makers.items()}
+        yield _metered(times, floor_w, appliances)
+
+
+def _floor(rng: np.random.Generator, days: int, every_s: float) -> tuple[Floats, Floats]:
+    """Return when the meter reads, and what it would read with every appliance off."""
+    times = START + np.arange(0, days * DAY_S, every_s)
+    return times, rng.normal(rng.uniform(40, 200), METER_NOISE_W, len(times))
+
+
+def _metered(times: Floats, floor_w: Floats, appliances: dict[str, Trace]) -> MixedHome:
+    house_w = sum((np.nan_to_num(trace.at(times)) for trace in appliances.values()), floor_w)
+    return MixedHome(Trace(times, house_w.round()).changes(), appliances)
 
 
 def _days(trace: Trace) -> Floats:

@@ -1,29 +1,26 @@
-"""Scores what is found in the mains, with no plug and nothing taught."""
+"""Scores the energy that is named in real homes."""
 
 from pathlib import Path
 from statistics import mean
 
-from ..models import load_models
-from ..network import HELD_OUT_HOME
-from ..recordings import house, read_index
-from ..replay import Replayed
-from ..table import print_table
-from . import loads
-from .mains_offers import print_offers
-from .mains_scores import SCORED_KINDS, UNSEEN_HOMES, held_out_models, kind_f1, replay_home
+from ...engine.kinds import Models
+from ...network import HELD_OUT_HOME
+from ...recordings import house, read_index
+from ...replay import Replayed
+from ...table import print_table
+from .real import SCORED_KINDS, UNSEEN_HOMES, kind_f1, models_for, replay_home
 
 HELD_OUT_KINDS = ("kettle", "dishwasher", "washing_machine")
 
 
-def main(data: Path) -> None:
-    """Print every score of the mains."""
-    models = load_models()
+def print_energy(data: Path, models: Models) -> None:
+    """Print the energy F1 of each kind, and the share of each home that gets a name."""
     scores: dict[str, dict[str, float]] = {}
     named = []
     for row in read_index(data / "houses" / "index.csv"):
         name = Path(row["file"]).stem
         channels = house(data, name)
-        replayed = replay_home(channels, held_out_models() if name == HELD_OUT_HOME else models)
+        replayed = replay_home(channels, models_for(name, models))
         named.append(_named_row(name, replayed))
         scores[name] = {k: kind_f1(replayed, channels, k) for k in SCORED_KINDS if k in channels}
     print_table(
@@ -49,8 +46,6 @@ def main(data: Path) -> None:
         ("Home", "kWh", "Appliances", "With always on", "Found (kWh)"),
         named,
     )
-    print_offers(data, models)
-    loads.main(data)
 
 
 def _named_row(name: str, replayed: Replayed) -> tuple[str, ...]:
