@@ -9,8 +9,9 @@ from ..engine.home import Home, Role, Sensor
 from ..engine.mains.always_on import AlwaysOn
 from ..engine.mains.clustering import Clustering, Plan, Rule
 from ..engine.mains.discovery import is_worth_clustering
+from ..engine.mains.signature import REACH, Signature
 from ..engine.mains.switchboard import Switchboard
-from ..engine.mains.uses import REACH, Signature, Use
+from ..engine.mains.uses import Use
 from ..engine.units import BIN_S, DAY_S, floor_to
 from ..replay import merge
 from ..trace import Trace

@@ -8,7 +8,8 @@ from ..reports import Booked, Report, Run, Settled
 from ..units import DAY_S
 from .accounts import Accounts
 from .history import History
-from .uses import ELSEWHERE, MODE_MARK, REACH, Signature, Use, load_of, same_power
+from .signature import REACH, Signature
+from .uses import ELSEWHERE, MODE_MARK, Use, load_of, same_power
 
 # A load that was taught by switching it has no usual duration until it has been used this often.
 USES_TO_LEARN_DURATION = 8
@@ -19,6 +20,11 @@ UNSEEN_LIFE_S = 400 * DAY_S
 # network has shown this many uses of another power.
 TAKEN_OVER_SHARE = 0.3
 USES_OF_ITS_OWN = 4
+
+
+def new_id(uses: Collection[Use]) -> str:
+    """Return an id for the load that made these uses, which is the same whenever they are read."""
+    return f"mains:{min(use.start for use in uses):.0f}"
 
 
 @dataclass(slots=True)

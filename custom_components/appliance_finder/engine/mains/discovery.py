@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from ..reports import Report
 from ..units import DAY_S, HOUR_S, WS_PER_KWH
 from .accounts import Accounts
-from .catalogue import Catalogue, Load
-from .uses import ELSEWHERE, LONGEST_PAUSE_S, REACH, Signature, Use, load_of, same_power
+from .catalogue import Catalogue, Load, new_id
+from .signature import REACH, Signature
+from .uses import ELSEWHERE, LONGEST_PAUSE_S, Use, load_of, same_power
 
 # If the network or a plug has this share of the uses like a cluster's, the cluster is its remains.
 RIVAL_SHARE = 0.3
@@ -42,7 +43,7 @@ MOST_LOADS = 30
 
 def is_worth_clustering(use: Use) -> bool:
     """Return whether a use could be evidence of a load that is worth a card."""
-    energy_kwh = use.power_w * use.on_s / WS_PER_KWH
+    energy_kwh = use.energy_ws / WS_PER_KWH
     return use.clear and use.power_w >= 0.9 * LEAST_W and energy_kwh >= LEAST_BRIEF_USE_KWH
 
 
@@ -123,7 +124,7 @@ class Discovery:
                     return label
                 load.modes += 1
                 return catalogue.labels(load_of(label))[-1]
-        label = f"mains:{min(use.start for use in uses):.0f}"
+        label = new_id(uses)
         if len(catalogue.loads) >= MOST_LOADS or label in catalogue.loads:
             return None
         claims = Counter(use.claimant for use in uses if use.claimant)

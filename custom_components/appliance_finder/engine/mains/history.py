@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 
 from ..units import DAY_S
 from .accounts import HISTORY_S
+from .signature import Signature
 from .steps import Switching
 from .switch_on import SwitchOnClassifier
-from .uses import Signature, Use, load_of, same_power
+from .uses import Use, load_of, same_power
 
 # Smaller uses are mostly lamps and fridges. They are many, so fewer days of them are kept.
 LARGE_W = 180.0

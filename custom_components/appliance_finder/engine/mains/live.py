@@ -7,9 +7,10 @@ from ..reports import EventType, Noticed, Report, Run
 from .catalogue import Catalogue
 from .history import STAGES_S
 from .operations import Operation
+from .signature import REACH
 from .steps import Switching
 from .switchboard import Happening, Withdrawn
-from .uses import MOST_PULSES, REACH, Use, same_power
+from .uses import MOST_PULSES, Use, same_power
 
 # A start was false if the run is shorter or longer than the load's own by this further factor.
 DURATION_SLACK = 1.5
@@ -65,7 +66,7 @@ class Live:
 
 
 @dataclass(frozen=True, slots=True)
-class Announcer:
+class Spotter:
     """One moment of the live estimate."""
 
     live: Live
@@ -110,10 +111,9 @@ class Announcer:
         for running in self.live.running.values():
             use = running.use
             if running.on is None and same_power(on.delta_w, use.power_w):
-                offset_s = max(round(on.time - use.start), use.edges_s[-1])
                 # A very long run keeps one long last pulse, in place of more and more short ones.
                 if use.pulses < 2 * MOST_PULSES:
-                    use.edges_s += [offset_s, offset_s + 1]
+                    use.add_pulse(on.time, 1)
                 running.on = on
                 return
         if any(self._fits(load, on) for load in self.loads):

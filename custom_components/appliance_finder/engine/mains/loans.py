@@ -8,14 +8,15 @@ import numpy as np
 from ..units import BIN_S
 from .claims import TAKEN, Claims
 from .history import History
-from .uses import REACH, Use
+from .signature import REACH
+from .uses import Use
 
 USES_TO_LEARN = 3
 USES_TO_JUDGE = 4
 
 
 @dataclass(slots=True)
-class Loan:
+class StepLoan:
     """One load on a plug. Each use is first predicted from those before it, then learnt."""
 
     kind: str
@@ -37,10 +38,10 @@ class Loan:
 
 
 @dataclass(slots=True)
-class Loans:
+class StepLoans:
     """All the loads on plugs that could be followed."""
 
-    by_load: dict[str, Loan] = field(default_factory=dict)
+    by_load: dict[str, StepLoan] = field(default_factory=dict)
     drawn: Claims = field(default_factory=Claims)
 
     def add_bin(self, lent_w: Mapping[str, float]) -> None:
@@ -70,14 +71,14 @@ class Loans:
         loan = self.by_load[use.load]
         if (fits := _fits(use.load, use, history)) is not None:
             loan.judged += 1
-            loan.found_ws += fits * use.power_w * use.on_s
+            loan.found_ws += fits * use.energy_ws
         history.add(use)
 
     def rehearse(self, use: Use, history: History) -> None:
         """Count a use that is not on a plug against each load that would have taken it."""
         for load, loan in self.by_load.items():
             if load not in history.followed and _fits(load, use, history):
-                loan.mistaken_ws += use.power_w * use.on_s
+                loan.mistaken_ws += use.energy_ws
 
 
 def _fits(load: str, use: Use, history: History) -> bool | None:

@@ -6,22 +6,18 @@ from dataclasses import dataclass, field, replace
 
 from ..home import Home, Role
 from ..kinds import KindTable, Models
-from ..reports import Booked, Fault, Report, Run, Verdict
+from ..reports import Fault, Report, Run, Verdict
 from ..units import DAY_S
 from .always_on import AlwaysOn
-from .catalogue import Load
 from .faults import Checks
-from .known.inputs import KINDS
 from .known.known_kinds import KnownKinds, Shares
-from .live import Announcer, Live
-from .loans import Loan
+from .lending import Lending
+from .live import Live, Spotter
 from .naming import name_load
 from .settler import Settler
 from .steps import Switching
 from .switchboard import Switchboard
 from .teaching import learn_load
-
-__all__ = ["Mains", "Switching"]
 
 # A bin counts as seen when the meter was there for this share of it.
 SEEN_SHARE = 0.5
@@ -131,7 +127,7 @@ class Mains:
         elif load in self.known.verdicts():
             self.known.teach(load, kind)
             if kind:
-                self._offer(load)
+                self.settler.offer(load)
 
     def current(self, load: str, now: float) -> Run | None:
         """Return a load's announced run so far."""
@@ -154,70 +150,24 @@ class Mains:
 
     def lend(self, load: str, kind: str) -> bool:
         """Start learning a plug's load, and return whether it could be followed in the mains."""
-        loans = self.settler.loans.by_load
-        by_network = self.known.lend(load, kind)
-        if not by_network and self._table.kinds[kind].block_w is None:
-            return False
-        loan = loans.setdefault(load, Loan(kind, by_network))
-        loan.kind, loan.by_network = kind, by_network
-        return True
+        return self._lending.lend(load, kind, self._table)
 
     def unlend(self, load: str) -> None:
         """Stop learning a plug's load."""
-        loan = self.settler.loans.by_load.pop(load, None)
-        if loan and loan.by_network:
-            self.known.unlend(load)
+        self._lending.unlend(load)
 
     def follow(self, load: str, since: float, out: list[Report]) -> None:
         """Book a lent load from the mains, from the moment when its plug went."""
-        settler, catalogue = self.settler, self.settler.catalogue
-        history = catalogue.history
-        history.followed.append(load)
-        if self._prefers_steps(load):
-            catalogue.loads[load] = Load(confirmed=True)
-        else:
-            self._offer(load)
-        since = max(since, self.board.meter.time - LONGEST_FILL_S)
-        uses = [
-            use
-            for use in history.uses
-            if use.start >= since and not use.plugged and catalogue.match(use, [load])
-        ]
-        if load in catalogue.loads:
-            catalogue.gather(
-                load, [u for u in uses if u.claimant not in settler.offered], settler.accounts, out
-            )
-            return
-        for use in uses:
-            catalogue.take_back(use, settler.accounts, out)
-        history.relearn()
-        booked = len(out)
-        self.known.follow(load, since, out)
-        self._count(out[booked:])
+        self._lending.follow(load, max(since, self.board.meter.time - LONGEST_FILL_S), out)
 
     def unfollow(self, load: str, since: float, out: list[Report]) -> None:
         """Leave a load to its plug again, and take back what was booked since it returned."""
-        settler, catalogue = self.settler, self.settler.catalogue
-        catalogue.history.followed.remove(load)
         self.live.running.pop(load, None)
-        if load in catalogue.loads:
-            for use in catalogue.history.uses:
-                if use.load == load and use.end > since and not use.plugged:
-                    catalogue.take_back(use, settler.accounts, out)
-            del catalogue.loads[load]
-        else:
-            settler.offered.remove(load)
-            booked = len(out)
-            self.known.unfollow(load, since, out)
-            self._count(out[booked:])
-        catalogue.history.relearn()
+        self._lending.unfollow(load, since, out)
 
     def follow_quality(self, load: str) -> float | None:
         """Return the energy F1 that a lent load would have in the mains, once that is known."""
-        loan = self.settler.loans.by_load.get(load)
-        if loan is None:
-            return None
-        return loan.quality if self._prefers_steps(load) else self.known.follow_quality(load)
+        return self._lending.quality(load)
 
     def forget_run(self, load: str, run: Run) -> None:
         """Learn that a run was not this load's."""
@@ -231,11 +181,14 @@ class Mains:
 
     def learn_load(self, pairs: Sequence[tuple[Switching, Switching]]) -> str:
         """Return the load that the user switched on and off, adding it if it is new."""
-        settler = self.settler
-        load = learn_load(settler.catalogue, self._one_step(), pairs)
+        load = learn_load(self.settler.catalogue, self._one_step(), pairs)
         # The demonstration says nothing of how long it runs.
         self.board.discard([on for on, _ in pairs])
         return load
+
+    @property
+    def _lending(self) -> Lending:
+        return Lending(self.settler, self.known)
 
     def _is_networks(self, load: str) -> bool:
         """Return whether the network makes a load's live estimate."""
@@ -245,32 +198,14 @@ class Mains:
         """Return the network's offered loads that switch in one step."""
         return [load for load in self.settler.offered if not self.known.is_live(load)]
 
-    def _offer(self, load: str) -> None:
-        if load not in self.settler.offered:
-            self.settler.offered.append(load)
-
-    def _prefers_steps(self, load: str) -> bool:
-        """Return whether a lent load is better followed by its steps than by the network."""
-        loan = self.settler.loans.by_load[load]
-        if load in self.settler.offered or load in self.settler.catalogue.loads:
-            return load in self.settler.catalogue.loads
-        if not loan.by_network or loan.kind in KINDS:
-            return not loan.by_network
-        return (loan.quality or 0.0) > (self.known.follow_quality(load) or 0.0)
-
-    def _count(self, reports: Sequence[Report]) -> None:
-        for report in reports:
-            if isinstance(report, Booked):
-                self.settler.accounts.count(report)
-
-    def _announce(self, now: float, out: list[Report]) -> Announcer:
+    def _announce(self, now: float, out: list[Report]) -> Spotter:
         catalogue = self.settler.catalogue
         loads = [*self._one_step(), *catalogue.loads]
-        announcer = Announcer(self.live, catalogue, loads, now, out)
+        spotter = Spotter(self.live, catalogue, loads, now, out)
         for happening in self.board.happenings:
-            announcer.take(happening)
+            spotter.take(happening)
         self.board.happenings.clear()
-        return announcer
+        return spotter
 
     def _commit(self, now: float, shares: Shares, out: list[Report]) -> None:
         settler = self.settler
@@ -290,7 +225,7 @@ class Mains:
                     if own.candidates[0].kind == verdict.candidates[0].kind
                 ]
                 if not settler.catalogue.has_taken_over(load, twins):
-                    self._offer(load)
+                    self.settler.offer(load)
 
     def _settle(self, now: float, until: float, out: list[Report]) -> None:
         catalogue = self.settler.catalogue

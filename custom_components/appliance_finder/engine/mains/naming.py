@@ -10,7 +10,8 @@ from typing import Self
 from ..kinds import Kind, KindTable, RunStyle
 from ..reports import UNKNOWN, Candidate, Verdict
 from ..units import DAY_S, HOUR_S, MINUTE_S
-from .uses import PULSED_SHARE, Use
+from .signature import PULSED_SHARE
+from .uses import Use
 
 # Outside a kind's usual range, its likelihood falls off over about 10% in power and 30% in time.
 POWER_EDGE = 0.1

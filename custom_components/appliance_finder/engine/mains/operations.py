@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from itertools import combinations
+from typing import Self
 
 from ..units import DAY_S
 from .steps import Switching
@@ -32,6 +33,11 @@ class Operation:
     power_w: float
     # False if its own step down was not seen, so that its end is a guess.
     paired: bool = True
+
+    @classmethod
+    def between(cls, on: Switching, off: Switching) -> Self:
+        """Return the operation that two steps of about one size make."""
+        return cls(on, off.time, (on.delta_w - off.delta_w) / 2)
 
     @property
     def duration_s(self) -> float:
@@ -98,7 +104,7 @@ class Pairing:
             return []
         on = min(costs, key=costs.__getitem__)
         self.open.remove(on)
-        return [Operation(on, off.time, (on.delta_w - off.delta_w) / 2)]
+        return [Operation.between(on, off)]
 
     def _end_two(self, off: Switching) -> list[Operation]:
         """End two steps up at once: a load that was turned up, or two that stop together."""

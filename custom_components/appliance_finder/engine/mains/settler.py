@@ -15,7 +15,7 @@ from .clustering import QUICK, Clustering
 from .discovery import Discovery, is_worth_clustering
 from .history import LARGE_W
 from .known.known_kinds import Shares
-from .loans import Loans
+from .loans import StepLoans
 from .switchboard import Bin
 from .uses import ELSEWHERE, Use
 
@@ -29,7 +29,7 @@ class Settler:
     accounts: Accounts = field(default_factory=Accounts)
     catalogue: Catalogue = field(default_factory=Catalogue)
     clustering: Clustering = field(default_factory=Clustering)
-    loans: Loans = field(default_factory=Loans)
+    loans: StepLoans = field(default_factory=StepLoans)
     claims: Claims = field(default_factory=Claims)
     pending: list[Use] = field(default_factory=list)
     # The network's loads that have been put to the user, or that the user has named.
@@ -48,6 +48,11 @@ class Settler:
         self.accounts.add_bin(bin_, out)
         if bin_.clouded:
             self.clouded.append(bin_.end)
+
+    def offer(self, load: str) -> None:
+        """Take one of the network's loads as real, so that its uses found no load of their own."""
+        if load not in self.offered:
+            self.offered.append(load)
 
     def correct(self, shares: Shares, running: Sequence[Use], joining: Sequence[Use]) -> None:
         """Take from the network's shares what is better explained, or is not there.

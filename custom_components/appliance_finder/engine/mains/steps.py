@@ -32,6 +32,11 @@ class Switching:
     # Whether a cloud could have made it.
     doubtful: bool = False
 
+    @property
+    def reactive_ratio(self) -> float | None:
+        """Return its reactive power for each watt: near zero for an element."""
+        return None if self.reactive_var is None else self.reactive_var / abs(self.delta_w)
+
 
 @dataclass(slots=True)
 class StepFinder:

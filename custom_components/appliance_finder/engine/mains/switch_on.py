@@ -8,7 +8,6 @@ from river.neighbors import KNNClassifier, LazySearch
 
 from ..units import DAY_S
 from .steps import Switching
-from .uses import reactive_ratio
 
 NONE_OF_THESE = ""
 NEIGHBOURS = 5
@@ -58,7 +57,7 @@ def _features(on: Switching, blur: float) -> dict[Hashable, float]:
     angle = math.tau * on.time / DAY_S
     return {
         "power": math.log(on.delta_w + NOISE_W) / POWER_UNIT,
-        "reactive": math.atan(reactive_ratio(on) or 0.0) / REACTIVE_UNIT,
+        "reactive": math.atan(on.reactive_ratio or 0.0) / REACTIVE_UNIT,
         "surge": math.log1p(on.surge_w / on.delta_w) / SURGE_UNIT,
         "quiet": math.log(min(on.quiet_s, LONG_QUIET_S) + SHORT_QUIET_S) / QUIET_UNIT,
         "morning": HOUR_WEIGHT * math.sin(angle),

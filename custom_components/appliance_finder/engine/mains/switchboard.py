@@ -153,7 +153,7 @@ class Switchboard:
         """End a bin, and any operation that the mains has fallen below."""
         self.wake(end)
         house_w, covered = self.meter.close_bin(end)
-        stale = self.meter.solar_is_slow and self.sky.sun_is_up
+        stale = self._solar_is_stale
         sunlit = stale or self._is_hidden_sun_up(end)
         if covered:
             # The remainder moves only as far as it surely has, whatever the plugs' lag.
@@ -219,6 +219,11 @@ class Switchboard:
             not self.sky.sun_is_up and datetime.fromtimestamp(time, self._zone).hour in DARK_HOURS
         )
 
+    @property
+    def _solar_is_stale(self) -> bool:
+        """Return whether the house includes a solar reading that clouds may have outdated."""
+        return self.meter.solar_is_slow and self.sky.sun_is_up
+
     def _is_hidden_sun_up(self, time: float) -> bool:
         return (
             self.has_hidden_solar
@@ -226,8 +231,8 @@ class Switchboard:
         )
 
     def _take(self, step: Switching) -> None:
-        stale = self.meter.solar_is_slow and self.sky.sun_is_up
-        if (stale and abs(step.delta_w) < self.sky.peak_w) or self._is_hidden_sun_up(step.time):
+        within_sun = self._solar_is_stale and abs(step.delta_w) < self.sky.peak_w
+        if within_sun or self._is_hidden_sun_up(step.time):
             # A cloud takes its time, and a switch does not.
             if step.rise_s > self.meter.interval_s + SURGE_S:
                 return

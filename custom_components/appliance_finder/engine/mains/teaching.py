@@ -1,13 +1,13 @@
 """Makes a load from the times that the user switched something on and off."""
 
-import math
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from .catalogue import Catalogue, Load
+from .catalogue import Catalogue, Load, new_id
 from .operations import Operation
+from .signature import REACH, Signature
 from .steps import Switching
-from .uses import REACH, Signature, Use
+from .uses import Use
 
 # Nothing is known yet of how long it runs: from half a minute to half a day fits.
 UNKNOWN_ON_S = 1100.0
@@ -20,7 +20,7 @@ def learn_load(
     catalogue: Catalogue, offered: Collection[str], pairs: Sequence[tuple[Switching, Switching]]
 ) -> str:
     """Return the load that made the steps, adding it if it is none of those known."""
-    uses = [Use.of(Operation(on, off.time, (on.delta_w - off.delta_w) / 2)) for on, off in pairs]
+    uses = [Use.of(Operation.between(on, off)) for on, off in pairs]
     shown = Signature.of(uses)
     misses = {
         load: signature.power_miss(shown.power_w)
@@ -30,7 +30,7 @@ def learn_load(
     }
     if misses:
         return min(misses, key=misses.__getitem__)
-    load = f"mains:{math.floor(uses[0].start)}"
+    load = new_id(uses)
     catalogue.loads[load] = Load(
         seen_at=uses[-1].end,
         taught=replace(

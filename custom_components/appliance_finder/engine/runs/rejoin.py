@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from ..kinds import RunStyle
-from ..reports import CURVE_POINTS, Run
-from ..units import HOUR_S, MINUTE_S, WS_PER_KWH, Floats
+from ..reports import Run
+from ..units import HOUR_S, MINUTE_S, WS_PER_KWH
+from .curves import draw_curve, powers_w, used_ws
 from .endings import SOAK_S, Stage, stage
 from .rules import PROGRAMME_IDLE_W, PROGRAMMES, RULES
 
@@ -74,13 +73,6 @@ def continues(first: Run, second: Run, style: RunStyle) -> bool:
     return only_rinses and looks is not Stage.ENDING
 
 
-def powers_w(run: Run, step_s: float) -> Floats:
-    """Return the run's mean power over equal steps of about that length."""
-    count = max(1, round(run.duration_s / step_s))
-    slices_kwh: Floats = np.diff(_used_kwh(run, np.linspace(run.start, run.end, count + 1)))
-    return slices_kwh * (WS_PER_KWH * count / max(run.duration_s, 1))
-
-
 def _are_two_washes(first: Run, second: Run) -> bool:
     """Return whether each has a wash of its own, and is not just the other's rinses."""
     long_enough = min(first.duration_s, second.duration_s) > _RINSES_S
@@ -104,18 +96,11 @@ def _without_delay(run: Run, style: RunStyle) -> Run:
     return Run(run.start + delay_s, run.end, run.energy_kwh * share, run.curve_w[idle:])
 
 
-def _used_kwh(run: Run, times: Floats) -> Floats:
-    """Return the energy that the run had used by each time."""
-    used = np.cumsum([0, *run.curve_w]) if any(run.curve_w) else np.arange(2)
-    edges = np.linspace(run.start, run.end, len(used))
-    return np.asarray(np.interp(times, edges, used * (run.energy_kwh / used[-1])))
-
-
 def _join(first: Run, second: Run) -> Run:
     end = max(first.end, second.end)
     curve_w: tuple[int, ...] = ()
     if first.curve_w and second.curve_w:
-        edges, step_s = np.linspace(first.start, end, CURVE_POINTS + 1, retstep=True)
-        slices_kwh = np.diff(_used_kwh(first, edges) + _used_kwh(second, edges))
-        curve_w = tuple(np.rint(slices_kwh * WS_PER_KWH / step_s).astype(int).tolist())
+        curve_w = draw_curve(
+            first.start, end, 1.0, lambda at: used_ws(first, at) + used_ws(second, at)
+        )
     return Run(first.start, end, first.energy_kwh + second.energy_kwh, curve_w)

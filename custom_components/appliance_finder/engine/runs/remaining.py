@@ -7,7 +7,7 @@ import numpy as np
 from ..kinds import RunStyle
 from ..reports import Run
 from ..units import MINUTE_S, Floats
-from .rejoin import powers_w
+from .curves import powers_w
 from .rules import PROGRAMMES
 
 # Runs are compared minute by minute, or in this many steps if they are longer.

@@ -6,8 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..reports import CURVE_POINTS, Run
+from ..reports import Run
 from ..units import MINUTE_S, WS_PER_KWH, Floats
+from .curves import draw_curve
 
 # When the marks fill up, every other one goes. A two-hour wash is then kept in 30 s slices.
 _FIRST_SLICE_S = 15.0
@@ -138,12 +139,7 @@ class Use:
 
     def run(self, end: float, energy_ws: float, now: float) -> Run:
         """Return it as a run that went on until `end`."""
-        points = min(CURVE_POINTS, math.ceil((end - self.start) / _FIRST_SLICE_S))
-        curve_w: tuple[int, ...] = ()
-        if points:
-            step_s = (end - self.start) / points
-            used_ws = self.used_ws(self.start + step_s * np.arange(points + 1), now)
-            curve_w = tuple(np.rint(np.diff(used_ws).clip(0) / step_s).astype(int).tolist())
+        curve_w = draw_curve(self.start, end, _FIRST_SLICE_S, lambda at: self.used_ws(at, now))
         return Run(self.start, end, energy_ws / WS_PER_KWH, curve_w)
 
     def run_so_far(self, power_w: float, since: float, now: float) -> Run:

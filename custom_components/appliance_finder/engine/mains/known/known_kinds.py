@@ -17,7 +17,8 @@ from .roster import Roster
 from .series import bin_at
 from .sharing import fill_in, share_window
 from .spans import PROGRAMMES
-from .track import History, Share, Track
+from .surroundings import Surroundings
+from .track import Share, Track
 
 # What each kind is most often mistaken for.
 LOOK_ALIKES = {
@@ -46,7 +47,7 @@ class KnownKinds:
     """Shares out the remainder an hour late, and follows programmes live."""
 
     roster: Roster = field(default_factory=Roster)
-    history: History = field(default_factory=History)
+    history: Surroundings = field(default_factory=Surroundings)
     listener: Listener = field(default_factory=Listener)
     # The remainder and all plugs in the bins that are not settled yet, which end at bin `end`.
     unsettled_w: list[float] = field(default_factory=list)

@@ -99,14 +99,8 @@ class Loan:
         plug_w, rest_w = self.plug.power_w, mains.get(self.plug.start, self.plug.end)
         if np.isnan(plug_w).all():
             return
-        standby_w = min(
-            float(
-                np.nanmedian(plug_w[~(plug_w > STANDBY_MOST_W)])
-                if (plug_w <= STANDBY_MOST_W).any()
-                else 0.0
-            ),
-            STANDBY_MOST_W,
-        )
+        idle_w = plug_w[plug_w <= STANDBY_MOST_W]
+        standby_w = float(np.median(idle_w)) if len(idle_w) else 0.0
         work_w = np.maximum(plug_w - standby_w, 0)
         level_w = usual_level_w(np.nan_to_num(work_w), self.track.shape)
         folds = _folds(work_w, rest_w)

@@ -7,7 +7,8 @@ from ...units import BIN_S, Floats32
 from .loan import Loan
 from .network import MARGIN_BINS, Network
 from .roster import Roster, kind_load
-from .track import History, Share
+from .surroundings import Surroundings
+from .track import Share
 
 
 def share_window(network: Network, roster: Roster, mains_w: Floats32) -> dict[str, Share]:
@@ -37,7 +38,7 @@ def fill_in(
     network: Network,
     roster: Roster,
     loan: Loan,
-    history: History,
+    history: Surroundings,
     start: int,
     end: int,
     out: list[Report],

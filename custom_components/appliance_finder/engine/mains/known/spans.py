@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ...reports import CURVE_POINTS, Run
-from ...units import BIN_S, MINUTE_S, WS_PER_KWH, Floats32
+from ...reports import Run
+from ...runs.curves import draw_curve
+from ...units import BIN_S, BINS_PER_HOUR, MINUTE_S, WS_PER_KWH, Floats32
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +46,8 @@ RUN_SHAPES = {
 }
 # For a lent load of any other kind.
 ANY_SHAPE = RunShape(5 * MINUTE_S, 10, 0.002)
+# Two fridges can overlap all day. A run this long is cut, which also bounds what is held.
+LONGEST_RUN_BINS = 8 * BINS_PER_HOUR
 # Above standby by this much, a plug's appliance is at work.
 WORKING_W = 20
 # The bins after a run that its last step is measured on.
@@ -64,17 +67,11 @@ def spans(active: NDArray[np.bool_], pause: float) -> list[tuple[int, int]]:
 
 def as_run(start: int, power_w: Floats32) -> Run:
     """Return the run that fills some bins."""
-    points = min(CURVE_POINTS, len(power_w))
-    area = np.append(0, np.cumsum(power_w, dtype=np.float64))
-    edges = np.linspace(0, len(power_w), points + 1)
-    curve_w = np.diff(np.interp(edges, np.arange(len(area)), area)) * points / len(power_w)
-    energy_kwh = float(area[-1]) * BIN_S / WS_PER_KWH
-    return Run(
-        start * BIN_S,
-        (start + len(power_w)) * BIN_S,
-        energy_kwh,
-        tuple(map(round, curve_w.tolist())),
-    )
+    edges = (start + np.arange(len(power_w) + 1)) * BIN_S
+    used_ws = np.append(0, np.cumsum(power_w, dtype=np.float64)) * BIN_S
+    first, last = float(edges[0]), float(edges[-1])
+    curve_w = draw_curve(first, last, BIN_S, lambda at: np.interp(at, edges, used_ws))
+    return Run(first, last, float(used_ws[-1]) / WS_PER_KWH, curve_w)
 
 
 def level_w(own_w: Floats32, seen_w: Floats32) -> float:

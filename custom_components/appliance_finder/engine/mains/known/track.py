@@ -5,20 +5,15 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ...reports import Booked, Report, Settled
-from ...units import BIN_S, BINS_PER_HOUR, Floats32
+from ...units import BIN_S, Floats32
 from .evidence import PROOFS, Evidence, Proof, Sighting
 from .series import Series
-from .spans import ANY_SHAPE, EDGE_BINS, RUN_SHAPES, WORKING_W, RunShape, as_run, level_w
+from .spans import ANY_SHAPE, EDGE_BINS, LONGEST_RUN_BINS, RUN_SHAPES, RunShape, as_run, level_w
+from .surroundings import Surroundings
 
 RUNNING = 0.4
-# Two fridges can overlap all day. A run this long is cut, which also bounds what is held.
-LONGEST_RUN_BINS = 8 * BINS_PER_HOUR
-# A run is an echo if the plugs draw more than just before and after it, for this much of its time,
-# and by this much of its energy.
-ECHO_MARGIN_BINS, ECHO_TIME, ECHO_ENERGY = 20, 0.6, 0.3
 # A hob, or a car charger under passing cloud, makes bursts that look like these kinds.
 BURSTS = ("kettle", "microwave")
-CROWD_BINS, CROWD_W = BINS_PER_HOUR // 2, 450.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,39 +29,6 @@ class Share:
     def lowered(self, power_w: Floats32) -> Share:
         """Return it with less power. Where most of that is gone, it was not running."""
         return Share(power_w, self.running * (power_w >= self.power_w / 2))
-
-
-@dataclass(slots=True)
-class History:
-    """What the plugs left of the mains, and for the last hours what they drew together."""
-
-    mains: Series = field(default_factory=Series)
-    plugs: Series = field(default_factory=Series)
-
-    def put(self, start: int, remainder_w: list[float], plugs_w: list[float]) -> None:
-        """Store some bins."""
-        self.mains.put(start, np.array(remainder_w))
-        self.plugs.put(start, np.array(plugs_w), 2 * LONGEST_RUN_BINS)
-
-    def is_crowded(self, start: int, power_w: Floats32) -> bool:
-        """Return whether so much else went on around a short run that it could be part of that."""
-        mains_w = self.mains.get(start - CROWD_BINS, start + len(power_w) + CROWD_BINS)
-        others_w = np.nanmean(mains_w) - np.nanmin(mains_w) - power_w.sum() / len(mains_w)
-        return bool(others_w > CROWD_W)
-
-    def is_echo(self, start: int, power_w: Floats32) -> bool:
-        """Return whether the plugs rose for just this run.
-
-        A plug never cancels its appliance exactly, and what is left has that appliance's rhythm.
-        """
-        margin = max(min(len(power_w) // 4, ECHO_MARGIN_BINS), EDGE_BINS + 1)
-        plugs_w = np.nan_to_num(self.plugs.get(start - margin, start + len(power_w) + margin))
-        beside_w = max(plugs_w[:margin].min(), plugs_w[-margin:].min())
-        during_w = plugs_w[margin:-margin] - beside_w
-        return bool(
-            during_w.sum() > ECHO_ENERGY * power_w.sum()
-            and np.mean(during_w > WORKING_W) > ECHO_TIME
-        )
 
 
 @dataclass(slots=True)
@@ -105,7 +67,7 @@ class Track:
             keep[start:end] = True
         return Share(share.power_w * keep, share.running * keep)
 
-    def book(self, start: int, share: Share, history: History, out: list[Report]) -> None:
+    def book(self, start: int, share: Share, history: Surroundings, out: list[Report]) -> None:
         """Book the next bins, and settle the runs that are then over."""
         if start != self.booked.end:
             self.settle(history, out, final=True)
@@ -120,7 +82,7 @@ class Track:
         if change_w.any():
             out.append(Booked(self.load, start * BIN_S, change_w.astype(np.float64)))
 
-    def withdraw(self, since: int, history: History, out: list[Report]) -> None:
+    def withdraw(self, since: int, history: Surroundings, out: list[Report]) -> None:
         """Take back what was booked from a bin on, and stop booking."""
         start = min(max(since, self.booked.start), self.booked.end)
         self.rebook(start, np.zeros(self.booked.end - start, np.float32), out)
@@ -131,7 +93,7 @@ class Track:
         """Return what is booked in some bins."""
         return np.nan_to_num(self.booked.get(start, end), copy=False)
 
-    def settle(self, history: History, out: list[Report], *, final: bool) -> None:
+    def settle(self, history: Surroundings, out: list[Report], *, final: bool) -> None:
         """Report the runs that cannot resume. None can when it is `final`."""
         running, shape = self.unsettled, self.shape
         offset, done = self.booked.end - len(running), len(running)
@@ -152,7 +114,7 @@ class Track:
                 self.evidence.add(found, self.proof)
         self.unsettled = running[done:].copy()
 
-    def _is_doubtful(self, history: History, start: int, power_w: Floats32) -> bool:
+    def _is_doubtful(self, history: Surroundings, start: int, power_w: Floats32) -> bool:
         crowded = self.kind in BURSTS and history.is_crowded(start, power_w)
         return crowded or history.is_echo(start, power_w)
 

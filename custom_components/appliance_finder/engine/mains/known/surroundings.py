@@ -1,0 +1,48 @@
+"""What went on around a run, which may show that it is not what it looks like."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ...units import BINS_PER_HOUR, Floats32
+from .series import Series
+from .spans import EDGE_BINS, LONGEST_RUN_BINS, WORKING_W
+
+# A run is an echo if the plugs draw more than just before and after it, for this much of its time,
+# and by this much of its energy.
+ECHO_MARGIN_BINS, ECHO_TIME, ECHO_ENERGY = 20, 0.6, 0.3
+# A run is crowded if other loads draw this much, on average, for this long on each side of it.
+CROWD_BINS, CROWD_W = BINS_PER_HOUR // 2, 450.0
+
+
+@dataclass(slots=True)
+class Surroundings:
+    """What the plugs left of the mains, and for the last hours what they drew together."""
+
+    mains: Series = field(default_factory=Series)
+    plugs: Series = field(default_factory=Series)
+
+    def put(self, start: int, remainder_w: list[float], plugs_w: list[float]) -> None:
+        """Store some bins."""
+        self.mains.put(start, np.array(remainder_w))
+        self.plugs.put(start, np.array(plugs_w), 2 * LONGEST_RUN_BINS)
+
+    def is_crowded(self, start: int, power_w: Floats32) -> bool:
+        """Return whether so much else went on around a short run that it could be part of that."""
+        mains_w = self.mains.get(start - CROWD_BINS, start + len(power_w) + CROWD_BINS)
+        others_w = np.nanmean(mains_w) - np.nanmin(mains_w) - power_w.sum() / len(mains_w)
+        return bool(others_w > CROWD_W)
+
+    def is_echo(self, start: int, power_w: Floats32) -> bool:
+        """Return whether the plugs rose for just this run.
+
+        A plug never cancels its appliance exactly, and what is left has that appliance's rhythm.
+        """
+        margin = max(min(len(power_w) // 4, ECHO_MARGIN_BINS), EDGE_BINS + 1)
+        plugs_w = np.nan_to_num(self.plugs.get(start - margin, start + len(power_w) + margin))
+        beside_w = max(plugs_w[:margin].min(), plugs_w[-margin:].min())
+        during_w = plugs_w[margin:-margin] - beside_w
+        return bool(
+            during_w.sum() > ECHO_ENERGY * power_w.sum()
+            and np.mean(during_w > WORKING_W) > ECHO_TIME
+        )
