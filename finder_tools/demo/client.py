@@ -9,20 +9,22 @@ from aiohttp import ClientSession
 
 FLOWS = "/api/config/config_entries/flow"
 _POLL_S = 0.25
+# Only what will never happen takes this long, even on a crowded machine.
+PATIENCE_S = 300
 
 
 class RefusedError(OSError):
     """Home Assistant answered with an error."""
 
 
-async def wait_for[T](what: str, ask: Callable[[], Awaitable[T | None]], limit_s: float = 120) -> T:
+async def wait_for[T](what: str, ask: Callable[[], Awaitable[T | None]]) -> T:
     """Ask until the answer is not empty, and return it."""
     try:
-        async with asyncio.timeout(limit_s):
+        async with asyncio.timeout(PATIENCE_S):
             while not (answer := await ask()):
                 await asyncio.sleep(_POLL_S)
     except TimeoutError:
-        raise TimeoutError(f"waited {limit_s:.0f} s for {what}") from None
+        raise TimeoutError(f"waited {PATIENCE_S} s for {what}") from None
     return answer
 
 

@@ -12,14 +12,13 @@ from aiohttp import ClientError
 
 from ..engine.home import Home, Role
 from ..trace import Trace
-from .client import Client, RefusedError, wait_for
+from .client import PATIENCE_S, Client, RefusedError, wait_for
 from .energy import with_counters
 from .folder import HOST, INTEGRATION, SENSORS_DOMAIN, write_folder, write_held, write_storage
 
 DOMAIN = INTEGRATION.name
 USERNAME = PASSWORD = "demo"
 _CHOSEN_ROLES = (Role.MAINS, Role.EXPORT, Role.SOLAR, Role.BATTERY, Role.PLUG)
-_STOP_S = 60
 # Home Assistant reports these missing programs, which only cameras need, as errors.
 _HARMLESS = ("ffmpeg", "turbojpeg")
 
@@ -93,7 +92,7 @@ class Instance:
         if process := self._process:
             process.terminate()
             try:
-                await asyncio.to_thread(process.wait, _STOP_S)
+                await asyncio.to_thread(process.wait, PATIENCE_S)
             finally:
                 await self.kill()
 

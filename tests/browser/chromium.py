@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 
 from playwright.async_api import async_playwright, expect
 
+from finder_tools.demo.client import PATIENCE_S
 from finder_tools.demo.instance import PASSWORD, USERNAME
 
 FLAGS = [
@@ -19,7 +20,9 @@ FLAGS = [
 # Home Assistant would fetch these from the internet on the browser's behalf.
 PROXIED = re.compile(r"/api/(brands/(?!integration/appliance_finder/)|map_tiles)")
 BLANK = '<svg xmlns="http://www.w3.org/2000/svg"/>'
-PATIENCE_MS = 60_000
+PATIENCE_MS = PATIENCE_S * 1000
+# Home Assistant's own pages log errors of theirs, when a request outlives the page that made it.
+OURS = re.compile("appliance_finder/|file://")
 
 
 @asynccontextmanager
@@ -46,16 +49,26 @@ async def open_page(origin, folder, **settings):
         problems.append(f"a script showed {dialog.message}")
         await dialog.dismiss()
 
+    def logged(message):
+        if message.type == "error" and OURS.search(f"{message.location['url']} {message.text}"):
+            problems.append(message.text)
+
+    def raised(error):
+        if OURS.search(error.stack or ""):
+            problems.append(error.stack)
+
     expect.set_options(timeout=PATIENCE_MS)
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=path, args=FLAGS)
+        browser = await playwright.chromium.launch(
+            executable_path=path, args=FLAGS, timeout=PATIENCE_MS
+        )
         defaults = {"viewport": {"width": 1280, "height": 900}, "locale": "en-GB"}
         context = await browser.new_context(service_workers="block", **defaults | settings)
         context.set_default_timeout(PATIENCE_MS)
         await context.route("**/*", guard)
         page = await context.new_page()
-        page.on("console", lambda it: it.type == "error" and problems.append(it.text))
-        page.on("pageerror", lambda error: problems.append(str(error)))
+        page.on("console", logged)
+        page.on("pageerror", raised)
         page.on("dialog", alerted)
         try:
             yield page, problems

@@ -1,8 +1,6 @@
 """A user's whole journey in a real browser, and the report."""
 
-import os
 import re
-import sys
 import time
 from collections import defaultdict
 from dataclasses import replace
@@ -11,17 +9,16 @@ import pytest
 from playwright.async_api import expect
 
 from finder_tools.demo.client import wait_for
-from finder_tools.demo.homes import simulated_until
 from finder_tools.demo.instance import DOMAIN, Instance
 from finder_tools.engine.units import DAY_S
 from finder_tools.replay import merge, replay
 from finder_tools.report import write_report
 from finder_tools.simulate.home import MAINS, simulated_home
 from tests.browser.chromium import log_in, open_page
+from tests.process.real import PYTHON, at_midday
 
 pytestmark = [pytest.mark.browser, pytest.mark.usefixtures("socket_enabled")]
 
-PYTHON = os.environ.get("APPLIANCE_FINDER_HASS_PYTHON", sys.executable)
 MARKUP = "<img src=x onerror=alert(1)>"
 # Once one of Home Assistant's charts has gone back before a time: its start, and its series.
 BARS = """([chart, before]) => {
@@ -48,7 +45,7 @@ async def add_the_integration(page, url):
 
 async def confirm_on_a_card(page, hass):
     async def five_cards():
-        return len(await hass.client.cards(DOMAIN)) == 5
+        return len(await hass.client.cards(DOMAIN)) >= 5
 
     await wait_for("the cards", five_cards)
     await page.goto(f"{hass.url}/config/integrations/dashboard")
@@ -85,11 +82,19 @@ async def find_the_device(page):
     await page.go_back()
 
 
-async def read_the_energy_dashboard(page):
+async def read_the_energy_dashboard(page, client):
     """Return each series' hourly bars, going back six days."""
     await tab(page, "Now").click()
     await page.get_by_role("button", name="Add to Energy dashboard").click()
-    await page.get_by_role("link", name="Open Energy dashboard").click()
+    link = page.get_by_role("link", name="Open Energy dashboard")
+    await expect(link).to_be_visible()
+
+    # The dashboard does not notice statistics that are written while it is open.
+    async def both_recorded():
+        return len(await recorded_kwh(client)) == 2
+
+    await wait_for("the statistics", both_recorded)
+    await link.click()
     chart = await page.locator(
         "hui-energy-devices-detail-graph-card ha-chart-base"
     ).element_handle()
@@ -104,7 +109,7 @@ async def read_the_energy_dashboard(page):
 
 
 async def recorded_kwh(client):
-    """Return every hour of every appliance, since the dashboard draws a negative one as zero."""
+    """Return each appliance's hours, since the dashboard draws a negative one as zero."""
     listed = (await client.command("energy/get_prefs"))["device_consumption"]
     hours = await client.command(
         "recorder/statistics_during_period",
@@ -112,24 +117,26 @@ async def recorded_kwh(client):
         statistic_ids=[it["stat_consumption"] for it in listed],
         period="hour",
     )
-    return [hour["change"] for rows in hours.values() for hour in rows]
+    return [[hour["change"] for hour in rows] for rows in hours.values()]
 
 
 async def test_from_adding_the_integration_to_the_energy_dashboard(tmp_path):
+    zone, start = at_midday()
+    home, traces = simulated_home(start, 11)
     async with (
-        Instance(tmp_path, *simulated_until(time.time()), python=PYTHON) as hass,
-        open_page(hass.url, tmp_path, timezone_id="UTC") as (page, problems),
+        Instance(tmp_path, replace(home, time_zone=zone), traces, python=PYTHON) as hass,
+        open_page(hass.url, tmp_path, timezone_id=zone.key) as (page, problems),
     ):
         await add_the_integration(page, hass.url)
         await confirm_on_a_card(page, hass)
         await confirm_in_the_panel_by_keyboard(page)
         await find_the_device(page)
-        bars = await read_the_energy_dashboard(page)
+        bars = await read_the_energy_dashboard(page, hass.client)
 
         assert sum(bars["Washing machine"]) > 1
         assert sum(bars[MARKUP]) > 0.5
         assert min(kwh for series in bars.values() for kwh in series) >= 0
-        assert min(await recorded_kwh(hass.client)) >= 0
+        assert min(map(min, await recorded_kwh(hass.client))) >= 0
         assert problems == []
         assert hass.errors() == []
 

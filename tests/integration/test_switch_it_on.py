@@ -34,13 +34,14 @@ class Lesson:
             self.house.set(MAINS, power_w and power_w + next(WOBBLE) % 2)
             self.house.freezer.tick(2)
             await asyncio.sleep(0)
+        # settle() would wait for the flow's own task, which waits for the clock.
+        await self.house.entry.runtime_data.async_read(lambda engine: None)
 
     async def switch_to(self, power_w):
         await self.draw(power_w, 6)
         step = await self.flows.async_configure(self.flow_id, {})
         while step["type"] == "progress":
             await self.draw(power_w, 2)
-            await self.house.entry.runtime_data.async_read(lambda engine: None)
             step = await self.flows.async_configure(self.flow_id)
         return step
 

@@ -4,12 +4,24 @@ import json
 import os
 import re
 import sys
+import time
+from zoneinfo import ZoneInfo
 
-from finder_tools.demo.instance import Instance
+from finder_tools.demo.instance import DOMAIN, Instance
+from finder_tools.engine.units import DAY_S, HOUR_S, floor_to
 
 # scripts/test-newest sets this, to run another release of Home Assistant.
 PYTHON = os.environ.get("APPLIANCE_FINDER_HASS_PYTHON", sys.executable)
-DOMAIN = "appliance_finder"
+
+
+def at_midday():
+    """Return a time zone in which it is past noon, and the midnight there ten days ago.
+
+    A home in that zone has had the same days whenever the test runs, and none ends during it.
+    """
+    hour = floor_to(time.time(), HOUR_S)
+    zone = ZoneInfo(f"Etc/GMT{hour % DAY_S / HOUR_S - 12:+.0f}")
+    return zone, hour - 12 * HOUR_S - 10 * DAY_S
 
 
 def instance(folder, home, traces, event_entities):

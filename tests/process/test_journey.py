@@ -2,39 +2,42 @@
 
 import asyncio
 import time
+from datetime import datetime
 
 import numpy as np
 import pytest
 
 from finder_tools.demo.client import wait_for
 from finder_tools.engine.home import Home, Role, Sensor
+from finder_tools.engine.units import DAY_S, HOUR_S
 from finder_tools.simulate.home import simulated_appliances
 from finder_tools.trace import Trace
-from tests.process.real import DOMAIN, heard, instance
+from tests.process.real import DOMAIN, at_midday, heard, instance
 
 MAINS, PLUG = "sensor.meter_power", "sensor.worktop_plug_power"
 BASE_W, PUMP_W = 150, 5500
 
 
-def kettle_and_pump(now):
+def kettle_and_pump():
     """Ten days that end quietly: a kettle on a plug, and a pump that is only in the mains."""
-    start = now - 10 * 86400
-    kettle = simulated_appliances(start, 10)["kettle"].between(start, now - 3600)
-    kettle = Trace(np.append(kettle.times, now - 3600), np.append(kettle.values, 0))
-    times = np.arange(start, now + 600, 3.0)
+    zone, start = at_midday()
+    end = start + 10 * DAY_S
+    kettle = simulated_appliances(start, 10)["kettle"].between(start, end)
+    kettle = Trace(np.append(kettle.times, end), np.append(kettle.values, 0))
+    times = np.arange(start, end + 14 * HOUR_S, 3.0)
     rng = np.random.default_rng(0)
     pump_w = np.zeros(len(times))
-    for first in np.arange(500, len(times) - 4000, 7000):
+    for first in np.arange(500, len(times) - 5000, 7000):
         pump_w[first + rng.integers(2000) :][: rng.integers(11, 15)] = PUMP_W
     mains_w = BASE_W + np.arange(len(times)) % 2 + pump_w + kettle.at(times)
-    home = Home((Sensor(MAINS, Role.MAINS, "Meter"), Sensor(PLUG, Role.PLUG, "Worktop plug")))
-    return home, {MAINS: Trace(times, mains_w), PLUG: kettle}
+    sensors = Sensor(MAINS, Role.MAINS, "Meter"), Sensor(PLUG, Role.PLUG, "Worktop plug")
+    return Home(sensors, zone), {MAINS: Trace(times, mains_w), PLUG: kettle}
 
 
 @pytest.mark.process
 async def test_a_plug_and_a_load_in_the_mains_reach_an_automation(tmp_path, socket_enabled):
     entities = ["event.kettle_activity", "event.pump_activity"]
-    async with instance(tmp_path, *kettle_and_pump(time.time()), entities) as hass:
+    async with instance(tmp_path, *kettle_and_pump(), entities) as hass:
 
         async def card(words):
             cards = await hass.client.cards(DOMAIN)
@@ -42,10 +45,19 @@ async def test_a_plug_and_a_load_in_the_mains_reach_an_automation(tmp_path, sock
             return next(found, None)
 
         async def draw(plug_w, pump_w, seconds):
+            """Keep to the clock, however long the requests take."""
+            began = time.monotonic()
             await hass.set_value(PLUG, plug_w)
-            for second in range(seconds // 2):
-                await hass.set_value(MAINS, BASE_W + plug_w + pump_w + second % 2)
-                await asyncio.sleep(2)
+            for report in range(seconds // 2):
+                await hass.set_value(MAINS, BASE_W + plug_w + pump_w + report % 2)
+                await asyncio.sleep(began + 2 * (report + 1) - time.monotonic())
+
+        async def plug_changed():
+            return datetime.fromisoformat((await hass.client.states())[PLUG]["last_changed"])
+
+        async def boiling():
+            await draw(2400, 0, 4)
+            return (await hass.client.states())["binary_sensor.kettle_running"]["state"] == "on"
 
         async def finished():
             await draw(0, 0, 4)
@@ -59,12 +71,14 @@ async def test_a_plug_and_a_load_in_the_mains_reach_an_automation(tmp_path, sock
         await draw(0, 0, 10)
         await draw(0, PUMP_W, 36)
         await draw(0, 0, 14)
-        await draw(2400, 0, 30)
-        assert (await hass.client.states())["binary_sensor.kettle_running"]["state"] == "on"
+        await draw(2400, 0, 20)
+        await wait_for("the kettle to start", boiling)
+        switched_on = await plug_changed()
         await wait_for("both to finish", finished)
 
-        states = await hass.client.states()
-        assert float(states["sensor.kettle_energy"]["state"]) == pytest.approx(0.02, abs=0.003)
+        boiled_kwh = (await plug_changed() - switched_on).total_seconds() * 2400 / 3.6e6
+        energy = (await hass.client.states())["sensor.kettle_energy"]
+        assert float(energy["state"]) == pytest.approx(boiled_kwh, abs=0.002)
         assert sorted(what for _, what, _ in heard(hass)) == ["finished"] * 2 + ["started"] * 2
         (entry,) = await hass.client.command("config_entries/get", domain=DOMAIN)
         path = f"/api/diagnostics/config_entry/{entry['entry_id']}"
