@@ -1,10 +1,10 @@
 """Reads the sources' past from the recorder, a little at a time."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable, Iterator
+from dataclasses import dataclass, field
 from functools import cache
-from itertools import pairwise
-from operator import itemgetter
+from itertools import pairwise, product
 from typing import cast
 
 from homeassistant.components.recorder import history
@@ -21,13 +21,37 @@ from sqlalchemy.exc import SQLAlchemyError
 from .const import LOGGER
 from .engine.home import Reading
 from .engine.units import DAY_S, HOUR_S, MINUTE_S
-from .sources import Sources
+from .sources import Readers, Sources
 
 # The ledger holds no more than this, however much the recorder keeps.
 _FURTHEST_BACK_S = 30 * DAY_S
 # Building a batch holds Python's lock, and with it the event loop, in proportion to its size.
 _BATCH_ROWS = 10_000
-_FETCH_ROWS = 500
+# Well under the 2,000 new objects that set off a garbage collection.
+_FETCH_ROWS = 200
+
+
+@dataclass(slots=True)
+class _Batch:
+    """Readings, which come out in order of time.
+
+    They are kept in columns, because the garbage collector counts every tuple. Thousands at a time
+    bring on its full collection, which stops the event loop for a fifth of a second.
+    """
+
+    times: list[float] = field(default_factory=list)
+    sensors: list[str] = field(default_factory=list)
+    values: list[float | None] = field(default_factory=list)
+
+    def add(self, time: float, sensor: str, value: float | None) -> None:
+        self.times.append(time)
+        self.sensors.append(sensor)
+        self.values.append(value)
+
+    def __iter__(self) -> Iterator[Reading]:
+        times, sensors, values = self.times, self.sensors, self.values
+        for index in sorted(range(len(times)), key=times.__getitem__):
+            yield times[index], sensors[index], values[index]
 
 
 def has_recorder(hass: HomeAssistant) -> bool:
@@ -37,7 +61,7 @@ def has_recorder(hass: HomeAssistant) -> bool:
 
 async def async_read_history(
     hass: HomeAssistant, sources: Sources, since: float | None, until: float
-) -> AsyncIterator[tuple[list[Reading], float]]:
+) -> AsyncIterator[tuple[Iterable[Reading], float]]:
     """Yield batches of readings in order, each with the share of the period that is done.
 
     Time in which nothing was recorded comes out as unavailable.
@@ -59,30 +83,29 @@ async def async_read_history(
 
 async def _async_batches(
     hass: HomeAssistant, sources: Sources, since: float | None, until: float
-) -> AsyncIterator[tuple[list[Reading], float, float]]:
+) -> AsyncIterator[tuple[Iterable[Reading], float, float]]:
     """Yield readings, the time that they run up to, and the share that is done."""
     sensors = [sensor.id for sensor in sources.home.sensors]
-    recorder = get_instance(hass)
+    recorder, readers = get_instance(hass), sources.readers()
     # Its async_block_till_done() does not wait while it works through the states from start-up.
     committed: asyncio.Future[None] = hass.loop.create_future()
     recorder.queue_task(SynchronizeTask(committed))
     await committed
     oldest, outages = await recorder.async_add_executor_job(_coverage, hass)
     first = start = max(since or (oldest or until) - 1, until - _FURTHEST_BACK_S)
-    held = await recorder.async_add_executor_job(_held_at, hass, sources, start)
+    held = await recorder.async_add_executor_job(_held_at, hass, readers, start)
     if since or held:
         yield [(start, sensor, held.get(sensor)) for sensor in sensors], start, 0.0
     # A snapshot can be newer than the last state that was recorded before a crash.
-    all_stops = [max(stop, first) for stop, restart in outages if restart > first]
+    stops = [max(stop, first) for stop, restart in outages if restart > first]
     span_s = MINUTE_S
     while start < until:
         end = min(start + span_s, until)
-        readings = await recorder.async_add_executor_job(_read, hass, sources, start, end)
-        if stops := [time for time in all_stops if start <= time < end]:
-            readings += [(time, sensor, None) for time in stops for sensor in sensors]
-            readings.sort(key=itemgetter(0))
-        yield readings, end, (end - first) / (until - first)
-        span_s = min(span_s * min(_BATCH_ROWS / (len(readings) + 1), 4), 6 * HOUR_S)
+        batch = await recorder.async_add_executor_job(_read, hass, readers, start, end)
+        for stop, sensor in product((it for it in stops if start <= it < end), sensors):
+            batch.add(stop, sensor, None)
+        yield batch, end, (end - first) / (until - first)
+        span_s = min(span_s * min(_BATCH_ROWS / (len(batch.times) + 1), 4), 6 * HOUR_S)
         start = end
 
 
@@ -104,9 +127,9 @@ def _coverage(hass: HomeAssistant) -> tuple[float | None, list[tuple[float, floa
     return oldest, outages
 
 
-def _held_at(hass: HomeAssistant, sources: Sources, time: float) -> dict[str, float | None]:
+def _held_at(hass: HomeAssistant, readers: Readers, time: float) -> dict[str, float | None]:
     """Return the value that each recorded sensor had at a time."""
-    readers, moment = sources.readers(), utc_from_timestamp(time)
+    moment = utc_from_timestamp(time)
     held = {}
     for entity_id, states in history.get_significant_states(
         hass, moment, moment, [*readers]
@@ -117,13 +140,8 @@ def _held_at(hass: HomeAssistant, sources: Sources, time: float) -> dict[str, fl
     return held
 
 
-def _read(hass: HomeAssistant, sources: Sources, start: float, end: float) -> list[Reading]:
-    """Return a period's readings in order.
-
-    The history API would make a dict of each row. That is slower, and keeps setting off the full
-    garbage collection, which stops the event loop for a fifth of a second.
-    """
-    by_entity = sources.readers()
+def _read(hass: HomeAssistant, by_entity: Readers, start: float, end: float) -> _Batch:
+    """Return a period's readings. The history API would make a dict of each."""
     with session_scope(hass=hass, read_only=True) as session:
         known = get_instance(hass).states_meta_manager.get_many(by_entity, session, False)
         readers = {number: by_entity[entity] for entity, number in known.items() if number}
@@ -136,10 +154,9 @@ def _read(hass: HomeAssistant, sources: Sources, start: float, end: float) -> li
             .outerjoin(StateAttributes, States.attributes_id == StateAttributes.attributes_id)
             .where(States.metadata_id.in_(readers), when >= start, when < end)
         )
-        readings: list[Reading] = []
+        batch = _Batch()
         for rows in session.connection().execute(query).partitions(_FETCH_ROWS):
             for time, number, state, stored in rows:
                 sensor, read = readers[number]
-                readings.append((time, sensor, read(state or "", attributes(stored))))
-    readings.sort(key=itemgetter(0))
-    return readings
+                batch.add(time, sensor, read(state or "", attributes(stored)))
+    return batch

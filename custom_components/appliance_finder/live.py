@@ -7,7 +7,7 @@ from homeassistant.core import CALLBACK_TYPE, Event, EventStateChangedData, Home
 from homeassistant.helpers.event import async_track_state_change_event
 
 from .engine.home import Reading
-from .sources import Reader, Sources
+from .sources import Readers, Sources
 
 # The system clock has jumped, or the machine was paused, if it gets this far ahead.
 _JUMP_S = 10.0
@@ -25,7 +25,7 @@ class LiveQueue:
         """`on_step` is called when a reading should not be kept waiting."""
         self._hass = hass
         self._on_step = on_step
-        self._readers: dict[str, tuple[str, Reader]] = {}
+        self._readers: Readers = {}
         self._values: dict[str, float | None] = {}
         self._queue: list[Reading] = []
         self._unsubscribe: CALLBACK_TYPE | None = None

@@ -18,6 +18,8 @@ HOUSE_ROLES = (Role.MAINS, Role.EXPORT, Role.SOLAR, Role.BATTERY)
 CHOSEN_ROLES = (*HOUSE_ROLES, Role.PLUG)
 
 type Reader = Callable[[str, Mapping[str, Any]], float | None]
+# The sensor id and reader for each entity id.
+type Readers = dict[str, tuple[str, Reader]]
 
 
 def sensor_id(hass: HomeAssistant, entity_id: str) -> str:
@@ -81,8 +83,8 @@ class Sources:
         """Return what the user calls a sensor."""
         return next((it.name for it in self.home.sensors if it.id == sensor), sensor)
 
-    def readers(self) -> dict[str, tuple[str, Reader]]:
-        """Return the sensor id and reader for each entity id."""
+    def readers(self) -> Readers:
+        """Return what turns their states into readings."""
         return {
             self.entity_ids[sensor.id]: (sensor.id, reader(sensor.role))
             for sensor in self.home.sensors
