@@ -15,32 +15,21 @@ _AFTERWARDS_S = 1.0
 async def time_with_stalls[T](measure: str, work: Awaitable[T]) -> tuple[T, Row]:
     """Return the work's result, and its row.
 
-    A garbage collection stops every thread for as long as Home Assistant's whole heap takes,
-    whoever sets it off, so the longest stall is given both with and without those.
+    On a machine with other work the whole process waits too, so it also gives the most CPU that the
+    process used during one stall.
     """
-    collection_began = collecting_s = longest_s = longest_own_s = 0.0
-
-    def collected(phase: str, info: object) -> None:
-        nonlocal collecting_s, collection_began
-        if phase == "start":
-            collection_began = time.perf_counter()
-        else:
-            collecting_s, collection_began = collected_s(), 0.0
-
-    def collected_s() -> float:
-        # The loop can wake before it has been told that a collection is over.
-        return collecting_s + (time.perf_counter() - collection_began if collection_began else 0)
+    longest_s = busiest_s = 0.0
 
     async def watch() -> None:
-        nonlocal longest_s, longest_own_s
+        nonlocal longest_s, busiest_s
         while True:
-            asleep, before_s = time.perf_counter(), collected_s()
+            asleep, cpu_before_s = time.perf_counter(), time.process_time()
             await asyncio.sleep(_NAP_S)
             late_s = time.perf_counter() - asleep - _NAP_S
             longest_s = max(longest_s, late_s)
-            longest_own_s = max(longest_own_s, late_s - (collected_s() - before_s))
+            busiest_s = max(busiest_s, min(late_s, time.process_time() - cpu_before_s))
 
-    gc.callbacks.append(collected)
+    collections = _full_collections()
     task = asyncio.create_task(watch())
     await asyncio.sleep(0)
     began = time.perf_counter()
@@ -48,8 +37,12 @@ async def time_with_stalls[T](measure: str, work: Awaitable[T]) -> tuple[T, Row]
     taken_s = time.perf_counter() - began
     await asyncio.sleep(_AFTERWARDS_S)
     task.cancel()
-    gc.callbacks.remove(collected)
     note = (
-        f"longest stall {longest_s * 1e3:.0f} ms; {longest_own_s * 1e3:.0f} ms without collections"
+        f"longest stall {longest_s * 1e3:.0f} ms; most CPU in one {busiest_s * 1e3:.0f} ms;"
+        f" full garbage collections {_full_collections() - collections}"
     )
     return result, Row(measure, taken_s, "s", note=note)
+
+
+def _full_collections() -> int:
+    return int(gc.get_stats()[-1]["collections"])
