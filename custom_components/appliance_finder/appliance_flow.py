@@ -4,7 +4,12 @@ import asyncio
 from typing import Any
 
 import probatio
-from homeassistant.config_entries import ConfigEntryState, ConfigSubentryFlow, SubentryFlowResult
+from homeassistant.config_entries import (
+    ConfigEntryState,
+    ConfigSubentryFlow,
+    SubentryFlowResult,
+    UnknownSubEntry,
+)
 from homeassistant.const import CONF_NAME
 from homeassistant.data_entry_flow import AbortFlow
 from homeassistant.exceptions import ServiceValidationError
@@ -125,7 +130,10 @@ class ApplianceFlow(ConfigSubentryFlow):
     ) -> SubentryFlowResult:
         """Correct the kind."""
         finder = self._finder
-        subentry = self._get_reconfigure_subentry()
+        try:
+            subentry = self._get_reconfigure_subentry()
+        except UnknownSubEntry:
+            return self.async_abort(reason="unknown_appliance")
         if user_input is not None:
             key = subentry.unique_id or ""
             await finder.appliances.async_change_kind(key, user_input[CONF_KIND])

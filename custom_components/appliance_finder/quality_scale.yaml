@@ -8,9 +8,7 @@ rules:
     status: done
     comment: The icon is in brand/.
   common-modules: done
-  config-flow-test-coverage:
-    status: todo
-    comment: The aborts for a suggestion or plug that goes while its form is open are not tested.
+  config-flow-test-coverage: done
   config-flow: done
   dependency-transparency:
     status: done

@@ -118,6 +118,15 @@ class House:
         assert result["type"] is FlowResultType.CREATE_ENTRY, result
         await self.settle()
 
+    async def reconfiguration(self):
+        context = {"source": "reconfigure", "entry_id": self.entry.entry_id}
+        return await self.hass.config_entries.flow.async_init(DOMAIN, context=context)
+
+    async def reconfigure(self, **sensors):
+        await self.recorded()
+        flow_id = (await self.reconfiguration())["flow_id"]
+        return await self.hass.config_entries.flow.async_configure(flow_id, sensors)
+
     async def stop(self):
         assert await self.hass.config_entries.async_unload(self.entry.entry_id)
         await self.settle()
