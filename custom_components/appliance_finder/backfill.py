@@ -70,7 +70,7 @@ async def async_read_history(
     if since and since < until - _FURTHEST_BACK_S:
         yield [(since, sensor, None) for sensor in sensors], 0.0
     reached = since
-    if has_recorder(hass) and sources.entity_ids:
+    if has_recorder(hass) and sources.readers():
         try:
             async for readings, end, done in _async_batches(hass, sources, since, until):
                 yield readings, done

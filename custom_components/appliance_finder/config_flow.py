@@ -17,8 +17,8 @@ from homeassistant.helpers import selector
 from .appliance_flow import ApplianceFlow
 from .card_flow import CardFlow
 from .const import APPLIANCE, CONF_LEFT_OUT, DOMAIN, HOME_ID
-from .engine.home import UNITS, Role
-from .sources import CHOSEN_ROLES, HOUSE_ROLES, entity_id_of, sensor_id
+from .engine.home import CHOSEN_ROLES, HOUSE_ROLES, UNITS, Role
+from .sources import entity_id_of, sensor_id
 from .survey import Survey
 
 _POWER_SENSORS = selector.EntitySelector(

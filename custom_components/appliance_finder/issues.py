@@ -48,8 +48,7 @@ def _problems(finder: Finder) -> Iterator[tuple[str, str | None, dict[str, str]]
     for problem, path in finder.view.store_problems.items():
         yield problem.value, None, {"file": str(path)}
     fed = {it.data[CONF_PLUG]: it.title for it in finder.appliances.subentries().values()}
-    for sensor in finder.sources.removed:
-        role = next(role for role, sensors in finder.entry.data.items() if sensor in sensors)
+    for sensor, role in finder.sources.removed.items():
         what = finder.words.say(f"role_{role}")
         yield (
             SOURCE_REMOVED,

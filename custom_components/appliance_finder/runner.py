@@ -3,6 +3,7 @@
 import asyncio
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -66,7 +67,42 @@ class Runner:
 
     async def async_work[T](self, work: Callable[[Worker], T], *, taught: bool = True) -> T:
         """Bring the engine up to now, do some work on it, and publish what has changed."""
+        # A caller that is cancelled, as the panel's is when it closes, must not take news with it.
+        return await asyncio.shield(self._async_begin_work(work, taught))
 
+    async def async_read_past(self, sources: Sources) -> Engine:
+        """Return what there is to learn from the history of new sensors. Live readings go on."""
+        past = await self.async_read(lambda engine: engine.for_newcomers(sources.home))
+        new, until = replace(sources, home=past.loads.home), self._queue.now()
+        async for readings, _ in async_read_history(self._hass, new, None, until):
+            if self._stopped:
+                raise asyncio.CancelledError
+            await self._hass.async_add_executor_job(past.feed, readings)
+        await self._hass.async_add_executor_job(past.advance, until)
+        return past
+
+    async def async_follow(self, sources: Sources, past: Engine) -> None:
+        """Change to other sensors."""
+        await self.async_work(lambda worker: worker.engine.configure(sources.home, past))
+        self._queue.async_follow(sources)
+        self._async_hurry()
+
+    async def async_stop(self) -> None:
+        """Stop, and store everything. What is not yet announced will be read again from history."""
+        async with self._lock:
+            was_running = self._live and not self._stopped
+            self._stopped = True
+            self._queue.async_stop()
+            self._async_wake_in(math.inf)
+            if was_running:
+                await self._async_in_thread(self._worker.close)
+
+    @callback
+    def _async_begin_work[T](self, work: Callable[[Worker], T], taught: bool) -> asyncio.Task[T]:
+        job = self._async_work(work, taught)
+        return self._entry.async_create_background_task(self._hass, job, f"{DOMAIN} work")
+
+    async def _async_work[T](self, work: Callable[[Worker], T], taught: bool) -> T:
         def job() -> tuple[T, Update]:
             self._worker.advance(readings, now)
             return work(self._worker), self._worker.update(taught=taught)
@@ -84,22 +120,6 @@ class Runner:
             finally:
                 self._async_wake_in(due - self._queue.now())
         return result
-
-    async def async_follow(self, sources: Sources) -> None:
-        """Change to other sensors."""
-        await self.async_work(lambda worker: worker.engine.configure(sources.home))
-        self._queue.async_follow(sources)
-        self._async_hurry()
-
-    async def async_stop(self) -> None:
-        """Stop, and store everything. What is not yet announced will be read again from history."""
-        async with self._lock:
-            was_running = self._live and not self._stopped
-            self._stopped = True
-            self._queue.async_stop()
-            self._async_wake_in(math.inf)
-            if was_running:
-                await self._async_in_thread(self._worker.close)
 
     async def _async_alone[T](self, job: Callable[[], T]) -> T:
         async with self._lock:
@@ -130,5 +150,4 @@ class Runner:
     @callback
     def _async_wake(self) -> None:
         self._timer = None
-        work = self.async_work(lambda worker: None, taught=False)
-        self._entry.async_create_background_task(self._hass, work, f"{DOMAIN} readings")
+        self._async_begin_work(lambda worker: None, taught=False)

@@ -11,11 +11,8 @@ from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import entity_registry as er
 from homeassistant.util import dt as dt_util
 
-from .engine.home import UNITS, Home, Role, Sensor
+from .engine.home import CHOSEN_ROLES, UNITS, Home, Role, Sensor
 from .survey import Survey
-
-HOUSE_ROLES = (Role.MAINS, Role.EXPORT, Role.SOLAR, Role.BATTERY)
-CHOSEN_ROLES = (*HOUSE_ROLES, Role.PLUG)
 
 type Reader = Callable[[str, Mapping[str, Any]], float | None]
 # The sensor id and reader for each entity id.
@@ -57,7 +54,7 @@ class Sources:
     home: Home
     entity_ids: dict[str, str]
     # Chosen sensors that no longer exist.
-    removed: tuple[str, ...]
+    removed: dict[str, Role]
 
     @classmethod
     def resolve(cls, hass: HomeAssistant, chosen: Mapping[str, Any], survey: Survey) -> Self:
@@ -66,9 +63,9 @@ class Sources:
         entity_ids = {it: entity for it in roles if (entity := entity_id_of(hass, it))}
         ids = {entity: sensor for sensor, entity in entity_ids.items()}
         upstream = survey.upstream(it for it, sensor in ids.items() if roles[sensor] is Role.PLUG)
-        removed = tuple(sensor for sensor in roles if sensor not in entity_ids)
+        removed = {sensor: role for sensor, role in roles.items() if sensor not in entity_ids}
         # A house total that lacks a phase would be wrong, so that stays, unavailable.
-        sensors = [Sensor(it, roles[it]) for it in removed if roles[it] is not Role.PLUG]
+        sensors = [Sensor(it, role) for it, role in removed.items() if role is not Role.PLUG]
         for entity, sensor in ids.items():
             name, area = _name_and_area(hass, entity, survey)
             parent = ids[upstream[entity]] if entity in upstream else None

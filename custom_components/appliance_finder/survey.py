@@ -13,7 +13,7 @@ from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.entity import entity_sources
 
 from .const import DOMAIN
-from .engine.home import Role
+from .engine.home import HOUSE_ROLES, Role
 
 # Integrations whose sensors are worked out from others, or foretold.
 _DERIVED = frozenset(
@@ -115,9 +115,7 @@ class Survey:
 
     def house(self) -> dict[Role, list[str]]:
         """Return the likeliest mains, export, solar and battery sensors."""
-        found: dict[Role, list[str]] = {
-            role: [] for role in (Role.MAINS, Role.EXPORT, Role.SOLAR, Role.BATTERY)
-        }
+        found: dict[Role, list[str]] = {role: [] for role in HOUSE_ROLES}
         for supply in self.supplies:
             if supply["type"] == "grid":
                 mains, export = self._grid(supply)

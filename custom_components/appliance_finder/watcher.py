@@ -11,8 +11,8 @@ from homeassistant.helpers.debounce import Debouncer
 from homeassistant.helpers.event import async_track_state_added_domain
 
 from .const import CONF_LEFT_OUT, LOGGER
-from .engine.home import Role
-from .sources import HOUSE_ROLES, Sources, entity_id_of, sensor_id
+from .engine.home import HOUSE_ROLES, Role
+from .sources import Sources, entity_id_of, sensor_id
 from .survey import Survey
 
 if TYPE_CHECKING:
@@ -70,7 +70,8 @@ class Watcher:
             hass.config_entries.async_update_entry(entry, data=data)
         sources = Sources.resolve(hass, entry.data, survey)
         if sources != finder.sources:
+            past = await finder.runner.async_read_past(sources)
             finder.sources = sources
-            await finder.runner.async_follow(sources)
+            await finder.runner.async_follow(sources, past)
             # The debouncer drops a call that comes while this is waiting.
             await self._async_look()

@@ -10,7 +10,7 @@ from typing import Self
 
 from aiohttp import ClientError
 
-from ..engine.home import Home, Role
+from ..engine.home import CHOSEN_ROLES, Home
 from ..trace import Trace
 from .client import PATIENCE_S, Client, RefusedError, wait_for
 from .energy import with_counters
@@ -18,7 +18,6 @@ from .folder import HOST, INTEGRATION, SENSORS_DOMAIN, write_folder, write_held,
 
 DOMAIN = INTEGRATION.name
 USERNAME = PASSWORD = "demo"
-_CHOSEN_ROLES = (Role.MAINS, Role.EXPORT, Role.SOLAR, Role.BATTERY, Role.PLUG)
 # Home Assistant reports these missing programs, which only cameras need, as errors.
 _HARMLESS = ("ffmpeg", "turbojpeg")
 
@@ -111,7 +110,7 @@ class Instance:
 
     async def add_integration(self) -> None:
         """Add Appliance Finder, with each sensor in its role."""
-        roles = {role.value: [it.id for it in self._home.with_role(role)] for role in _CHOSEN_ROLES}
+        roles = {role.value: [it.id for it in self._home.with_role(role)] for role in CHOSEN_ROLES}
         step = await self.client.submit(await self.client.start_flow(DOMAIN), roles)
         if step["type"] != "create_entry":
             raise RefusedError(f"the integration was not added: {step.get('errors') or step}")

@@ -1,5 +1,7 @@
 """What a user sees of an appliance, however its plug reports."""
 
+import asyncio
+
 import pytest
 from homeassistant.const import EVENT_STATE_CHANGED
 from pytest_homeassistant_custom_component.common import async_capture_events
@@ -28,6 +30,20 @@ async def test_a_run_ends_by_timer_after_one_last_zero(house):
     assert house.number(ENERGY) == 0.1
     assert house.number("sensor.kettle_last_run_energy") == 0.1
     assert house.number("sensor.kettle_last_run_duration") == 3
+
+
+async def test_a_reader_that_gives_up_takes_no_event_with_it(house):
+    await house.with_kettle()
+    calls = await house.automation(ACTIVITY)
+    house.set(PLUG, 2000)
+    await house.wait(MINUTE)
+    house.set(PLUG, 0)
+    house.freezer.tick(MINUTE)
+    # As the panel does when it is closed, before the timer has come round.
+    read = house.entry.runtime_data.async_read(lambda engine: None)
+    asyncio.Task(read, loop=house.hass.loop, eager_start=True).cancel()
+    await house.wait(MINUTE)
+    assert heard(calls) == ["started", "finished"]
 
 
 async def test_repeated_values_change_nothing(house):

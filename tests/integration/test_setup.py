@@ -145,11 +145,8 @@ async def test_reconfiguring_adds_the_mains_and_keeps_the_appliances(house):
     await house.with_kettle()
     await house.run(PLUG, 2000, 180)
     house.sensor(MAINS)
-    flows = house.hass.config_entries.flow
-    context = {"source": "reconfigure", "entry_id": house.entry.entry_id}
-    step = await flows.async_init(DOMAIN, context=context)
-    assert suggested(step) == {"plug": [PLUG]}
-    result = await flows.async_configure(step["flow_id"], {"plug": [PLUG], "mains": [MAINS]})
+    assert suggested(await house.reconfiguration()) == {"plug": [PLUG]}
+    result = await house.reconfigure(plug=[PLUG], mains=[MAINS])
     assert result["reason"] == "reconfigure_successful"
     house.set(MAINS, 300)
     await house.wait(5)
@@ -194,6 +191,8 @@ async def test_a_removed_source_raises_a_repair_and_keeps_the_appliance(house):
     flows = repairs_flow_manager(house.hass)
     step = await flows.async_init(DOMAIN, data={"issue_id": repair.issue_id})
     await flows.async_configure(step["flow_id"], {})
+    # Anything may be published before the change to the entry is acted on.
+    await house.act("change_kind", device_id=house.device("Kettle").id, kind="kettle")
     await house.wait(HOUR)
     assert house.repairs() == {}
     assert house.number("sensor.kettle_energy") == 0.1
@@ -210,13 +209,8 @@ async def test_a_slow_meter_raises_a_repair(house):
 
 async def test_its_own_sensor_is_refused_as_a_source(house):
     await house.with_kettle()
-    flows = house.hass.config_entries.flow
-    context = {"source": "reconfigure", "entry_id": house.entry.entry_id}
-    step = await flows.async_init(DOMAIN, context=context)
-    answers = {"plug": ["sensor.appliance_finder_other_power"]}
-    assert (await flows.async_configure(step["flow_id"], answers))["errors"] == {
-        "plug": "own_sensor"
-    }
+    result = await house.reconfigure(plug=["sensor.appliance_finder_other_power"])
+    assert result["errors"] == {"plug": "own_sensor"}
 
 
 async def test_adding_by_hand_offers_what_the_home_allows(house):

@@ -14,6 +14,7 @@ from .kinds import Models
 from .loads import Loads
 from .mains.mains import Mains
 from .meter import Counter
+from .newcomers import newcomers, take_past
 from .placement import Placement
 from .plugs.profile import Profile
 from .rounds import REVIEW_S, WATCH_S, Rounds
@@ -55,11 +56,24 @@ class Engine:
         """Return all that it knows, as a JSON value."""
         return encode(self.state)
 
-    def configure(self, home: Home) -> None:
-        """Take note of sensors that were added, removed or renamed."""
+    def for_newcomers(self, home: Home) -> Self:
+        """Return a new engine, to be fed the history of the sensors that this one has not met."""
+        return type(self)(newcomers(self.state, home), self.loads.models)
+
+    def configure(self, home: Home, past: Self | None = None) -> None:
+        """Take note of sensors that were added, removed or renamed.
+
+        `past` is what for_newcomers() returned, fed up to no later than now. It is used up.
+        """
         state = self.state
-        self.loads.home = home
         mains_before = state.mains
+        if past:
+            past.feed([(past.state.now, sensor, None) for sensor in past._routes])
+            past.advance(state.now)
+            past._books.book_plugs()
+            self._books.book_plugs()
+            take_past(state, past.state, home)
+        self.loads.home = home
         if state.mains is None and home.with_role(Role.MAINS):
             state.mains = Mains()
         if state.mains:
@@ -82,10 +96,8 @@ class Engine:
                 self._plug_reading(key, state.plugs[key], None, state.now, None)
             elif key not in state.plugs and key not in self._routes:
                 del state.sources[key]
-        if state.mains is not mains_before:
-            for appliance in state.appliances.values():
-                for load in appliance.loads:
-                    self._placement.teach(load, appliance.kind)
+        if state.mains and not mains_before:
+            self._introduce_plugs(state.mains)
         self._books.file()
 
     def feed(self, readings: Iterable[Reading]) -> list[Event]:
@@ -153,6 +165,16 @@ class Engine:
     def suggestions(self) -> list[Suggestion]:
         """Return what there is to ask the user, the most useful first."""
         return list_suggestions(self.loads)
+
+    def _introduce_plugs(self, mains: Mains) -> None:
+        """Tell a new mains what the plugs draw, and what the user has said of them."""
+        state = self.state
+        for sensor in self.loads.home.with_role(Role.PLUG):
+            if sensor.parent not in state.plugs and state.sources[sensor.id].value is not None:
+                power_w = state.plugs[sensor.id].meter.power_w
+                self._mains_reading(sensor.id, mains, state.now, power_w)
+        for load, kind in state.kinds_by_load().items():
+            self._placement.teach(load, kind)
 
     def _handler(self, sensor: Sensor) -> _Handler | None:
         plugs, mains = self.state.plugs, self.state.mains

@@ -19,6 +19,10 @@ class Role(StrEnum):
     COUNTER = "counter"  # kWh
 
 
+HOUSE_ROLES = (Role.MAINS, Role.EXPORT, Role.SOLAR, Role.BATTERY)
+# The user chooses these. The others are companions, which only help.
+CHOSEN_ROLES = (*HOUSE_ROLES, Role.PLUG)
+
 _POWER_UNITS = {"mW": 1e-3, "W": 1.0, "kW": 1e3, "MW": 1e6}
 # What to multiply a value by, for each unit that a role's sensor may have.
 UNITS: dict[Role, dict[str, float]] = dict.fromkeys(Role, _POWER_UNITS) | {

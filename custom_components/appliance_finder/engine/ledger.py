@@ -77,7 +77,7 @@ class Ledger:
         first = round((booked.start - self.start) / BIN_S)
         power_w = booked.power_w[max(-first, 0) : HOURS * BINS_PER_HOUR - first]
         hours = (max(first, 0) + np.arange(len(power_w))) // BINS_PER_HOUR
-        np.add.at(self._account(booked.load), hours, power_w * (BIN_S / WS_PER_KWH))
+        np.add.at(self.account(booked.load), hours, power_w * (BIN_S / WS_PER_KWH))
 
     def move(self, moved: Moved, runs: Sequence[Run]) -> None:
         """Move energy between accounts. The load's runs divide an hour that is only part moved."""
@@ -85,13 +85,13 @@ class Ledger:
         by_time = _overlap_s(starts, moved.since, moved.until) / HOUR_S
         ran = sum((_run_kwh(starts, run) for run in runs), np.zeros(HOURS))
         taken = sum((_run_kwh(starts, r, moved.since, moved.until) for r in runs), np.zeros(HOURS))
-        kwh = self._account(moved.load) * np.divide(taken, ran, out=by_time, where=ran > 0)
-        self._account(moved.load)[:] -= kwh
-        self._account(moved.to)[:] += kwh
+        kwh = self.account(moved.load) * np.divide(taken, ran, out=by_time, where=ran > 0)
+        self.account(moved.load)[:] -= kwh
+        self.account(moved.to)[:] += kwh
 
     def take(self, load: str, run: Run) -> None:
         """Take a run's energy from its load, which leaves it to "other"."""
-        kwh = self._account(load)
+        kwh = self.account(load)
         kwh -= np.clip(kwh, 0, _run_kwh(self.hour_starts(), run))
 
     def split(self, appliances: Mapping[str, Sequence[str]], hours: slice = slice(None)) -> Split:
@@ -99,7 +99,8 @@ class Ledger:
         accounts = {name: kwh[hours] for name, kwh in self.accounts.items()}
         return split(accounts, appliances, len(range(HOURS)[hours]))
 
-    def _account(self, name: str) -> Floats:
+    def account(self, name: str) -> Floats:
+        """Return an account, opening it if need be."""
         if name not in self.accounts:
             self.accounts[name] = np.zeros(HOURS)
         return self.accounts[name]

@@ -76,6 +76,10 @@ class State:
         """Return the plug that a load is on, even if that is unavailable."""
         return next((key for key, plug in self.plugs.items() if plug.load == load), None)
 
+    def plug_asking(self, suggestion: str) -> str | None:
+        """Return the plug that a suggestion asks about, if it is about a change."""
+        return next((key for key, plug in self.plugs.items() if plug.question == suggestion), None)
+
     def appliances_by_load(self) -> dict[str, Appliance]:
         """Return the appliance that each confirmed load is part of."""
         return {load: it for it in self.appliances.values() for load in it.loads}

@@ -2,13 +2,10 @@
 
 from dataclasses import dataclass
 
-from .home import Role
+from .home import CHOSEN_ROLES, Role
 from .loads import Loads
 from .reports import ALWAYS_ON, OTHER, Fault, Run
 from .runs.remaining import remaining_s
-
-# The user did not choose these sensors, and nothing is lost if they fail.
-_ONLY_HELPS = (Role.REACTIVE, Role.APPARENT, Role.POWER_FACTOR, Role.COUNTER)
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,8 +72,8 @@ def faults(loads: Loads) -> set[tuple[Fault, str | None]]:
     state = loads.state
     found: set[tuple[Fault, str | None]] = {
         (Fault.NONSENSE, sensor.id)
-        for sensor in loads.home.sensors
-        if sensor.role not in _ONLY_HELPS and state.sources[sensor.id].sends_nonsense(state.now)
+        for sensor in loads.home.with_role(*CHOSEN_ROLES)
+        if state.sources[sensor.id].sends_nonsense(state.now)
     }
     return found | {(fault, None) for fault in (state.mains.faults() if state.mains else ())}
 

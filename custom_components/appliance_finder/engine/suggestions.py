@@ -2,17 +2,16 @@
 
 from dataclasses import dataclass
 
-from .kinds import RunStyle
 from .loads import Loads
 from .reports import Run, Verdict
 from .runs.rejoin import rejoin
+from .runs.rules import PROGRAMMES
 from .state import State
 from .typical import Typical, typical_run
 from .units import DAY_S, HOUR_S
 
 # People want to know when these finish, so they rank as if they used this much more in a day.
 _PROGRAMME_BONUS_KWH = 1.0
-_PROGRAMMES = (RunStyle.WASHER, RunStyle.DISHWASHER, RunStyle.DRYER)
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +71,7 @@ def list_suggestions(loads: Loads) -> list[Suggestion]:
     ]
 
     def usefulness(suggestion: Suggestion) -> tuple[bool, bool, float]:
-        bonus_kwh = _PROGRAMME_BONUS_KWH * (loads.style(suggestion.kind) in _PROGRAMMES)
+        bonus_kwh = _PROGRAMME_BONUS_KWH * (loads.style(suggestion.kind) in PROGRAMMES)
         return suggestion.is_question, suggestion.verdict.sure, suggestion.daily_kwh + bonus_kwh
 
     return sorted(suggestions, key=usefulness, reverse=True)
@@ -81,7 +80,7 @@ def list_suggestions(loads: Loads) -> list[Suggestion]:
 def _describe(loads: Loads, key: str, verdict: Verdict) -> Suggestion:
     state = loads.state
     load, since, replaces, moved = key, state.began or 0.0, None, None
-    sensor = next((s for s, plug in state.plugs.items() if key in (plug.load, plug.question)), None)
+    sensor = state.plug_of(key) or state.plug_asking(key)
     if sensor and (change := state.recogniser.change(sensor)) and state.plugs[sensor].question:
         load, since = state.plugs[sensor].load, change.since
         replaces = state.owner(load)
@@ -101,10 +100,12 @@ def _describe(loads: Loads, key: str, verdict: Verdict) -> Suggestion:
 
 def mean_daily_kwh(state: State, load: str, since: float) -> float:
     """Return a load's energy per day, from its first use after a time."""
-    if (kwh := state.ledger.accounts.get(load)) is None:
-        return 0.0
     starts = state.ledger.hour_starts()
+    kwh = state.ledger.accounts.get(load, 0 * starts)
     used = (kwh > 0) & (starts >= since - HOUR_S)
-    if not used.any():
-        return 0.0
-    return float(kwh[used].sum() / max((state.now - starts[used][0]) / DAY_S, 1))
+    first = starts[used][0] if used.any() else state.now
+    # A plug that was added later can have runs whose energy the ledger has as the mains'.
+    runs = state.runs.get(load, ())
+    earlier = [run for run in runs if max(since, starts[0]) <= run.start < run.end <= first]
+    days = (state.now - (earlier[0].start if earlier else first)) / DAY_S
+    return float((kwh[used].sum() + sum(run.energy_kwh for run in earlier)) / max(days, 1))

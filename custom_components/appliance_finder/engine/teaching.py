@@ -57,16 +57,11 @@ class Teaching:
             raise CommandError("unknown_appliance")
         return self.state.appliances[key]
 
-    def _asking(self, suggestion: str) -> str | None:
-        """Return the plug that a suggestion asks about, if it is about a change."""
-        plugs = self.state.plugs.items()
-        return next((sensor for sensor, plug in plugs if plug.question == suggestion), None)
-
     def _claim(self, suggestion: str, known_load: str | None = None) -> str:
         """Return the load that a suggestion stands for, first putting a newcomer on its plug."""
         if suggestion not in verdicts_to_ask(self.state):
             raise CommandError("unknown_suggestion")
-        sensor = self._asking(suggestion) or self.state.plug_of(suggestion)
+        sensor = self.state.plug_asking(suggestion) or self.state.plug_of(suggestion)
         load = known_load or suggestion
         if sensor and self.state.plugs[sensor].load != load:
             change = self.state.recogniser.change(sensor)
@@ -116,7 +111,7 @@ class Teaching:
         return self._create(load, command.kind)
 
     def _keep_label(self, command: c.KeepLabel) -> None:
-        if (sensor := self._asking(command.suggestion)) is None:
+        if (sensor := self.state.plug_asking(command.suggestion)) is None:
             raise CommandError("unknown_suggestion")
         self.state.recogniser.dismiss_change(sensor)
         self.state.plugs[sensor].question = None
@@ -125,12 +120,11 @@ class Teaching:
         state, appliance = self.state, self._appliance(command.appliance)
         if command.other == command.appliance:
             raise CommandError("same_appliance")
+        asking = state.plug_asking(command.other)
         if other := state.appliances.get(command.other):
             loads = other.loads
             del state.appliances[command.other]
-        elif (sensor := self._asking(command.other)) and state.plugs[
-            sensor
-        ].load in appliance.loads:
+        elif asking and state.plugs[asking].load in appliance.loads:
             self._keep_label(c.KeepLabel(command.other))
             return
         else:
@@ -144,7 +138,7 @@ class Teaching:
         """Return the load that has moved to a suggestion's plug, unless it is one more load."""
         if not is_plug_load(suggestion):
             return None
-        is_question = self._asking(suggestion) is not None
+        is_question = self.state.plug_asking(suggestion) is not None
         loads = filter(is_plug_load, appliance.loads)
         return next((it for it in loads if is_question or not self.loads.plug(it)), None)
 

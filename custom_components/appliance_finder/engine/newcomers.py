@@ -1,0 +1,62 @@
+"""Gives sensors that are added later their past.
+
+The engine cannot go back in time. So a second one reads their history, and what it learnt is taken.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from .home import Home, Role
+from .ledger import PLUGS
+from .state import State, is_plug_load
+
+
+def newcomers(state: State, home: Home) -> Home:
+    """Return the part of a home that is needed to learn the past of its new sensors."""
+    if state.mains is None and home.with_role(Role.MAINS):
+        return home
+    new = {it.id for it in home.with_role(Role.PLUG)} - state.plugs.keys()
+    wanted = (it for it in home.sensors if (it.id if it.role is Role.PLUG else it.parent) in new)
+    return replace(home, sensors=tuple(wanted))
+
+
+def take_past(state: State, past: State, home: Home) -> None:
+    """Take the plugs and the mains that the state lacks. Both must be booked up to one moment."""
+    state.began = min(state.began or state.now, past.began or state.now)
+    accounted_for = _accounted_for(state, home)
+    for sensor, plug in past.plugs.items():
+        if sensor in state.plugs or state.plug_of(plug.load) or state.owner(plug.load):
+            continue
+        state.plugs[sensor] = plug
+        state.recogniser.profiles[sensor] = past.recogniser.profile(sensor)
+        _take_load(state, past, plug.load)
+        if sensor not in accounted_for:
+            # A plug that was in use before has some of its past in the ledger.
+            own = state.ledger.account(plug.load)
+            lacking = np.maximum(past.ledger.account(plug.load) - own, 0)
+            own += lacking
+            state.ledger.account(PLUGS)[:] += lacking
+    if state.mains is None and past.mains:
+        state.mains = past.mains
+        for load in dict.fromkeys([*past.ledger.accounts, *past.mains.verdicts()]):
+            if load != PLUGS and not is_plug_load(load):
+                _take_load(state, past, load)
+                state.ledger.account(load)[:] = past.ledger.account(load)
+    state.sources = past.sources | state.sources
+
+
+def _accounted_for(state: State, home: Home) -> set[str | None]:
+    """Return the plugs whose past energy another sensor has booked, and would count twice."""
+    plugs = home.with_role(Role.PLUG)
+    if state.mains:
+        return {it.id for it in plugs}
+    inner = {it.id for it in plugs if it.parent in state.plugs}
+    return inner | {it.parent for it in plugs if it.id in state.plugs}
+
+
+def _take_load(state: State, past: State, load: str) -> None:
+    if load in past.runs:
+        state.runs[load] = past.runs[load]
+    if load in past.suggested_at:
+        state.suggested_at[load] = past.suggested_at[load]
