@@ -13,7 +13,6 @@ from .energy_dashboard import async_keep_energy_dashboard
 from .finder import Finder, FinderEntry
 from .panel import async_serve_bundle, async_show_panel
 from .services import async_setup_services
-from .statistics import async_keep_statistics
 from .storage import store_files
 from .websocket import async_setup_websocket
 
@@ -34,7 +33,6 @@ async def async_setup_entry(hass: HomeAssistant, entry: FinderEntry) -> bool:
     entry.runtime_data = finder = await Finder.async_open(hass, entry)
     await hass.config_entries.async_forward_entry_setups(entry, PLATFORMS)
     await async_show_panel(hass, entry)
-    async_keep_statistics(finder)
     async_keep_energy_dashboard(finder)
     finder.async_start()
     return True

@@ -4,8 +4,9 @@ The recorder is the only record of what has been written, so a restart or a cras
 """
 
 import asyncio
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 from homeassistant.components.recorder.models import (
@@ -20,19 +21,20 @@ from homeassistant.components.recorder.statistics import (
     statistics_during_period,
 )
 from homeassistant.const import UnitOfEnergy
-from homeassistant.core import HomeAssistant, callback
+from homeassistant.core import HomeAssistant
 from homeassistant.helpers.recorder import get_instance
-from homeassistant.util import slugify
 from homeassistant.util.dt import utc_from_timestamp
 from homeassistant.util.unit_conversion import EnergyConverter
 
-from .backfill import has_recorder
 from .const import DOMAIN
 from .engine.engine import Engine
-from .engine.units import HOUR_S, floor_to
+from .engine.state import State
+from .engine.status import ApplianceStatus
+from .engine.units import HOUR_S, Floats, floor_to
 from .engine.views.energy import Hours
 from .finder import Finder
-from .follower import async_follow
+from .sources import Sources
+from .statistic_ids import async_listed, part_id, possible_ids, statistic_id
 
 _UNITS = {EnergyConverter.UNIT_CLASS: str(UnitOfEnergy.KILO_WATT_HOUR)}
 # Sums are kept to a milliwatt-hour, so that rounding noise rewrites nothing.
@@ -41,65 +43,81 @@ _PLACES = 6
 _WRITE_LIMIT_S = 600
 
 
-def statistic_id(key: str) -> str:
-    """Return the id of an appliance's statistic."""
-    return f"{DOMAIN}:{slugify(key)}"
-
-
-def absorbed_ids(key: str, loads: tuple[str, ...]) -> frozenset[str]:
-    """Return the statistics that an appliance's loads had, if they were once appliances too."""
-    return frozenset(map(statistic_id, loads)) - {statistic_id(key)}
-
-
 @dataclass(frozen=True, slots=True)
 class _Account:
-    """What the ledger says of one appliance."""
+    """What the ledger says of one statistic."""
 
-    key: str
-    loads: tuple[str, ...]
+    statistic: str
+    name: str
+    # Those that it takes over, if the recorder has them.
+    absorbs: frozenset[str]
     # By the start of each whole hour, in order.
     kwh: dict[float, float]
     first_hour: float
     confirmed_at: float
-    name: str = ""
 
 
-@callback
-def async_keep_statistics(finder: Finder) -> None:
-    """Write the statistics after each update that changes them."""
-    hass = finder.hass
-    if not has_recorder(hass):
-        return
-    written: dict[str, _Account] = {}
+class Statistics:
+    """Remembers what it last wrote, so that an update which changes nothing costs little."""
 
-    async def write_statistics() -> None:
-        if not finder.ready.is_set() or not (finder.view.appliances or written):
-            return
-        read = await finder.async_read(_accounts)
-        names = finder.appliances.names()
-        accounts = {it.key: replace(it, name=names[it.key]) for it in read if it.key in names}
+    def __init__(self, finder: Finder) -> None:
+        """Start with nothing written."""
+        self._finder = finder
+        self._written: dict[str, _Account] = {}
+
+    async def async_write(self, appliances: dict[str, ApplianceStatus]) -> None:
+        """Write those that have changed. `appliances` is what the dashboard was revised for."""
+        finder, written = self._finder, self._written
+        listed = {it["stat_consumption"] for it in await async_listed(finder.hass)}
+        read = partial(_accounts, appliances, finder.appliances.names(), finder.sources, listed)
+        accounts = {it.statistic: it for it in await finder.async_read(read)}
         changed = [it for key, it in accounts.items() if it != written.get(key)]
-        written.clear()
-        if not changed or await _async_write(hass, changed):
-            written.update(accounts)
-
-    finder.entry.async_on_unload(async_follow(finder, write_statistics))
+        self._written = {}
+        if not changed or await _async_write(finder.hass, changed):
+            self._written = accounts
 
 
-def _accounts(engine: Engine) -> list[_Account]:
-    hours, state = Hours.read(engine.loads), engine.state
+def _accounts(
+    appliances: dict[str, ApplianceStatus],
+    names: dict[str, str],
+    sources: Sources,
+    listed: set[str],
+    engine: Engine,
+) -> list[_Account]:
+    loads, state = engine.loads, engine.state
+    hours, accounts = Hours.read(loads), []
     # The hour in progress is left out, as it is for the grid, which the dashboard subtracts from.
     starts = hours.starts[:-1].tolist()
-    return [
-        _Account(
-            key,
-            tuple(appliance.loads),
-            dict(zip(starts, hours.kwh[key][:-1].tolist(), strict=True)),
-            floor_to(state.began or state.now, HOUR_S),
-            appliance.confirmed_at,
-        )
-        for key, appliance in state.appliances.items()
-    ]
+    loads_now = state.loads_by_appliance()
+    first_hour = floor_to(state.began or state.now, HOUR_S)
+
+    def add(key: str, statistic: str, name: str, absorbs: set[str], kwh: Floats) -> None:
+        by_hour = dict(zip(starts, kwh[:-1].tolist(), strict=True))
+        confirmed_at = state.appliances[key].confirmed_at
+        others = frozenset(absorbs - {statistic})
+        accounts.append(_Account(statistic, name, others, by_hour, first_hour, confirmed_at))
+
+    for key, status in appliances.items():
+        # One that has changed since waits for the next turn.
+        if key not in names or loads_now.get(key) != list(status.loads):
+            continue
+        rest_kwh, rest_ids = hours.kwh[key], possible_ids(key, status)
+        for plug in status.plugs:
+            if (part := part_id(key, plug)) in listed:
+                kwh = hours.on_plug(loads, key, plug)
+                ids = {part, *_ids_on(state, status, plug)} & rest_ids - {statistic_id(key)}
+                add(key, part, f"{names[key]} ({sources.name(plug)})", ids, kwh)
+                rest_kwh, rest_ids = rest_kwh - kwh, rest_ids - ids
+        add(key, statistic_id(key), names[key], rest_ids, rest_kwh)
+    return accounts
+
+
+def _ids_on(state: State, status: ApplianceStatus, plug: str) -> Iterator[str]:
+    """Yield the statistics that an appliance's loads may have had for their time on a plug."""
+    for load in status.loads:
+        yield part_id(load, plug)
+        if {sensor for _, sensor in state.stays.get(load, ())} == {plug}:
+            yield statistic_id(load)
 
 
 async def _async_write(hass: HomeAssistant, accounts: list[_Account]) -> bool:
@@ -109,7 +127,7 @@ async def _async_write(hass: HomeAssistant, accounts: list[_Account]) -> bool:
         partial(get_metadata, hass, statistic_source=DOMAIN)
     )
     for account in accounts:
-        absorbed = sorted(absorbed_ids(account.key, account.loads) & known.keys())
+        absorbed = sorted(account.absorbs & known.keys())
         rows = await recorder.async_add_executor_job(_rows_to_write, hass, account, absorbed)
         async_add_external_statistics(hass, _metadata(account), rows)
         # The recorder works in order, so this also tells when the rows can be read back.
@@ -129,7 +147,7 @@ def _set_soon(hass: HomeAssistant, done: asyncio.Event) -> None:
 def _metadata(account: _Account) -> StatisticMetaData:
     return StatisticMetaData(
         source=DOMAIN,
-        statistic_id=statistic_id(account.key),
+        statistic_id=account.statistic,
         name=account.name,
         has_sum=True,
         mean_type=StatisticMeanType.NONE,
@@ -144,13 +162,13 @@ def _rows_to_write(
     """Return the sums from the earliest hour that differs from the recorder's."""
     if not account.kwh:
         return []
-    own, ledger_start = statistic_id(account.key), min(account.kwh)
+    own, ledger_start = account.statistic, min(account.kwh)
     # A merge brings the other appliance's whole past, also from before the ledger's.
     since = 0.0 if absorbed else ledger_start
-    recorded = _recorded(hass, own, since)
+    recorded = recorded_hours(hass, own, since)
     kwh = {start: change for start, (change, _) in recorded.items()}
     for other in absorbed:
-        for start, (change, _) in _recorded(hass, other, since).items():
+        for start, (change, _) in recorded_hours(hass, other, since).items():
             kwh[start] = kwh.get(start, 0.0) + change
     # Energy from before the engine began means that it has started afresh, after its store was
     # lost. It has not learnt everything again at once, and must not wipe what was known.
@@ -167,7 +185,7 @@ def _rows_to_write(
     return rows
 
 
-def _recorded(
+def recorded_hours(
     hass: HomeAssistant, statistic: str, since: float
 ) -> dict[float, tuple[float, float]]:
     """Return each recorded hour's energy, and the sum at its end."""

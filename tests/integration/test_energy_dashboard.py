@@ -1,9 +1,12 @@
 """The hourly statistics, and the appliances' entries on the Energy dashboard."""
 
+import numpy as np
 import pytest
 from homeassistant.components.energy.data import async_get_manager
 from homeassistant.components.recorder import get_instance
+from homeassistant.components.recorder.models import StatisticMeanType
 from homeassistant.components.recorder.statistics import (
+    async_add_external_statistics,
     async_list_statistic_ids,
     statistics_during_period,
 )
@@ -11,7 +14,10 @@ from homeassistant.exceptions import ServiceValidationError
 from homeassistant.helpers import device_registry as dr
 from homeassistant.util.dt import utc_from_timestamp
 
+from finder_tools.replay import merge as interleave
+from finder_tools.trace import Trace
 from tests.integration.house import DAY, HOUR, MAINS, MINUTE, PLUG, T0
+from tests.integration.test_cards import CARD, used, with_card
 
 SPARE = "sensor.spare_plug_power"
 COUNTER = "sensor.worktop_plug_energy"
@@ -199,6 +205,94 @@ async def test_a_plug_that_is_listed_later_and_then_removed_is_followed(house):
     await listed(house, [inside])
     await house.wait(6 * MINUTE)
     assert await listed(house) == [kettle]
+
+
+BOTH_PLUGS = [
+    {"stat_consumption": COUNTER, "stat_rate": PLUG},
+    {"stat_consumption": "sensor.spare_energy", "stat_rate": SPARE},
+]
+
+
+async def inside(house):
+    """The upstream device of each of our entries, by name."""
+    names = {statistic: name for name, statistic in (await statistics(house)).items()}
+    ours = (it for it in await listed(house) if it["stat_consumption"] in names)
+    return {names[it["stat_consumption"]]: it.get("included_in_stat") for it in ours}
+
+
+async def test_an_appliance_that_moves_between_listed_plugs_is_inside_each_for_its_days(house):
+    house.sensor(SPARE)
+    await listed(house, BOTH_PLUGS)
+    await with_card(house)
+    await house.answer(CARD, kind="kettle")
+    await house.act("add_to_energy_dashboard")
+    await house.wait(HOUR)
+    before = await bars(house, "Kettle")
+    await house.play(interleave({SPARE: used("kettle", 3.2, 6)}))
+    await house.answer("Has Kettle moved to Spare plug?", next_step_id="moved")
+    await house.wait(HOUR)
+
+    part = "Kettle (Spare plug)"
+    assert await inside(house) == {"Kettle": COUNTER, part: "sensor.spare_energy"}
+    assert await bars(house, "Kettle") == before
+    after = await bars(house, part)
+    moved_kwh = used("kettle", 3.2, 6).means(T0, HOUR, 150).sum() / 1000
+    assert sum(after.values()) == pytest.approx(moved_kwh, rel=0.05)
+
+    # With the second plug off the dashboard, there is no need for two.
+    await listed(house, [it for it in await listed(house) if it != BOTH_PLUGS[1]])
+    await house.wait(6 * MINUTE)
+    assert await inside(house) == {"Kettle": COUNTER}
+    assert await bars(house, "Kettle") == before | after
+    assert list(await statistics(house)) == ["Kettle"]
+
+
+async def test_appliances_on_two_listed_plugs_stay_inside_them_when_merged(house):
+    await listed(house, BOTH_PLUGS)
+    await with_two(house)
+    await house.act("add_to_energy_dashboard")
+    await boil(house, 1)
+    await boil(house, 3, SPARE)
+    await house.wait(32 * DAY, step=16 * DAY)
+    await merge(house)
+    await boil(house, 800, SPARE)
+
+    part = "Kettle (Spare plug)"
+    assert await inside(house) == {"Kettle": COUNTER, part: "sensor.spare_energy"}
+    assert await bars(house, "Kettle") == {1: 0.2}
+    assert await bars(house, part) == {3: 0.2, 800: 0.2}
+
+
+async def test_a_load_in_the_mains_goes_inside_the_listed_meter_whose_hours_it_shares(house):
+    times = T0 + np.arange(0, 6 * DAY, 20.0)
+    pump_w = 5500.0 * ((times - T0 - HOUR) % (5 * HOUR) < 120)
+    mains = Trace(times, 200 + np.arange(len(times)) % 2 + pump_w)
+    pump_kwh = pump_w.reshape(-1, 180).mean(axis=1) / 1000
+    meters = {"test:circuit": pump_kwh + 0.05, "test:own": pump_kwh, "test:other": pump_kwh[::-1]}
+    for statistic, kwh in meters.items():
+        metadata = {
+            "source": "test",
+            "statistic_id": statistic,
+            "name": None,
+            "has_sum": True,
+            "mean_type": StatisticMeanType.NONE,
+            "unit_class": "energy",
+            "unit_of_measurement": "Wh",
+        }
+        rows = [
+            {"start": utc_from_timestamp(T0 + hour * HOUR), "sum": 1000 * total}
+            for hour, total in enumerate(np.cumsum(kwh).tolist())
+        ]
+        async_add_external_statistics(house.hass, metadata, rows)
+    await listed(house, [{"stat_consumption": it} for it in meters])
+    house.sensor(MAINS)
+    await house.play(interleave({MAINS: mains}))
+    await house.install(mains=[MAINS])
+    await house.answer(*await house.cards(), kind="pump")
+
+    await house.act("add_to_energy_dashboard")
+
+    assert await inside(house) == {"Pump": "test:own"}
 
 
 async def test_a_deleted_appliance_leaves_the_dashboard(house):

@@ -28,7 +28,7 @@ def take_past(state: State, past: State, home: Home) -> None:
     for sensor, plug in past.plugs.items():
         if sensor in state.plugs or state.plug_of(plug.load) or state.owner(plug.load):
             continue
-        state.plugs[sensor] = plug
+        state.plugs[sensor], state.stays[plug.load] = plug, past.stays[plug.load]
         state.recogniser.profiles[sensor] = past.recogniser.profile(sensor)
         _take_load(state, past, plug.load)
         if sensor not in accounted_for:

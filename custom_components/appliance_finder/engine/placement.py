@@ -32,6 +32,7 @@ class Placement:
         # Its bins must line up with those of the other plugs.
         self.books.book_plugs()
         state.plugs[sensor] = Plug(load, RunTracker(load))
+        state.stays[load] = [(0.0, sensor)]
         state.recogniser.assign(sensor, load)
 
     def review(self) -> None:
@@ -115,6 +116,7 @@ class Placement:
         plug.tracker.close(state.now, inbox)
         inbox.append(Moved(plug.load, load, since, math.inf))
         self.books.file()
+        state.stays.setdefault(load, []).append((since, sensor))
         plug.load, plug.tracker, plug.question = load, RunTracker(load), None
         power_w = None if state.sources[sensor].value is None else plug.meter.power_w
         plug.tracker.update(state.now, power_w, inbox)

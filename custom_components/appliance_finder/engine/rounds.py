@@ -74,4 +74,5 @@ class Rounds:
             *(load for appliance in state.appliances.values() for load in appliance.loads),
         }
         state.runs = {load: runs for load, runs in state.runs.items() if load in alive}
+        state.stays = {load: stays for load, stays in state.stays.items() if load in alive}
         state.suggested_at = {key: at for key, at in state.suggested_at.items() if key in alive}

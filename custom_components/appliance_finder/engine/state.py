@@ -62,6 +62,8 @@ class State:
     # Plug loads that the mains is learning from, and those that it has taken over.
     lent: list[str] = field(default_factory=list)
     followed: list[str] = field(default_factory=list)
+    # The plugs that each load has been on, and since when, in order.
+    stays: dict[str, list[tuple[float, str]]] = field(default_factory=dict)
     runs: dict[str, list[Run]] = field(default_factory=dict)
     suggested_at: dict[str, float] = field(default_factory=dict)
     ledger: Ledger = field(default_factory=Ledger)

@@ -16,6 +16,8 @@ class ApplianceStatus:
     loads: tuple[str, ...]
     # The plug that measures it; None when it is followed in the mains.
     plug: str | None
+    # Every plug that has measured it.
+    plugs: tuple[str, ...]
     last_run: Run | None
     remaining_s: float | None
 
@@ -25,10 +27,12 @@ def appliance_status(loads: Loads, key: str) -> ApplianceStatus:
     appliance = loads.state.appliances[key]
     runs = loads.runs(appliance.loads)
     current = loads.appliance_current(appliance)
+    stays = (stay for load in appliance.loads for stay in loads.state.stays.get(load, ()))
     return ApplianceStatus(
         kind=appliance.kind,
         loads=tuple(appliance.loads),
         plug=next((found[0] for load in appliance.loads if (found := loads.plug(load))), None),
+        plugs=tuple(dict.fromkeys(plug for _, plug in stays)),
         last_run=max(filter(None, [appliance.last_run, *runs[-1:]]), key=_end, default=None),
         remaining_s=remaining_s(current, runs) if current else None,
     )

@@ -41,6 +41,17 @@ class Hours:
         rest = {ALWAYS_ON: split.always_on, OTHER: split.other - unsettled, UNSETTLED: unsettled}
         return cls(starts[first:], split.appliances | rest)
 
+    def on_plug(self, loads: Loads, key: str, plug: str) -> Floats:
+        """Return what an appliance used on one plug, and from then until it came to another."""
+        state, kwh = loads.state, np.zeros(len(self.starts))
+        for load in state.appliances[key].loads:
+            is_there = np.zeros(len(kwh), bool)
+            for index, (since, sensor) in enumerate(state.stays.get(load, ())):
+                is_there[(self.starts + HOUR_S > since) | (index == 0)] = sensor == plug
+            if load in state.ledger.accounts:
+                kwh += is_there * state.ledger.accounts[load][HOURS - len(kwh) :]
+        return np.clip(kwh, 0, self.kwh[key])
+
 
 @dataclass(frozen=True, slots=True)
 class Periods:
