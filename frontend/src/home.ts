@@ -27,10 +27,17 @@ export function nameOf(home: Home, id: string): string {
   return home.names[id] ?? (kind ? defaultName(kind) : t("appliance"));
 }
 
+// Every appliance's colour asks for this, each time that the live power changes.
+const rankings = new WeakMap<Home, Appliance[]>();
+
 /** Returns the appliances, the hungriest first. */
-export function ranked(home: Home): Appliance[] {
+export function ranked(home: Home): readonly Appliance[] {
   const { appliances, daily } = home.overview;
-  return [...appliances].sort((a, b) => sum(daily.kwh[b.id]) - sum(daily.kwh[a.id]));
+  const ranking =
+    rankings.get(home) ??
+    [...appliances].sort((a, b) => sum(daily.kwh[b.id]) - sum(daily.kwh[a.id]));
+  rankings.set(home, ranking);
+  return ranking;
 }
 
 /** The hungriest appliances have a colour each, and the rest share one. */
