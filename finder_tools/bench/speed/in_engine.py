@@ -11,6 +11,7 @@ from contextlib import redirect_stdout
 from datetime import datetime
 from functools import partial
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 from custom_components.appliance_finder import models as own_models
@@ -61,14 +62,15 @@ def replay_speed(data: Path) -> list[Row]:
             rows.append(Row(measure, ours_s * each, "µs", parse_s * each, "parsing the file"))
     models = load_models()
 
-    def replay_s(plugs: int, days: int) -> float:
+    def replay_s(plugs: int, days: int, repeats: int = 1) -> float:
         home, traces = built_home(
             data, _START, days * DAY_S, plugs=plugs, phases=1, plug_s=10, mains_s=10
         )
         readings = merge(traces)
-        return _cpu_s(lambda: replay(home, readings, models))
+        return median(_cpu_s(lambda: replay(home, readings, models)) for _ in range(repeats))
 
-    base_s, base = replay_s(10, 3), "10 plugs, 3 days"
+    # It is over so soon that one run would make both ratios noisy.
+    base_s, base = replay_s(10, 3, repeats=5), "10 plugs, 3 days"
     return [
         *rows,
         Row("Ten times the plugs", replay_s(100, 3), "s", base_s, base),

@@ -185,6 +185,8 @@ def back_fill(data: Path) -> list[Row]:
 
     async def measure() -> list[Row]:
         async with _scene(data, 10 * DAY_S, plugs=20, phases=1, plug_s=10, mains_s=1) as scene:
-            return [(await time_with_stalls("Back-fill", scene.add_finder()))[1]]
+            _, filled = await time_with_stalls("Back-fill", scene.add_finder())
+            action = scene.hass.services.async_call(DOMAIN, "add_sure", blocking=True)
+            return [filled, (await time_with_stalls("Adding the sure ones", action))[1]]
 
     return asyncio.run(measure())

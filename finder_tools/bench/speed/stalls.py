@@ -8,8 +8,8 @@ from collections.abc import Awaitable
 from .rows import Row
 
 _NAP_S = 0.002
-# What the work sets going, such as statistics and states, counts too.
-_AFTERWARDS_S = 1.0
+# What the work sets going, such as statistics and the next look at the sensors, counts too.
+_AFTERWARDS_S = 4.0
 
 
 async def time_with_stalls[T](measure: str, work: Awaitable[T]) -> tuple[T, Row]:
