@@ -60,8 +60,6 @@ def _load_models() -> tuple[Models, list[str]]:
 class Finder:
     """Holds the latest published state, and passes commands to the engine."""
 
-    missing_models: list[str]
-
     def __init__(
         self,
         hass: HomeAssistant,
@@ -69,12 +67,14 @@ class Finder:
         worker: Worker,
         sources: Sources,
         words: Words,
+        missing_models: list[str],
     ) -> None:
         """Use async_open()."""
         self.hass = hass
         self.entry = entry
         self.sources = sources
         self.words = words
+        self.missing_models = missing_models
         self.kinds = worker.engine.loads.models.table.kinds
         self.view = View()
         self.live: dict[str, Live] = {}
@@ -96,9 +96,7 @@ class Finder:
         worker = await hass.async_add_executor_job(
             Worker, folder, entry.entry_id, sources.home, models
         )
-        finder = cls(hass, entry, worker, sources, await Words.async_load(hass))
-        finder.missing_models = missing
-        return finder
+        return cls(hass, entry, worker, sources, await Words.async_load(hass), missing)
 
     @property
     def progress(self) -> float:

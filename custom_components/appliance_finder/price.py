@@ -1,5 +1,6 @@
 """The price of electricity, from the Energy settings."""
 
+import math
 from dataclasses import dataclass
 from typing import Self
 
@@ -39,6 +40,7 @@ class Price:
             return None
         unit = str(state.attributes.get("unit_of_measurement")).rpartition("/")[2]
         try:
-            return float(state.state) / UNITS[Role.COUNTER].get(unit, 1.0)
+            price = float(state.state) / UNITS[Role.COUNTER].get(unit, 1.0)
         except ValueError:
             return None
+        return price if math.isfinite(price) else None

@@ -38,11 +38,19 @@ rules:
     status: exempt
     comment: It has no options.
   docs-installation-parameters: done
-  entity-unavailable: done
+  entity-unavailable:
+    status: done
+    comment: >-
+      Running and power go unavailable with their source. Totals, last runs and kinds are still
+      true then, and triggers would ignore an event that followed `unavailable`.
   integration-owner:
     status: todo
-    comment: The manifest needs the GitHub name of a code owner.
-  log-when-unavailable: done
+    comment: >-
+      It needs a real GitHub account in the manifest's codeowners, and the project has none yet.
+      Whoever publishes it adds theirs.
+  log-when-unavailable:
+    status: done
+    comment: Once for each appliance, when nothing measures it and when it is back.
   parallel-updates: done
   reauthentication-flow:
     status: exempt
@@ -61,7 +69,9 @@ rules:
   docs-data-update: done
   docs-examples: done
   docs-known-limitations: done
-  docs-supported-devices: done
+  docs-supported-devices:
+    status: done
+    comment: docs/setup.md says what a sensor must be like. It talks to no device itself.
   docs-supported-functions: done
   docs-troubleshooting: done
   docs-use-cases: done

@@ -16,6 +16,7 @@ from .engine.typical import Typical
 from .engine.units import HOUR_S, MINUTE_S
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>&~|#!:@]")
+_KINDS = f"component.{DOMAIN}.selector.kind.options."
 # A kind less likely than this is not worth naming.
 _WORTH_NAMING = 0.05
 
@@ -45,14 +46,12 @@ class Words:
 
     def kind(self, kind: str) -> str:
         """Return a kind as it is listed."""
-        return self.phrases[f"component.{DOMAIN}.selector.kind.options.{kind}"]
+        return self.phrases[_KINDS + kind]
 
     def name(self, kind: str) -> str:
         """Return a name for an appliance of a kind."""
-        listed = f"component.{DOMAIN}.selector.kind.options.{kind}" in self.phrases
-        return (
-            self.kind(kind) if listed and kind not in (UNKNOWN, "other") else self.say("appliance")
-        )
+        listed = None if kind in (UNKNOWN, "other") else self.phrases.get(_KINDS + kind)
+        return listed or self.say("appliance")
 
     def power(self, power_w: float) -> str:
         """Return a power, rounded as people say it."""

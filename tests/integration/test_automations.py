@@ -56,12 +56,17 @@ async def test_named_triggers_and_the_condition_work_on_a_device(house):
         ({}, ""),
         ({"number_energy_price": 0.3}, ", which cost 0.03 EUR"),
         ({"entity_energy_price": "sensor.price"}, ", which cost 0.05 EUR"),
+        ({"entity_energy_price": "sensor.unavailable"}, ""),
+        ({"entity_energy_price": "sensor.nan"}, ""),
     ],
 )
 async def test_the_finished_blueprint_gives_energy_and_cost(house, price, cost):
     house.hass.states.async_set("sensor.price", "500", {"unit_of_measurement": "EUR/MWh"})
+    for state in ("unavailable", "nan"):
+        house.hass.states.async_set(f"sensor.{state}", state)
     manager = await async_get_manager(house.hass)
-    await manager.async_update({"energy_sources": [{"type": "grid", **price}]})
+    solar = {"type": "solar", "stat_energy_from": "sensor.yield"}
+    await manager.async_update({"energy_sources": [{"type": "grid", **price}, solar]})
     await house.with_kettle()
     await use_blueprint(house, "notify_when_finished.yaml", notifiers=["notify.phone"])
     calls = async_mock_service(house.hass, "notify", "send_message")

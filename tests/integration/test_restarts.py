@@ -72,6 +72,17 @@ async def test_whole_runs_during_a_stop_are_counted_but_not_announced(house):
     assert house.number(ENERGY) == 0.1
 
 
+async def test_a_stop_of_over_a_month_invents_nothing_for_the_time_that_is_not_read(house):
+    await house.with_kettle()
+    await house.run(PLUG, 2000, 180, then=2000.5)
+    await house.stop()
+    await house.wait(HOUR)
+    house.set(PLUG, 0)
+    await house.wait(32 * DAY)
+    await house.start()
+    assert house.number(ENERGY) == pytest.approx(0.1, abs=0.002)
+
+
 async def test_a_run_that_began_during_a_stop_is_announced_while_it_lasts(house):
     await house.with_kettle()
     calls = await house.automation(ACTIVITY)
@@ -169,10 +180,11 @@ def packed(stored):
         b"\0" * 100,
         packed({"version": 1, "data": {}})[:-9],
         packed([1, 2]),
+        packed({"data": {}}),
         packed({"version": 1, "data": None}),
         packed({"version": 1, "data": {"appliances": [], "told": 3}}),
     ],
-    ids=["empty", "zeros", "cut short", "a list", "no data", "wrong shape"],
+    ids=["empty", "zeros", "cut short", "a list", "no version", "no data", "wrong shape"],
 )
 async def test_an_unreadable_store_is_kept_and_the_appliance_carries_on(house, name, content):
     await house.with_kettle()
@@ -187,6 +199,32 @@ async def test_an_unreadable_store_is_kept_and_the_appliance_carries_on(house, n
     await house.run(PLUG, 2000, 180)
     await house.wait(MINUTE)
     assert house.number(ENERGY) == 0.2
+
+
+async def test_an_unreadable_store_that_cannot_be_set_aside_is_left_alone(house):
+    await house.with_kettle()
+    await house.stop()
+    store(house, "snapshot").write_bytes(b"broken")
+    with patch("pathlib.Path.rename", side_effect=PermissionError):
+        await house.start()
+    assert list(house.repairs()) == ["store_unreadable"]
+    await house.stop()
+    assert store(house, "snapshot").read_bytes() == b"broken"
+
+
+async def test_a_store_written_while_the_clock_was_far_ahead_does_not_stop_time(house):
+    await house.with_kettle()
+    with patch("custom_components.appliance_finder.live.time") as clock:
+        clock.monotonic = lambda: time.monotonic()
+        clock.time = lambda: time.time() + 3 * DAY
+        await house.wait(MINUTE)
+        await house.stop()
+    await house.start()
+    calls = await house.automation(ACTIVITY)
+    await house.run(PLUG, 2000, 180)
+    await house.wait(MINUTE)
+    assert list(house.repairs()) == ["store_unreadable"]
+    assert heard(calls) == ["started", "finished"]
 
 
 async def test_a_store_from_a_newer_version_is_left_alone(house):
@@ -235,6 +273,24 @@ async def test_a_missing_model_raises_a_repair_and_the_rest_works(house, tmp_pat
     await house.wait(4 * HOUR)
     assert house.repairs()["model_missing"].translation_placeholders["file"].startswith(name[:4])
     assert house.number(ENERGY) == 0.1
+
+
+async def test_without_the_table_of_kinds_it_says_so(house):
+    await house.with_kettle()
+    await house.stop()
+    with patch("custom_components.appliance_finder.finder.load_models", side_effect=OSError):
+        assert not await house.hass.config_entries.async_setup(house.entry.entry_id)
+    assert house.entry.error_reason_translation_key == "no_kinds"
+
+
+async def test_without_the_panels_code_the_entities_work(house, tmp_path):
+    house.sensor(PLUG)
+    await house.install()
+    await house.stop()
+    with patch("custom_components.appliance_finder.panel._BUNDLE", tmp_path / "gone.js"):
+        await house.start()
+    await house.add_by_hand(PLUG, "kettle")
+    assert house.number(ENERGY) == 0
 
 
 @pytest.mark.parametrize("jump_s", [-HOUR, DAY])

@@ -65,6 +65,20 @@ async def test_the_mains_is_found_on_the_kwh_meters_device(house, sensors, offer
     assert suggested(await form(house)) == offered
 
 
+async def test_the_form_takes_two_grid_sensors_and_finds_the_inverters_power(house):
+    for name in ("in", "out", "roof_power"):
+        house.sensor(f"sensor.{name}")
+    house.sensor("sensor.roof_energy", device="Roof", kind="energy", unit="kWh")
+    pair = {"stat_rate_from": "sensor.in", "stat_rate_to": "sensor.out"}
+    solar = {"type": "solar", "stat_energy_from": "sensor.roof_energy"}
+    await energy_settings(house, [grid(power_config=pair), solar])
+    assert suggested(await form(house)) == {
+        "mains": ["sensor.in"],
+        "export": ["sensor.out"],
+        "solar": ["sensor.roof_power"],
+    }
+
+
 async def test_derived_sensors_and_sums_are_not_taken_for_plugs(house):
     for platform in ("template", "powercalc", "group", "min_max", "forecast_solar"):
         house.sensor(f"sensor.by_{platform}", platform=platform)
