@@ -165,7 +165,12 @@ class Appliances:
 
     async def _async_add(self, work: Callable[[Worker], dict[str, str | None]]) -> list[str]:
         """Give a subentry and a device to what the work adds. It returns their areas, by id."""
+        # Without its subentry an appliance counts as deleted, so a closed page must not stop this.
+        job = self._async_add_whole(work)
+        task = self._entry.async_create_background_task(self._hass, job, f"{DOMAIN} add")
+        return await asyncio.shield(task)
 
+    async def _async_add_whole(self, work: Callable[[Worker], dict[str, str | None]]) -> list[str]:
         def named(worker: Worker) -> list[tuple[str, str, str | None]]:
             return [(key, worker.journal.new_names[key], it) for key, it in work(worker).items()]
 

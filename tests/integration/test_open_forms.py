@@ -71,6 +71,16 @@ async def test_a_card_that_is_answered_at_the_same_moment_in_another_way(house):
     assert len(house.entry.subentries) == 1
 
 
+async def test_a_page_that_is_closed_as_add_is_pressed_still_gets_its_appliance(house):
+    await with_card(house)
+    flow_id = (await house.cards())[CARD]["flow_id"]
+    answer = house.hass.config_entries.flow.async_configure(flow_id, {"kind": "kettle"})
+    asyncio.Task(answer, loop=house.hass.loop, eager_start=True).cancel()
+    await house.wait(HOUR)
+    assert house.number("sensor.kettle_energy") == 0
+    assert await house.cards() == {}
+
+
 async def test_a_suggestion_that_is_withdrawn_before_its_card_is_raised(house):
     await house.with_kettle()
     result = await house.hass.config_entries.flow.async_init(
