@@ -96,3 +96,24 @@ async def test_the_first_mains_sensor_gives_what_it_would_have_at_set_up(house):
     for power_w in [200] * 30 + [5700] * 6 + [200] * 9:
         await house.run(MAINS, power_w, 18, then=power_w + 1)
     assert heard(calls) == ["started", "finished"]
+
+
+@pytest.mark.parametrize("hindrance", [None, "an appliance", "no history"])
+async def test_a_missing_phase_makes_it_learn_the_mains_afresh_if_nothing_is_lost(house, hindrance):
+    other = "sensor.meter_l2_power"
+    traces = {MAINS: METER, PLUG: KETTLE, other: Trace(TIMES + 1, 500 + np.arange(len(TIMES)) % 2)}
+    if hindrance == "no history":
+        del traces[other]
+    await with_history(house, traces, mains=[MAINS], plug=[PLUG])
+    await house.answer(CARD, kind="kettle")
+    if hindrance == "an appliance":
+        await house.answer(*await house.cards(), kind="pump")
+    elif hindrance == "no history":
+        house.sensor(other)
+    total_kwh, *parts_kwh = await ledger_kwh(house)
+    await add(house, mains=[MAINS, other], plug=[PLUG])
+
+    gained_kwh = 0 if hindrance else 0.5 * 24 * DAYS
+    assert await ledger_kwh(house) == pytest.approx([total_kwh + gained_kwh, *parts_kwh], rel=0.02)
+    assert len(await house.cards()) == (hindrance != "an appliance")
+    assert len(await house.entry.runtime_data.async_read(lambda it: it.state.lent)) == 1

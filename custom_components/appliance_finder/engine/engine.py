@@ -96,7 +96,7 @@ class Engine:
                 self._plug_reading(key, state.plugs[key], None, state.now, None)
             elif key not in state.plugs and key not in self._routes:
                 del state.sources[key]
-        if state.mains and not mains_before:
+        if state.mains and state.mains is not mains_before:
             self._introduce_plugs(state.mains)
         self._books.file()
 
