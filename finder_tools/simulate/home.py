@@ -8,7 +8,7 @@ import numpy as np
 from ..engine.home import Home, Role, Sensor
 from ..engine.units import DAY_S
 from ..trace import Trace
-from . import heavy, household, small
+from . import electronics, heavy, household
 
 SEED = 1
 MAINS = "sensor.electricity_meter_power"
@@ -36,12 +36,12 @@ _APPLIANCES = {
     "washing_machine": _Fitted(household.washing_machine, "Utility plug", "Utility room"),
     "dryer": _Fitted(household.dryer, "Garage plug", "Garage"),
     "kettle": _Fitted(household.kettle, "Worktop plug", "Kitchen"),
-    "tv": _Fitted(small.tv, "Corner plug", "Living room"),
-    "desktop": _Fitted(small.desktop, "Study plug", "Study"),
+    "tv": _Fitted(electronics.tv, "Corner plug", "Living room"),
+    "desktop": _Fitted(electronics.desktop, "Study plug", "Study"),
     "dishwasher": _Fitted(household.dishwasher),
     "fridge": _Fitted(household.fridge),
     "shower": _Fitted(heavy.shower),
-    "lamp": _Fitted(small.lamp),
+    "lamp": _Fitted(electronics.lamp),
 }
 # The kind that is really on each plug, by entity id.
 PLUG_KINDS = {it.entity_id: kind for kind, it in _APPLIANCES.items() if it.plug}

@@ -11,6 +11,16 @@ from .sketch import log_uniform
 
 # Seconds and watts.
 type Steps = list[tuple[float, float]]
+type Maker = Callable[..., Trace]
+
+MEALS_H = (7.5, 12.5, 18.5)
+MORNING_H = (7.0, 8.0, 9.5, 14.5)
+DAYTIME_H = (9.0, 11.0, 14.0, 17.0)
+EVENING_H = (17.5, 19.0, 20.0, 21.0)
+ANY_TIME_H = (9.0, 13.0, 16.0, 19.0, 21.0)
+
+# Lamps and transistors take about this long to make two thirds of their change with warmth.
+WARM_UP_S = 30 * MINUTE_S
 
 # A 120 V socket gives no more.
 MOST_AT_120_V_W = 1550.0
@@ -59,6 +69,40 @@ def lay_out(
         values.append(standby_w)
     trace = Trace(np.array(times), np.round(values, 1))
     return trace.between(start, start + days * DAY_S).changes()
+
+
+def with_wake_ups(
+    rng: Generator,
+    trace: Trace,
+    power_w: float,
+    per_day: float,
+    lasts_s: tuple[float, float] = (60, 1800),
+) -> Trace:
+    """Let an appliance rise to a power by itself, at any time of day."""
+    start, end = trace.times[0], trace.times[-1]
+    count = rng.poisson(per_day * rng.lognormal(0, 0.6) * (end - start) / DAY_S)
+    ons = np.sort(rng.uniform(start, end, count))
+    offs = np.sort(ons + log_uniform(rng, *lasts_s) * rng.lognormal(0, 0.4, count))
+    times = np.union1d(trace.times, [ons, offs])
+    awake = np.searchsorted(ons, times, "right") > np.searchsorted(offs, times, "right")
+    woken = Trace(times, np.maximum(trace.at(times), awake * round(power_w, 1)))
+    return woken.between(start, end + 1).changes()
+
+
+def unregulated(rng: Generator, trace: Trace) -> Trace:
+    """Let the power follow the mains voltage, as it does with no switched supply in between."""
+    ticks = np.arange(trace.times[0], trace.times[-1] + 1, 2 * MINUTE_S)
+    hourly = rng.normal(0, rng.uniform(0.003, 0.012), len(ticks[::30]))
+    gain = 1 + np.interp(ticks, ticks[::30], hourly) + rng.normal(0, 0.003, len(ticks))
+    times = np.union1d(trace.times, ticks)
+    return Trace(times, np.round(trace.at(times) * Trace(ticks, gain).at(times), 1)).changes()
+
+
+def warming(steps: Steps, sag: float) -> Steps:
+    """The same steps, starting this much higher while the appliance is cold."""
+    lengths_s, levels_w = np.array(steps).T
+    levels_w *= 1 + sag * np.exp((lengths_s - np.cumsum(lengths_s)) / WARM_UP_S)
+    return list(zip(lengths_s.tolist(), levels_w.tolist(), strict=True))
 
 
 def wander(

@@ -14,7 +14,8 @@ from ..engine.plugs.profile import USED_DAYS_KEPT, Day, day_of, telling_days
 from ..engine.plugs.sketch import Sketch
 from ..engine.units import DAY_S, HOUR_S, MINUTE_S
 from ..recordings import PlugRecording, plug_recordings
-from ..simulate import heavy, household, small
+from ..simulate import electronics, heavy, household, small
+from ..simulate.small_parts import Maker
 from ..trace import Trace
 from .plugs_variety import another_model, another_plug, metered, reported, with_extras
 
@@ -32,13 +33,15 @@ STRIPS = (
     ("tv", "audio", "media_box", "game_console", "lamp"),
     ("desktop", "laptop", "monitor", "printer", "lamp", "audio"),
 )
-MAKERS: dict[str, small.Maker] = household.MAKERS | heavy.MAKERS | small.MAKERS
+MAKERS: dict[str, Maker] = household.MAKERS | heavy.MAKERS | small.MAKERS
 NEVER_SWITCH = (
-    small.network,
+    electronics.network,
     small.steady_fridge,
-    small.desktop,
-    small.storage,
-    small.media_box,
+    electronics.desktop,
+    electronics.laptop,
+    electronics.audio,
+    electronics.storage,
+    electronics.media_box,
     heavy.heat_pump,
 )
 

@@ -61,7 +61,7 @@ def metered(rng: Generator, trace: Trace, start: float) -> Trace:
     """Add a meter's faults, so that the forest cannot know a simulation by its neatness."""
     ticks = start + np.sort(rng.uniform(0, DAY_S, 3000))
     times = np.union1d(trace.times, ticks)
-    drift = rng.normal(0, rng.uniform(0, 0.008), len(ticks[::10]))
+    drift = rng.normal(0, rng.uniform(0, 0.005), len(ticks[::10]))
     values = trace.at(times) * (1 + np.interp(times, ticks[::10], drift))
     step_w = rng.choice([0.1, 1.0, COARSE_STEP_W, COARSE_STEP_W])
     values = np.round(np.floor(values / step_w + rng.random(len(times))) * step_w, 1)
