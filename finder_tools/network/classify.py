@@ -40,15 +40,28 @@ def best_device() -> torch.device:
 
 
 def train(
-    recipe: Recipe, windows: NDArray[np.float32], labels: NDArray[np.int64], seed: int
+    recipe: Recipe,
+    windows: NDArray[np.floating],
+    labels: NDArray[np.int64],
+    seed: int,
+    weights: NDArray[np.float64] | None = None,
 ) -> ResidualNetwork:
-    """Fit a network to (window, time, channel) inputs, and return it as the last epoch left it."""
+    """Fit a network to (window, time, channel) inputs, and return it as the last epoch left it.
+
+    With weights, an epoch draws its windows in proportion to them.
+    """
+
+    def epoch() -> NDArray[np.int64]:
+        if weights is None:
+            return rng.permutation(len(windows))
+        return rng.choice(len(windows), len(windows), p=weights / weights.sum())
+
     torch.manual_seed(seed)
     rng, device = np.random.default_rng(seed), best_device()
     inputs, targets = torch.tensor(windows, device=device), torch.tensor(labels, device=device)
     network = ResidualNetwork(windows.shape[2], recipe.levels, int(labels.max()) + 1, classify=True)
     network.to(device)
-    kernels = [weights for weights in network.body.parameters() if weights.ndim > 1]
+    kernels = [kernel for kernel in network.body.parameters() if kernel.ndim > 1]
     optimiser = torch.optim.AdamW(
         network.parameters(), recipe.learning_rate, weight_decay=recipe.weight_decay, fused=True
     )
@@ -61,15 +74,15 @@ def train(
         else None
     )
     for _ in range(recipe.epochs):
-        for chosen in np.array_split(rng.permutation(len(windows)), batches):
-            batch = inputs[chosen]
+        for chosen in np.array_split(epoch(), batches):
+            batch = inputs[chosen].float()
             if recipe.rotate:
                 batch = batch.roll(int(rng.integers(batch.shape[1])), 1)
             loss = functional.cross_entropy(
                 _logits(network, batch), targets[chosen], label_smoothing=recipe.label_smoothing
             )
             if recipe.l1 or recipe.l2:
-                flat = torch.cat([weights.flatten() for weights in kernels])
+                flat = torch.cat([kernel.flatten() for kernel in kernels])
                 loss = loss + recipe.l1 * flat.abs().sum() + recipe.l2 / 2 * flat.square().sum()
             optimiser.zero_grad()
             loss.backward()
@@ -78,7 +91,7 @@ def train(
                 schedule.step()
     # After a short training, batch normalisation's running statistics lag behind the weights.
     with torch.autocast(device.type, torch.bfloat16):
-        shuffled = inputs[rng.permutation(len(windows))[:1024]]
+        shuffled = inputs[epoch()[:1024]].float()
         torch.optim.swa_utils.update_bn(shuffled.split(_PREDICT_BATCH), network)
     network.eval()
     return network

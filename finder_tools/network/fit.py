@@ -5,7 +5,6 @@ On a machine with only numpy and PyTorch: python -m finder_tools.network.fit LIB
 
 import copy
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +17,7 @@ from ..engine.mains.known.inputs import CHANNELS, OUTPUTS, SHARES, SLOTS, above_
 from . import HELD_OUT_FILE, HELD_OUT_HOME, SEED, SHIPPED_FILE
 from .library import Library
 from .mixer import Batch, Mixer
-from .model import Block, Convolution, Level, Residual, ResidualNetwork
+from .model import Block, Level, ResidualNetwork, exported
 
 FIRST_STEPS, FURTHER_STEPS = 22_000, 4_000
 WINDOWS_PER_STEP = 24
@@ -131,25 +130,12 @@ def train(
             total = 0.0
 
 
-def _arrays(network: ResidualNetwork) -> Iterator[tuple[str, Tensor]]:
-    """Yield each layer's weights as (inputs, outputs), with batch normalisation folded in."""
-    for name, module in network.named_modules():
-        if isinstance(module, Convolution):
-            gain = module.norm.weight / (module.norm.running_var + module.norm.eps).sqrt()
-            yield f"{name}.weight", (module.linear.weight * gain[:, None]).T.half()
-            yield f"{name}.bias", module.norm.bias - module.norm.running_mean * gain
-        elif isinstance(module, Residual):
-            yield f"{name}.dilation", torch.tensor(module.layers[0].dilation)
-    yield "head.weight", network.head.weight.T
-    yield "head.bias", network.head.bias
-
-
 def export(network: ResidualNetwork, check: Batch, path: Path) -> None:
     """Write the weights for numpy, with PyTorch's own output for one simulated window."""
     network = copy.deepcopy(network).cpu().eval()
     with torch.no_grad():
-        arrays: dict[str, Any] = {name: array.detach().numpy() for name, array in _arrays(network)}
         logits = network(torch.from_numpy(channels(above_floor(check.mains_w), check.levels_w)))
+    arrays: dict[str, Any] = exported(network)
     np.savez_compressed(
         path,
         check_mains_w=check.mains_w,

@@ -7,10 +7,12 @@ on a CPU is about twice as fast as Conv1d, and is also how the engine runs it on
 # PyTorch is not installed where types are checked, so its base classes are untyped.
 # mypy: disable-error-code="misc"
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -117,3 +119,21 @@ class ResidualNetwork(nn.Module):
         # The head keeps full precision: a share is the exponential of its logit.
         with torch.autocast(x.device.type, enabled=False):
             return self.head(features.float().mean(1) if self.classify else features.float())
+
+
+def exported(network: ResidualNetwork) -> dict[str, NDArray[Any]]:
+    """Return the weights of a network on the CPU, as the engine reads them."""
+    return {name: array.detach().numpy() for name, array in _arrays(network)}
+
+
+def _arrays(network: ResidualNetwork) -> Iterator[tuple[str, Tensor]]:
+    """Yield each layer's weights as (inputs, outputs), with batch normalisation folded in."""
+    for name, module in network.named_modules():
+        if isinstance(module, Convolution):
+            gain = module.norm.weight / (module.norm.running_var + module.norm.eps).sqrt()
+            yield f"{name}.weight", (module.linear.weight * gain[:, None]).T.half()
+            yield f"{name}.bias", module.norm.bias - module.norm.running_mean * gain
+        elif isinstance(module, Residual):
+            yield f"{name}.dilation", torch.tensor(module.layers[0].dilation)
+    yield "head.weight", network.head.weight.T
+    yield "head.bias", network.head.bias

@@ -66,7 +66,7 @@ def monitor(rng: Generator, start: float, days: int, volts: int = 230) -> Trace:
         steps: Steps = [(wake_s, screen_w * 0.5)]
         for _ in range(rng.choice([0, 0, 1, 2])):
             steps += [(rng.uniform(5, 30), screen_w), (rng.uniform(1, 6), screen_w * 0.25)]
-        for _ in range(rng.integers(1, 3 + 20000 // spell_s)):
+        for _ in range(rng.integers(1, 3 + int(20000 / spell_s))):
             lit = wander(rng, spell_s * rng.lognormal(0, 0.7), screen_w, ripple, 120)
             steps += [*warming(lit, sag), (log_uniform(rng, 20, 3600), 0)]
         return steps

@@ -25,6 +25,7 @@ from .small_parts import (
     ramp,
     unregulated,
     wander,
+    with_wake_ups,
 )
 
 
@@ -133,13 +134,26 @@ def printer(rng: Generator, start: float, days: int, volts: int = 230) -> Trace:
     """An inkjet's motors, or a laser's fuser."""
     laser = rng.random() < 0.55
     work_w = rng.uniform(400, 900) if laser else rng.uniform(12, 28)
-    ready = (log_uniform(rng, 60, 900), rng.uniform(8, 30) if laser else rng.uniform(3, 7))
+    ready_s, standby_w = log_uniform(rng, 60, 1800), log_uniform(rng, 1, 12 if laser else 5)
+    ready_w, motors_w = standby_w + rng.uniform(2, 15 if laser else 4), rng.uniform(50, 130)
+    # Older lasers keep their fuser hot for the next job.
+    reheat_s = rng.uniform(1, 3) if laser and rng.random() < 0.4 else 0.0
 
     def use() -> Steps:
-        printing = wander(rng, log_uniform(rng, 12, 120), work_w * 0.6, 0.45, 3)
-        return [(rng.uniform(5, 18), work_w), *printing, ready]
+        steps: Steps = []
+        for _ in range(rng.choice([1, 1, 2, 4])):
+            steps.append((rng.uniform(5, 18), work_w))
+            steps += wander(rng, log_uniform(rng, 12, 150), work_w * 0.55, 0.45, 3)
+            steps.append((rng.uniform(3, 15), motors_w if laser else work_w * 0.6))
+            waiting_s = ready_s * rng.uniform(0.2, 1)
+            if reheat_s:
+                steps += pulses(rng, waiting_s, (reheat_s, work_w), (reheat_s * 15, ready_w))
+            else:
+                steps.append((waiting_s, ready_w))
+        return steps
 
-    return lay_out(rng, start, days, use, rng.uniform(0.6, 4), DAYTIME_H, rng.uniform(1, 6))
+    hours = DAYTIME_H + ANY_TIME_H
+    return lay_out(rng, start, days, use, rng.uniform(0.6, 4), hours, standby_w)
 
 
 def printer_3d(rng: Generator, start: float, days: int, volts: int = 230) -> Trace:
@@ -187,14 +201,20 @@ def dehumidifier(rng: Generator, start: float, days: int, volts: int = 230) -> T
 
 
 def steady_fridge(rng: Generator, start: float, days: int, volts: int = 230) -> Trace:
-    """A fridge that never rests: an inverter that changes speed, or an overworked compressor."""
+    """A fridge that never rests: an inverter that changes speed, or an overworked compressor.
+
+    A frost-free one also heats its coil now and then.
+    """
     times = start + np.arange(0, days * DAY_S, 2 * MINUTE_S)
     hours = start + np.arange(0, days * DAY_S, HOUR_S)
-    power_w = log_uniform(rng, 35, 150) * np.interp(times, hours, rng.normal(1, 0.015, len(hours)))
+    power_w = log_uniform(rng, 30, 150) * np.interp(times, hours, rng.normal(1, 0.015, len(hours)))
     if rng.random() < 0.5:
         speeds = rng.choice([0.6, 0.6, 0.8, 1.0], len(hours))
         power_w *= speeds[((times - start) / HOUR_S / rng.uniform(1, 3)).astype(int)]
-    return unregulated(rng, Trace(times, power_w))
+    trace = unregulated(rng, Trace(times, power_w))
+    if rng.random() < 0.4:
+        return with_wake_ups(rng, trace, rng.uniform(160, 300), 0.8, (600, 1500))
+    return trace
 
 
 MAKERS: dict[str, Maker] = electronics.MAKERS | {

@@ -258,7 +258,7 @@ async def test_a_full_disk_raises_a_repair_and_keeps_the_last_good_copy(house):
     assert house.repairs() == {}
 
 
-@pytest.mark.parametrize("name", ["plug_forest.npz", "mains_network.npz"])
+@pytest.mark.parametrize("name", ["plug_forest.npz", "plug_network.npz", "mains_network.npz"])
 async def test_a_missing_model_raises_a_repair_and_the_rest_works(house, tmp_path, name):
     folder = shutil.copytree(models.FOLDER, tmp_path / "models")
     (folder / name).unlink()

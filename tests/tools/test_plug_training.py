@@ -1,4 +1,4 @@
-"""The plug forest's training and export, on simulated appliances."""
+"""The plug models' training and export, on simulated appliances."""
 
 from dataclasses import replace
 
@@ -8,9 +8,11 @@ import pytest
 from finder_tools.engine.plugs import forest
 from finder_tools.engine.plugs.features import feature_names
 from finder_tools.trace import Trace
-from finder_tools.train.plugs import export, folds, grow, without
-from finder_tools.train.plugs_samples import simulated
-from finder_tools.train.plugs_variety import on_change
+from finder_tools.train.plugs.calibration import Case, calibrate
+from finder_tools.train.plugs.folds import folds, without
+from finder_tools.train.plugs.samples import Lessons, simulated
+from finder_tools.train.plugs.trees import export, grow
+from finder_tools.train.plugs.variety import on_change
 
 
 @pytest.fixture(scope="module")
@@ -19,19 +21,34 @@ def subjects():
 
 
 def test_the_numpy_forest_agrees_with_scikit_learn(subjects):
-    trained = grow(subjects[::2], 20)
+    trained = grow(Lessons.of(subjects[::2]), 20)
     rows = np.array([each.altered[0].features for each in subjects])
     votes = forest.votes(export(trained), rows)
     assert votes == pytest.approx(trained.predict_proba(rows), abs=0.5 / forest.WHOLE_VOTE + 1e-9)
 
 
 def test_training_is_repeatable():
-    first, second = (export(grow(list(simulated(3)), 3)) for _ in range(2))
+    first, second = (export(grow(Lessons.of(list(simulated(3))), 3)) for _ in range(2))
     assert all(np.array_equal(first[name], second[name]) for name in first)
 
 
 def test_the_shipped_model_was_trained_on_todays_features(models):
     assert models.plug_forest["features"].tolist() == feature_names()
+
+
+def test_a_real_appliance_weighs_the_same_however_long_it_was_recorded(subjects):
+    (day,) = subjects[0].altered
+    short, long = (replace(subjects[0], recorded=([day] * count,)) for count in (1, 9))
+    weights = Lessons.of([short, long]).weights
+    assert (weights[:2].sum(), weights[2:].sum()) == pytest.approx((1, 1))
+
+
+@pytest.mark.parametrize("right", [60, 90])
+def test_calibrated_chances_match_how_often_the_votes_were_right(right):
+    scores = np.log([0.75, 0.25])
+    cases = [Case(scores, 1, True, int(index >= right)) for index in range(100)]
+    sharpness = forest.sharpness_terms(scores, 1, True) @ calibrate(cases)["sharpness"]
+    assert forest.probabilities(scores * sharpness)[0] == pytest.approx(right / 100, abs=0.02)
 
 
 def test_folds_hold_each_appliance_once_and_spread_each_kind():

@@ -56,4 +56,5 @@ class Models:
 
     table: KindTable
     plug_forest: Mapping[str, NDArray[Any]]
+    plug_network: Mapping[str, NDArray[Any]]
     mains_network: Mapping[str, NDArray[Any]]

@@ -162,7 +162,7 @@ class Teaching:
         state.ledger.take(load, run)
         if found := self.loads.plug(load):
             found[1].tracker.forget_run(run)
-            state.recogniser.forget_run(load, run)
+            state.recogniser.forget_run(load, run, self.loads.models)
         elif state.mains:
             state.mains.forget_run(load, run)
 

@@ -27,5 +27,6 @@ def load_models(folder: Path = FOLDER, read: Callable[[Path], Weights] = load_ar
     return Models(
         table=decode(KindTable, json.loads((folder / "kinds.json").read_bytes())),
         plug_forest=read(folder / "plug_forest.npz"),
+        plug_network=read(folder / "plug_network.npz"),
         mains_network=read(folder / "mains_network.npz"),
     )

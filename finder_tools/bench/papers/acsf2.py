@@ -18,9 +18,10 @@ from ...models import load_models
 from ...replay import merge
 from ...table import print_table
 from ...trace import Trace
-from ...train.plugs import TREES, folds, new_forest
-from ...train.plugs_samples import sketched_day
-from ..plugs_weeks import HOUSEHOLD, START
+from ...train.plugs.folds import folds
+from ...train.plugs.samples import sketched_day
+from ...train.plugs.trees import TREES, new_forest
+from ..plugs.weeks import HOUSEHOLD, START
 
 FOLDS = 10
 # The recordings have no time of day.

@@ -27,8 +27,8 @@ from ...engine.units import DAY_S, HOUR_S, Floats
 from ...recordings import plug_recordings
 from ...table import print_table
 from ...trace import Trace
-from ...train.plugs import TREES, new_forest
-from ...train.plugs_samples import sketched_day
+from ...train.plugs.samples import sketched_day
+from ...train.plugs.trees import TREES, new_forest
 
 type Labels = NDArray[np.str_]
 

@@ -72,14 +72,29 @@ def test_on_off_time():
 
 def test_devices_used_in_sequence():
     washer, dryer = spans((0, 5000), (90_000, 95_000)), spans((5600, 9000), (150_000, 155_000))
-    assert edim.used_in_sequence(dryer, washer) == 1
-    assert edim.used_in_sequence(washer, dryer) == 0
+    assert edim.used_in_sequence(dryer, washer).tolist() == [True, False]
+    assert edim.used_in_sequence(washer, dryer).tolist() == [False, False]
 
 
 def test_devices_used_in_parallel():
     tv = spans((0, 5000), (10_000, 15_000))
     speaker = spans((1000, 6000), (15_000 - edim.PARALLEL_S + 1, 20_000))
-    assert edim.used_in_parallel(speaker, tv) == 1
+    assert edim.used_in_parallel(speaker, tv).tolist() == [True, False]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_pairs_of_uses_agree_with_comparing_each_with_each(seed):
+    rng = np.random.default_rng(seed)
+    # Whole minutes make ties at the thresholds.
+    own, other = (
+        spans(*60 * rng.integers(1, rng.choice([9, 90]), 2 * rng.integers(12)).cumsum())
+        for _ in range(2)
+    )
+    starts, ends = own.starts[:, None], own.ends[:, None]
+    shared_s = np.minimum(ends, other.ends) - np.maximum(starts, other.starts)
+    follows = (starts >= other.ends) & (starts - other.ends <= edim.SEQUENCE_GAP_S)
+    assert np.array_equal(edim.used_in_parallel(own, other), (shared_s >= edim.PARALLEL_S).any(1))
+    assert np.array_equal(edim.used_in_sequence(own, other), follows.any(1))
 
 
 def test_sequence_of_usage_location():

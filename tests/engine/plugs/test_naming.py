@@ -13,7 +13,7 @@ from finder_tools.engine.plugs.context import named_kinds
 from finder_tools.engine.plugs.profile import day_around
 from finder_tools.recordings import plug_recordings
 from finder_tools.trace import Trace
-from finder_tools.train.plugs_samples import added
+from finder_tools.train.plugs.samples import added
 
 
 def daily(home, days, *pairs):
@@ -53,7 +53,7 @@ def test_simulated_appliances_are_named_however_often_they_report(house, kind, e
 @pytest.mark.parametrize(
     "name", ["eco1-fridge", "redd1-fridge", "redd1-microwave", "eco1-coffee_machine"]
 )
-def test_real_appliances_that_the_forest_never_saw_are_named(house, data, name):
+def test_real_appliances_that_the_models_never_saw_are_named(house, data, name):
     (recording,) = (each for each in plug_recordings(data) if each.appliance == name)
     assert not recording.may_ship
     home, trace = house("plug"), recording.trace()
@@ -139,7 +139,8 @@ def test_the_table_refers_only_to_its_own_kinds_and_rooms(models):
     for kind in table.kinds.values():
         assert {*kind.follows, *kind.accompanies} <= set(table.kinds)
         assert set(kind.rooms) <= set(table.rooms)
-    assert set(models.plug_forest["kinds"]) == set(table.kinds) - {"unknown"}
+    for model in (models.plug_forest, models.plug_network):
+        assert set(model["kinds"]) == set(table.kinds) - {"unknown"}
 
 
 def test_a_load_that_is_on_with_a_computer_is_likelier_its_monitor(house):
@@ -184,6 +185,12 @@ def test_without_a_forest_nothing_is_suggested(house, models):
     home = house("plug", models=replace(models, plug_forest={}))
     home.live(5, plug=home.appliance("kettle"))
     assert (home.cards(), len(home.verdict("plug").candidates)) == ([], 3)
+
+
+def test_without_the_network_the_forest_still_names_a_plug(house, models):
+    home = house("plug", models=replace(models, plug_network={}))
+    home.live(5, plug=home.appliance("kettle"))
+    assert [card.kind for card in home.cards()] == ["kettle"]
 
 
 @pytest.mark.parametrize("kind", ["fridge", "desktop"])

@@ -5,16 +5,14 @@ No recording has any of these, so the odds here are judgement and not measuremen
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
 from ..kinds import KindTable
-from ..units import HOUR_S, Floats
-from . import edim
-from .signal import Spans
+from ..units import Floats
 
 # A name is strong evidence, but plugs get reused: clear power evidence must be able to beat it.
 NAMED_ODDS = 60.0
@@ -27,10 +25,6 @@ POWER_DENSE_ROOMS = frozenset({"kitchen", "laundry"})
 COMPOUND_LETTERS = 6
 # What makers call the plug itself.
 PLUG_WORDS = re.compile(r"(power|energy|energie|strom) ?monitor|monitoring")
-# Two plugs are a pair if most uses go together, and far fewer would at other times of day.
-PAIRED_USES = 3
-PAIRED_SHARE = 0.6
-CHANCE_SHIFT_S = 9 * HOUR_S
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,28 +64,6 @@ def named_kinds(name: str, table: KindTable) -> list[str]:
     """Return the kinds that a name mentions, the one with the longest word first."""
     name = PLUG_WORDS.sub(" ", _plain(name))
     return _mentioned(name, {kind: row.words for kind, row in table.kinds.items()})
-
-
-def runs_with(uses: Spans, others: Spans) -> bool:
-    """Say whether an appliance is mostly used while another is, beyond chance."""
-    counts = [edim.used_in_parallel(uses, shifted) for shifted in _with_shifts(others)]
-    return _beyond_chance(counts, len(uses))
-
-
-def runs_after(uses: Spans, others: Spans) -> bool:
-    """Say whether an appliance is mostly used soon after another, beyond chance."""
-    counts = [edim.used_in_sequence(uses, shifted) for shifted in _with_shifts(others)]
-    return _beyond_chance(counts, len(uses))
-
-
-def _with_shifts(spans: Spans) -> Iterable[Spans]:
-    for shift_s in (0, -CHANCE_SHIFT_S, CHANCE_SHIFT_S):
-        yield Spans(spans.starts + shift_s, spans.ends + shift_s)
-
-
-def _beyond_chance(counts: list[int], uses: int) -> bool:
-    seen, earlier, later = counts
-    return seen >= max(PAIRED_USES, PAIRED_SHARE * uses, earlier + later)
 
 
 def _mentioned(text: str, words: Mapping[str, tuple[str, ...]]) -> list[str]:

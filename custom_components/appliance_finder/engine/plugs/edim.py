@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..units import MINUTE_S, Floats
 from .signal import Signal, Spans
@@ -82,18 +83,18 @@ def on_off_times(day: Signal, on_w: float = ON_W) -> Spans:
     return day.spans(day.power_w > on_w)
 
 
-def used_in_sequence(uses: Spans, earlier: Spans) -> int:
-    """(16) Count the uses that start soon after a use of another device ends."""
-    gaps_s = uses.starts[:, None] - earlier.ends
-    return int(((gaps_s >= 0) & (gaps_s <= SEQUENCE_GAP_S)).any(axis=1).sum())
+def used_in_sequence(uses: Spans, earlier: Spans) -> NDArray[np.bool_]:
+    """(16) Say of each use whether it starts soon after a use of another device ends."""
+    last_ends = np.append(-np.inf, earlier.ends)[earlier.ends.searchsorted(uses.starts, "right")]
+    return uses.starts - last_ends <= SEQUENCE_GAP_S
 
 
-def used_in_parallel(uses: Spans, others: Spans) -> int:
-    """(17) Count the uses that overlap a use of another device."""
-    shared_s = np.minimum(uses.ends[:, None], others.ends) - np.maximum(
-        uses.starts[:, None], others.starts
-    )
-    return int((shared_s >= PARALLEL_S).any(axis=1).sum())
+def used_in_parallel(uses: Spans, others: Spans) -> NDArray[np.bool_]:
+    """(17) Say of each use whether it overlaps a use of another device."""
+    others = others.only(others.durations_s >= PARALLEL_S)
+    first = others.ends.searchsorted(uses.starts + PARALLEL_S)
+    shared_from = np.maximum(uses.starts, np.append(others.starts, np.inf)[first])
+    return uses.ends - shared_from >= PARALLEL_S
 
 
 def usage_locations(uses: Mapping[str, Spans]) -> tuple[str, ...]:

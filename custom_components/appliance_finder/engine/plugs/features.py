@@ -11,7 +11,7 @@ from enum import IntEnum
 import numpy as np
 
 from ..units import DAY_S, HOUR_S, MINUTE_S, Floats, Floats32
-from . import edim
+from . import edim, shape
 from .signal import Signal, Spans, median, quantiles
 
 # Days start at this local time, when a use is least likely to be cut in two.
@@ -46,7 +46,9 @@ class Description:
     """What was made of a day."""
 
     activity: Activity
+    energy_ws: float
     features: Floats32
+    window: Floats32
     # In real time.
     uses: Spans
     peaks_w: Floats
@@ -74,8 +76,10 @@ def describe(signal: Signal, day_start: float) -> Description | None:
     values = list(_named_features(day, day_start).values())
     return Description(
         _activity(day),
+        round(signal.used_ws[-1]),
         # Half precision is plenty, and compresses to half the size in storage.
         np.array(values, dtype=np.float16).astype(np.float32),
+        shape.window(signal, day.uses, day_start),
         signal.real(day.uses),
         signal.peaks_w(day.uses),
     )

@@ -1,6 +1,6 @@
 """Weighs a plug's days, its context and what the user has taught, and reaches a verdict."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -68,12 +68,20 @@ def judge(
 
 def power_log_odds(model: forest.Arrays, days: list[Day]) -> Floats:
     """Return how much the power alone favours each of the forest's kinds."""
-    scores = forest.pool(forest.votes(model, np.array([day.features for day in days])))
+    scores = pooled_scores(model, days)
     terms = forest.sharpness_terms(scores, len(days), switches(days))
     factors = [day.power_factor for day in days if day.power_factor is not None]
     return scores * float(terms @ model["sharpness"]) + phase.log_odds(
         factors, model["kinds"].tolist()
     )
+
+
+def pooled_scores(model: forest.Arrays, days: Sequence[Day]) -> Floats:
+    """Return each kind's log score, with the forest and the network weighing the same."""
+    kinds: list[str] = model["kinds"].tolist()
+    votes = forest.votes(model, np.array([day.features for day in days]))
+    opinions = [[day.opinion.get(kind, 0.0) for kind in kinds] for day in days]
+    return forest.pool(np.vstack([votes, opinions]))
 
 
 def _is_look_alike(kind: Kind) -> bool:

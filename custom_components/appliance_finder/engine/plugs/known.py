@@ -58,13 +58,24 @@ class Known:
 
 def differences(scales: Floats32, one: Floats32, other: Floats32) -> Floats32:
     """Return how far each feature differs, on a scale where no single one can decide."""
-    apart: Floats32 = np.log1p(np.abs(one - other) / scales)
-    return apart
+    gaps: Floats32 = np.abs(one - other)
+    return gaps / (gaps + scales)
 
 
 def distance(model: Arrays, one: Floats32, other: Floats32) -> Floats:
     """Return how unlike days are, by weights that were fitted to tell appliances apart."""
     return np.asarray(differences(model["scales"], one, other) @ model["weights"], np.float64)
+
+
+class _SearchAtOnce(LazySearch):
+    """river's exact search, with one call for the distances to all the examples."""
+
+    def search(self, item: Any, n_neighbors: int, **_: Any) -> tuple[list[Any], list[float]]:
+        examples = [example for (example,) in self.window]
+        rows = np.array([inputs["day"] for inputs, _load in examples])
+        apart = np.asarray(self.dist_func(item, ({"day": rows}, None)))
+        nearest = apart.argsort(kind="stable")[:n_neighbors]
+        return [examples[index] for index in nearest], apart[nearest].tolist()
 
 
 def identify(model: Arrays, known: Mapping[str, Known], days: list[Day]) -> str | None:
@@ -73,11 +84,11 @@ def identify(model: Arrays, known: Mapping[str, Known], days: list[Day]) -> str 
     if not count or not days:
         return None
 
-    def between(one: dict[str, Any], other: dict[str, Any]) -> float:
-        return float(distance(model, one["day"], other["day"]))
+    def between(one: dict[str, Any], other: dict[str, Any]) -> Any:
+        return distance(model, one["day"], other["day"])
 
     # Learning an example only files it, so the classifier is cheap to rebuild and is not stored.
-    classifier = KNNClassifier(1, LazySearch(count, dist_func=between))
+    classifier = KNNClassifier(1, _SearchAtOnce(count, dist_func=between))
     for load, each in known.items():
         for example in each.examples:
             classifier.learn_one({"day": example.features}, load)

@@ -1,17 +1,21 @@
 """What has been seen on one plug: today's outline, and a description of its latest days."""
 
 import math
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta, tzinfo
+from typing import Any, Self
 
 import numpy as np
 
 from ..home import Role
 from ..reports import UNKNOWN, Candidate, Verdict
 from ..units import DAY_S, HOUR_S, MINUTE_S, Floats32
-from .features import DAY_STARTS_S, WORKING_LEVEL, Activity, describe
+from . import shape
+from .features import DAY_STARTS_S, WORKING_LEVEL, Activity, Description, describe
+from .forest import Arrays
 from .phase import Phase
-from .signal import Signal, Spans, median
+from .signal import Spans, median
 from .sketch import Sketch
 
 USED_DAYS_KEPT = 7
@@ -41,7 +45,18 @@ class Day:
     features: Floats32
     # A row for each use: its start and end in seconds from the day's start, and its peak in W.
     uses: Floats32
+    # The network's chance for each kind.
+    opinion: dict[str, float] = field(default_factory=dict)
     power_factor: float | None = None
+
+    @classmethod
+    def of(cls, seen: Description, start: float, **rest: Any) -> Self:
+        """Return what is kept of the day that begins at this time."""
+        uses = np.column_stack([seen.uses.starts - start, seen.uses.ends - start, seen.peaks_w])
+        if len(uses) > USES_KEPT_A_DAY:
+            uses = uses[np.linspace(0, len(uses) - 1, USES_KEPT_A_DAY).astype(int)]
+        kept = uses.round().astype(np.float32)
+        return cls(start, seen.activity, seen.energy_ws, seen.features, kept, **rest)
 
     @property
     def spans(self) -> Spans:
@@ -125,12 +140,12 @@ class Profile:
         if role is self.phase.role:
             self.phase.update(time, value)
 
-    def close_day(self, now: float, zone: tzinfo) -> bool:
+    def close_day(self, now: float, zone: tzinfo, network: Arrays) -> bool:
         """Put the day away if it is over, and say whether it was."""
         if now < self.day_end:
             return False
         if self.day_end > -math.inf:
-            self.look(now)
+            self.look(now, network)
             self.days = kept_days(self.seen_days())
             self.today = None
             self.sketch.clear(now)
@@ -148,15 +163,22 @@ class Profile:
             wait_s = max(wait_s, HOUR_S)
         return now - self.looked_at >= wait_s
 
-    def look(self, now: float) -> None:
+    def look(self, now: float, network: Arrays) -> None:
         """Describe today so far."""
         self.looked_at = now
         self.judged_as = None
         signal = self.sketch.signal(now)
-        self.today = day_of(signal, self.day_start)
-        if self.today and self.phase:
-            self.today = replace(self.today, power_factor=self.phase.working_factor(signal, now))
-        if self.today and self.today.activity is Activity.USED:
+        seen = describe(signal, self.day_start)
+        if seen is None:
+            self.today = None
+            return
+        self.today = Day.of(
+            seen,
+            self.day_start,
+            opinion=shape.opinion(network, seen.window),
+            power_factor=self.phase.working_factor(signal, now) if self.phase else None,
+        )
+        if self.today.activity is Activity.USED:
             self.first_use = min(self.first_use, self.today.first_use)
 
     def seen_days(self) -> list[Day]:
@@ -165,11 +187,7 @@ class Profile:
 
     def uses(self) -> Spans:
         """Return the uses of every day that is kept."""
-        spans = [day.spans for day in self.seen_days()]
-        return Spans(
-            np.concatenate([[], *(each.starts for each in spans)]),
-            np.concatenate([[], *(each.ends for each in spans)]),
-        )
+        return Spans.end_to_end([day.spans for day in self.seen_days()])
 
     def forget_before(self, time: float) -> None:
         """Forget an appliance that left the plug at this time."""
@@ -180,25 +198,6 @@ class Profile:
         self.first_use = min((day.first_use for day in self.seen_days()), default=math.inf)
         self.verdict, self.habits, self.change, self.judged_as = NO_IDEA, Habits(), None, None
         self.visits, self.ruled_out = [], []
-
-
-def day_of(signal: Signal, start: float) -> Day | None:
-    """Describe the day that begins at this time, unless it shows nothing at all."""
-    described = describe(signal, start)
-    if described is None:
-        return None
-    uses = np.column_stack(
-        [described.uses.starts - start, described.uses.ends - start, described.peaks_w]
-    )
-    if len(uses) > USES_KEPT_A_DAY:
-        uses = uses[np.linspace(0, len(uses) - 1, USES_KEPT_A_DAY).astype(int)]
-    return Day(
-        start,
-        described.activity,
-        round(signal.used_ws[-1]),
-        described.features,
-        uses.round().astype(np.float32),
-    )
 
 
 def day_around(time: float, zone: tzinfo) -> tuple[float, float]:
@@ -216,7 +215,7 @@ def kept_days(days: list[Day]) -> list[Day]:
     return sorted(used[-USED_DAYS_KEPT:] + idle[-IDLE_DAYS_KEPT:], key=lambda day: day.start)
 
 
-def telling_days(days: list[Day]) -> list[Day]:
+def telling_days[D: Day](days: list[D]) -> list[D]:
     """Return the days that say most. Beside a day of use, a day on standby says nothing."""
     most = max((day.activity for day in days), default=None)
     levels = [day.features[WORKING_LEVEL] for day in days if day.activity is most]
@@ -229,6 +228,6 @@ def telling_days(days: list[Day]) -> list[Day]:
     ]
 
 
-def switches(days: list[Day]) -> bool:
+def switches(days: Sequence[Day]) -> bool:
     """Say whether the load is switched on and off on most of these days."""
     return 2 * sum(day.activity is Activity.USED for day in days) > len(days)

@@ -12,6 +12,7 @@ from ..units import DAY_S
 from . import changes, context, edim
 from .judge import judge
 from .known import Known
+from .pairs import partners
 from .profile import NO_IDEA, Change, Day, Habits, Profile, Visit, telling_days
 from .signal import Spans
 
@@ -99,7 +100,7 @@ class Recogniser:
             profile.ruled_out.append(profile.change.load)
         self._vouch_for(profile)
 
-    def forget_run(self, load: str, run: Run) -> None:
+    def forget_run(self, load: str, run: Run, models: Models) -> None:
         """Unlearn a run that was not this load's, and with it the rest of a day that is over."""
         if known := self.known.get(load):
             known.examples = [
@@ -109,7 +110,7 @@ class Recogniser:
             profile.days = [day for day in profile.days if not 0 <= run.start - day.start < DAY_S]
             profile.sketch.erase(run.start, run.end)
             if profile.today:
-                profile.look(max(profile.looked_at, profile.sketch.time))
+                profile.look(max(profile.looked_at, profile.sketch.time), models.plug_network)
             profile.change = profile.judged_as = None
 
     def _feeding(self, load: str) -> list[Profile]:
@@ -127,9 +128,9 @@ class Recogniser:
         pair_up = everything
         for plug in plugs:
             profile = self.profiles[plug.id]
-            pair_up |= profile.close_day(now, home.time_zone)
+            pair_up |= profile.close_day(now, home.time_zone, models.plug_network)
             if everything or profile.worth_a_look(now):
-                profile.look(now)
+                profile.look(now, models.plug_network)
         if pair_up:
             self._pair_up()
         stale = [p for p in plugs if self.profiles[p.id].judged_as != (p.name, p.area)]
@@ -147,14 +148,10 @@ class Recogniser:
 
     def _pair_up(self) -> None:
         uses = {plug: profile.uses() for plug, profile in self.profiles.items()}
-        for plug, profile in self.profiles.items():
-            own = uses[plug]
-            others = {other: spans for other, spans in uses.items() if other != plug and spans}
-            profile.habits = replace(
-                profile.habits,
-                runs_with=tuple(o for o in others if own and context.runs_with(own, others[o])),
-                runs_after=tuple(o for o in others if own and context.runs_after(own, others[o])),
-            )
+        together = partners(uses, edim.used_in_parallel)
+        after = partners(uses, edim.used_in_sequence)
+        for plug, it in self.profiles.items():
+            it.habits = replace(it.habits, runs_with=together[plug], runs_after=after[plug])
 
     def _learn(self, profile: Profile, models: Models) -> changes.Comparison | None:
         known = self.known.get(profile.load)

@@ -1,5 +1,6 @@
 """A stretch of one plug's power, and the measures that features are built from."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -15,6 +16,14 @@ class Spans:
 
     starts: Floats
     ends: Floats
+
+    @classmethod
+    def end_to_end(cls, parts: Sequence[Spans]) -> Self:
+        """Return one after another. They are in order only if the parts are."""
+        return cls(
+            np.concatenate([[], *(part.starts for part in parts)]),
+            np.concatenate([[], *(part.ends for part in parts)]),
+        )
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -35,6 +44,10 @@ class Spans:
             return self
         apart = self.gaps_s >= gap_s
         return type(self)(self.starts[np.append(True, apart)], self.ends[np.append(apart, True)])
+
+    def shifted(self, by_s: float) -> Self:
+        """Return them this much later."""
+        return type(self)(self.starts + by_s, self.ends + by_s)
 
     def only(self, chosen: NDArray[np.bool_] | NDArray[np.intp]) -> Self:
         """Return those that a mask or a list of indexes chooses."""
@@ -92,6 +105,12 @@ class Signal:
         """Return the highest power in each span."""
         bounds = np.searchsorted(self.edges_s, np.column_stack([spans.starts, spans.ends]).ravel())
         return np.maximum.reduceat(np.append(self.power_w, 0), bounds)[::2]
+
+    def clock_s(self, times: Floats) -> Floats:
+        """Return what this signal's clock shows at real times."""
+        steps = (np.searchsorted(self.times, times, "right") - 1).clip(0)
+        into_s: Floats = (times - self.times[steps]).clip(0, self.durations_s[steps])
+        return into_s + self.edges_s[steps]
 
     def real(self, spans: Spans) -> Spans:
         """Return spans of this signal's clock in real time."""

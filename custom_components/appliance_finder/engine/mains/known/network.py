@@ -1,4 +1,4 @@
-"""Runs the shipped residual network on numpy."""
+"""Shares out the mains with the shipped residual network."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ...residual import ResidualNetwork
 from ...units import BINS_PER_HOUR, Floats32
 from .inputs import KINDS, SHARES, SLOTS, WINDOW_BINS, above_floor, channels
 
@@ -70,23 +71,21 @@ def sigmoid(logits: Floats32) -> Floats32:
 
 
 class Network:
-    """The network's layers. Its shape is read from the names of the weights."""
+    """The network, fed with the mains."""
 
     def __init__(self, weights: Mapping[str, NDArray[Any]]) -> None:
-        self._weights = {
-            name: np.ascontiguousarray(array, np.float32) for name, array in weights.items()
-        }
+        self._layers = ResidualNetwork(weights)
 
     def window(self, mains_w: Floats32, levels_w: Floats32) -> Estimate:
         """Share out one window, knowing some slots' levels. A NaN bin has nothing to share."""
         excess_w = above_floor(_bridged(mains_w)[None])
         inputs = channels(excess_w, levels_w[None])
-        (features,) = self._level("body", inputs)
+        (features,) = self._layers.features(inputs)
         return Estimate(
             excess_w[0] * ~np.isnan(mains_w),
             inputs[0],
             features,
-            self._linear("head", features) + prior_logits(levels_w),
+            self._layers.logits(features) + prior_logits(levels_w),
         )
 
     def sweep(self, mains_w: Floats32, levels_w: Floats32) -> Estimate:
@@ -102,30 +101,6 @@ class Network:
             ]
         )
 
-    def _level(self, name: str, x: Floats32) -> Floats32:
-        x = self._blocks(f"{name}.before", x)
-        if (down := self._weights.get(f"{name}.down.weight")) is not None:
-            folded = self._linear(f"{name}.down", x.reshape(len(x), -1, len(down)))
-            slower = self._level(f"{name}.slower", np.maximum(folded, 0))
-            x = x + self._linear(f"{name}.up", slower).reshape(x.shape)
-        return self._blocks(f"{name}.after", x)
-
-    def _blocks(self, name: str, x: Floats32) -> Floats32:
-        index = 0
-        while f"{(block := f'{name}.{index}')}.dilation" in self._weights:
-            dilation = int(self._weights[f"{block}.dilation"].item())
-            y = self._linear(f"{block}.layers.0", with_neighbours(x, dilation))
-            y = self._linear(f"{block}.layers.1", with_neighbours(np.maximum(y, 0), dilation))
-            y += x if x.shape == y.shape else self._linear(f"{block}.shortcut", x)
-            x = np.maximum(y, 0)
-            index += 1
-        return x
-
-    def _linear(self, name: str, x: Floats32) -> Floats32:
-        y: Floats32 = x @ self._weights[f"{name}.weight"]
-        y += self._weights[f"{name}.bias"]
-        return y
-
 
 def _bridged(mains_w: Floats32) -> Floats32:
     seen = ~np.isnan(mains_w)
@@ -135,13 +110,3 @@ def _bridged(mains_w: Floats32) -> Floats32:
     last_seen = np.maximum.accumulate(np.where(seen, bins, -len(bins)))
     floor_w = np.quantile(mains_w[seen], 0.05, method="lower")
     return np.where(bins - last_seen <= HELD_BINS, mains_w[last_seen], floor_w)
-
-
-def with_neighbours(x: Floats32, distance: int) -> Floats32:
-    """Return each bin's channels between those of the bins `distance` before and after it."""
-    windows, bins, width = x.shape
-    wide = np.zeros((windows, bins, 3, width), np.float32)
-    wide[:, distance:, 0] = x[:, :-distance]
-    wide[:, :, 1] = x
-    wide[:, :-distance, 2] = x[:, distance:]
-    return wide.reshape(windows, bins, -1)

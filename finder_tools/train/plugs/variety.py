@@ -3,13 +3,13 @@
 import numpy as np
 from numpy.random import Generator
 
-from ..engine.units import DAY_S, HOUR_S, MINUTE_S
-from ..trace import Trace
+from ...engine.units import DAY_S, HOUR_S, MINUTE_S
+from ...trace import Trace
 
 # How far the power of other models strays from a recorded one's: least, usual and most log ratio.
 # An element is sized by the socket; electronics have shrunk since the recordings were made.
 ELEMENT_SCALE = (-0.3, 0.0, 0.35)
-ELECTRONICS_SCALE = (-0.45, 0.0, 0.3)
+ELECTRONICS_SCALE = (-0.7, 0.0, 0.5)
 LEAST_ELEMENT_W = 500.0
 # tracebase's plugs count pulses of this many watts.
 COARSE_STEP_W = 2.13

@@ -1,30 +1,35 @@
-"""Turns recordings and simulations into days for the forest, as many plugs would report them."""
+"""Turns recordings and simulations into days to train on, as many plugs would report them."""
 
 import zlib
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any, Self
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 
-from ..engine.plugs.features import DAY_STARTS_S, Activity
-from ..engine.plugs.judge import OTHER
-from ..engine.plugs.profile import USED_DAYS_KEPT, Day, day_of, telling_days
-from ..engine.plugs.sketch import Sketch
-from ..engine.units import DAY_S, HOUR_S, MINUTE_S
-from ..recordings import PlugRecording, plug_recordings
-from ..simulate import electronics, heavy, household, small
-from ..simulate.small_parts import Maker
-from ..trace import Trace
-from .plugs_variety import another_model, another_plug, metered, reported, with_extras
+from ...engine.plugs.features import DAY_STARTS_S, Activity, describe
+from ...engine.plugs.judge import OTHER
+from ...engine.plugs.profile import USED_DAYS_KEPT, Day, telling_days
+from ...engine.plugs.sketch import Sketch
+from ...engine.units import DAY_S, HOUR_S, MINUTE_S, Floats, Floats32
+from ...recordings import PlugRecording, plug_recordings
+from ...simulate import electronics, heavy, household, small
+from ...simulate.small_parts import Maker
+from ...trace import Trace
+from .variety import another_model, another_plug, metered, reported, with_extras
 
 SEED = 1
 DAYS_A_RECORDING = 14
-ALTERED_DAYS = 80
-SIMULATED_APPLIANCES = 300
+ALTERED_DAYS = 160
+SIMULATED_APPLIANCES = 800
 REPLUGGED_DAYS = 14
-POWER_STRIPS = 500
+POWER_STRIPS = 800
+# A kind's simulations together weigh as much as this many real appliances. So do the strips.
+MADE_UP_WEIGHT = 8.0
 # What people put on one strip. A worktop's is the likeliest to be taken for one of its parts.
 WORKTOP = ("kettle", "toaster", "microwave", "coffee_machine")
 STRIPS = (
@@ -46,6 +51,13 @@ NEVER_SWITCH = (
 )
 
 
+@dataclass(frozen=True, slots=True, eq=False, kw_only=True)
+class Sample(Day):
+    """A day that still has the network's input, in half precision to save memory."""
+
+    window: NDArray[Any]
+
+
 @dataclass(frozen=True, slots=True)
 class Subject:
     """One appliance, or several on a power strip."""
@@ -54,11 +66,39 @@ class Subject:
     # The real appliances in it: none for a simulation.
     appliances: tuple[str, ...]
     # Each recording's days, as they were recorded.
-    recorded: tuple[list[Day], ...]
+    recorded: tuple[list[Sample], ...]
     # Its days as another model, owner or plug might have made them.
-    altered: list[Day]
+    altered: list[Sample]
     # Its days as only another plug might have made them.
-    replugged: list[Day] = field(default_factory=list)
+    replugged: list[Sample] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Lessons:
+    """Every training day, with its kind and weight."""
+
+    days: list[Sample]
+    kinds: list[str]
+    weights: Floats
+
+    @classmethod
+    def of(cls, training: list[Subject]) -> Self:
+        """Give each real appliance the same weight, however long it was recorded."""
+        made_up = Counter((it.kind, bool(it.appliances)) for it in training if not it.recorded)
+        days, kinds, weights = [], [], []
+        for each in training:
+            own = [day for some in (*each.recorded, each.altered) for day in some]
+            group = each.kind, bool(each.appliances)
+            weight = 1.0 if each.recorded else MADE_UP_WEIGHT / made_up[group]
+            days += own
+            kinds += [each.kind] * len(own)
+            weights += [weight / len(own)] * len(own)
+        return cls(days, kinds, np.array(weights))
+
+
+def features(days: Sequence[Day]) -> Floats32:
+    """Return a row of features for each day."""
+    return np.array([day.features for day in days])
 
 
 def subjects(data: Path) -> list[Subject]:
@@ -97,7 +137,7 @@ def simulated(count: int) -> Iterator[Subject]:
     for kind, maker in sorted(MAKERS.items()):
         rng = _rng(kind)
         for index in range(count * (2 if kind in household.MAKERS else 1)):
-            make = small.steady_fridge if kind == "fridge" and index % 5 == 0 else maker
+            make = small.steady_fridge if kind == "fridge" and index % 4 == 0 else maker
             start = DAY_S * rng.integers(20000, 20365) + DAY_STARTS_S
             trace = make(rng, start, 3, 120 if rng.random() < 0.25 else 230)
             least = Activity.STANDING if make in NEVER_SWITCH else Activity.USED
@@ -127,9 +167,9 @@ def added(parts: list[Trace]) -> Trace:
     return Trace(times, np.nansum([part.at(times) for part in parts], axis=0))
 
 
-def first_days(trace: Trace, count: int = USED_DAYS_KEPT) -> list[Day]:
+def first_days(trace: Trace, count: int = USED_DAYS_KEPT) -> list[Sample]:
     """Return a recording's first days with use, or its first without if it has none."""
-    days: list[Day] = []
+    days: list[Sample] = []
     for start in day_starts(trace):
         if day := sketched_day(trace, start, start + DAY_S):
             days.append(day)
@@ -144,12 +184,13 @@ def day_starts(trace: Trace) -> list[float]:
     return [float(start) for start in starts]
 
 
-def sketched_day(trace: Trace, start: float, end: float) -> Day | None:
+def sketched_day(trace: Trace, start: float, end: float) -> Sample | None:
     """Describe a day until `end` with the code that the engine uses."""
     part, sketch = trace.between(start, end), Sketch()
     for time, power_w in zip(part.times.tolist(), part.values.tolist(), strict=True):
         sketch.update(time, power_w)
-    return day_of(sketch.signal(end), start)
+    seen = describe(sketch.signal(end), start)
+    return Sample.of(seen, start, window=seen.window.astype(np.float16)) if seen else None
 
 
 def _rng(name: str) -> Generator:
@@ -157,7 +198,7 @@ def _rng(name: str) -> Generator:
 
 
 def _real_subject(
-    name: str, kind: str, recorded: tuple[list[Day], ...], cuts: list[tuple[Trace, float]]
+    name: str, kind: str, recorded: tuple[list[Sample], ...], cuts: list[tuple[Trace, float]]
 ) -> Subject:
     rng = _rng(name)
     chosen = [cuts[index % len(cuts)] for index in rng.permutation(ALTERED_DAYS)]
@@ -171,11 +212,11 @@ def _real_subject(
     return Subject(kind, (name,), recorded, _telling(altered), _telling(replugged))
 
 
-def _telling(days: list[Day | None]) -> list[Day]:
+def _telling(days: list[Sample | None]) -> list[Sample]:
     return telling_days([day for day in days if day])
 
 
-def _reported_day(rng: Generator, trace: Trace, start: float) -> Day | None:
+def _reported_day(rng: Generator, trace: Trace, start: float) -> Sample | None:
     """Describe a day as a random plug reports it, sometimes only until soon after one use."""
     trace = reported(rng, trace, start)
     day = sketched_day(trace, start, start + DAY_S)

@@ -6,13 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
-from ..engine.plugs.features import DAY_STARTS_S
-from ..engine.plugs.judge import OTHER
-from ..engine.plugs.profile import USED_DAYS_KEPT, Day, telling_days
-from ..engine.units import DAY_S
-from ..recordings import PlugRecording, plug_recordings
-from ..trace import Trace
-from ..train.plugs_samples import by_appliance, first_days
+from ...engine.kinds import Models
+from ...engine.plugs.features import DAY_STARTS_S
+from ...engine.plugs.judge import OTHER
+from ...engine.plugs.profile import USED_DAYS_KEPT, Day, telling_days
+from ...engine.units import DAY_S
+from ...recordings import PlugRecording, plug_recordings
+from ...trace import Trace
+from ...train.plugs.samples import by_appliance, first_days
 
 HOUSEHOLD = frozenset(
     (
@@ -28,6 +29,9 @@ HOUSEHOLD = frozenset(
 )
 LEAST_OF_A_KIND = 3
 START = 20_000 * DAY_S + DAY_STARTS_S
+
+# Some appliances, and the models that were trained without them.
+type Fold = tuple[set[str], Models]
 
 
 @dataclass(frozen=True, slots=True, eq=False)

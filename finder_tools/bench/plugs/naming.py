@@ -1,33 +1,28 @@
-"""Scores the naming of appliances that the forest has never seen, through the engine."""
+"""Scores the naming of appliances that the models have never seen, through the engine."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import dataclass
 
 import numpy as np
 
-from ..engine.engine import Engine
-from ..engine.events import Suggested
-from ..engine.home import Home, Role, Sensor
-from ..engine.kinds import Models
-from ..engine.plugs.judge import SURE
-from ..engine.plugs.profile import QUIET_S
-from ..engine.reports import Candidate, Verdict
-from ..engine.rounds import REVIEW_S
-from ..engine.units import DAY_S, HOUR_S
-from ..models import load_models
-from ..replay import merge
-from ..table import print_table
-from ..trace import Trace
-from ..train.plugs import fit, folds, without
-from ..train.plugs_samples import first_days, subjects
-from ..train.plugs_variety import on_change
-from . import plugs_changes
-from .papers.edim import paper_features, paper_forest
-from .plugs_weeks import HOUSEHOLD, START, Week, scored, weeks
+from ...engine.engine import Engine
+from ...engine.events import Suggested
+from ...engine.home import Home, Role, Sensor
+from ...engine.kinds import Models
+from ...engine.plugs.judge import SURE
+from ...engine.plugs.profile import QUIET_S
+from ...engine.reports import Candidate, Verdict
+from ...engine.rounds import REVIEW_S
+from ...engine.units import DAY_S, HOUR_S
+from ...replay import merge
+from ...table import print_table
+from ...trace import Trace
+from ...train.plugs.samples import first_days
+from ...train.plugs.variety import on_change
+from ..papers.edim import paper_features, paper_forest
+from .weeks import HOUSEHOLD, START, Fold, Week, scored
 
-FOLDS = 10
 PLUG = "plug"
 HOME = Home((Sensor(PLUG, Role.PLUG),))
 FRIDGE_CYCLES = 3
@@ -44,12 +39,10 @@ class Watched:
     suggested_at: float | None
 
 
-def main(data: Path) -> None:
+def report(every: list[Week], fitted: list[Fold]) -> None:
     """Print the scores beside EDIM's forest."""
-    every, training, shipped = weeks(data), subjects(data), load_models()
-    held_out = folds({week.appliance: week.kind for week in every}, FOLDS)
-    fitted = [replace(shipped, plug_forest=fit(without(training, fold))) for fold in held_out]
-    models = {name: each for fold, each in zip(held_out, fitted, strict=True) for name in fold}
+    held_out = [fold for fold, _ in fitted]
+    models = {name: each for fold, each in fitted for name in fold}
     tested = scored(every)
 
     def run(cut: Callable[[Week], Trace], among: Iterable[Week] = tested) -> Verdicts:
@@ -81,7 +74,6 @@ def main(data: Path) -> None:
     )
     _print_kinds(ours)
     _print_suggestions(watched)
-    plugs_changes.report(data, training, list(zip(held_out, fitted, strict=True)))
 
 
 TARGETS = {

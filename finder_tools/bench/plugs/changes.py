@@ -5,28 +5,27 @@ from pathlib import Path
 
 import numpy as np
 
-from ..engine.commands import NamePlug
-from ..engine.engine import Engine
-from ..engine.home import Home, Role, Sensor
-from ..engine.kinds import Models
-from ..engine.plugs.features import Activity
-from ..engine.plugs.known import Known, identify
-from ..engine.plugs.profile import Change
-from ..engine.suggestions import Suggestion
-from ..engine.units import DAY_S, HOUR_S
-from ..replay import merge
-from ..table import print_table
-from ..trace import Trace
-from ..train.plugs import fit_likeness, folds, without
-from ..train.plugs_samples import SEED, Subject
-from .plugs_weeks import START, Week, end_to_end, longest_recordings
+from ...engine.commands import NamePlug
+from ...engine.engine import Engine
+from ...engine.home import Home, Role, Sensor
+from ...engine.kinds import Models
+from ...engine.plugs.features import Activity
+from ...engine.plugs.known import Known, identify
+from ...engine.plugs.profile import Change
+from ...engine.suggestions import Suggestion
+from ...engine.units import DAY_S, HOUR_S
+from ...replay import merge
+from ...table import print_table
+from ...trace import Trace
+from ...train.plugs.folds import folds, without
+from ...train.plugs.likeness import fit_likeness
+from ...train.plugs.samples import SEED, Subject
+from .weeks import START, Fold, Week, end_to_end, longest_recordings
 
 AMONG = 12
 HOMES_A_FOLD = 60
 LEARNT_DAYS = 3
 WATCHED_DAYS = 14
-
-type Fold = tuple[set[str], Models]
 
 
 def report(data: Path, training: list[Subject], held_out: list[Fold]) -> None:
