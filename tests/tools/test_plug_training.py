@@ -48,7 +48,7 @@ def test_calibrated_chances_match_how_often_the_votes_were_right(right):
     scores = np.log([0.75, 0.25])
     cases = [Case(scores, 1, True, int(index >= right)) for index in range(100)]
     sharpness = forest.sharpness_terms(scores, 1, True) @ calibrate(cases)["sharpness"]
-    assert forest.probabilities(scores * sharpness)[0] == pytest.approx(right / 100, abs=0.02)
+    assert forest.sharpened(scores, sharpness)[0] == pytest.approx(right / 100, abs=0.02)
 
 
 def test_folds_hold_each_appliance_once_and_spread_each_kind():

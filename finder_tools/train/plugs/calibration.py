@@ -43,9 +43,9 @@ def calibrate(held_out: list[Case]) -> Model:
     truths = np.arange(len(held_out)), [case.truth for case in held_out]
 
     def surprise(sharpness: Floats) -> float:
-        chances = forest.probabilities(scores * (terms @ sharpness)[:, None])
+        chances = forest.sharpened(scores, terms @ sharpness)
         # A few recordings are not what their label says, and must not blunt all the rest.
-        misses = -np.log(chances[truths] + 0.01)
+        misses = -np.log(chances[truths] + 0.005)
         return float(misses.mean() + SHARPNESS_PENALTY * sharpness[: scores.shape[1]].var())
 
     count = terms.shape[1]

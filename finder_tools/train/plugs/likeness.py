@@ -10,6 +10,8 @@ from .samples import SEED, Subject, features
 from .trees import Model
 
 PAIRS = 20_000
+# On the squares of the weights.
+PENALTY = 0.0005
 
 
 def fit_likeness(training: list[Subject]) -> Model:
@@ -35,7 +37,7 @@ def fit_likeness(training: list[Subject]) -> Model:
 
     def loss(weights: Floats) -> tuple[float, Floats]:
         odds = apart @ weights
-        penalty = 0.002 * np.append(0, weights[1:])
+        penalty = PENALTY * np.append(0, weights[1:])
         value = np.logaddexp(0, np.where(alike, -odds, odds)).mean() + penalty @ weights / 2
         return float(value), (expit(odds) - alike) @ apart / len(pairs) + penalty
 

@@ -30,6 +30,9 @@ REPLUGGED_DAYS = 14
 POWER_STRIPS = 800
 # A kind's simulations together weigh as much as this many real appliances. So do the strips.
 MADE_UP_WEIGHT = 8.0
+# These seldom get a meter of their own, so a load that could be one is likelier something else.
+SELDOM_METERED = frozenset(("hair_dryer", "iron", "projector", "shower", "stove", "vacuum"))
+SELDOM_WEIGHT = 4.0
 # What people put on one strip. A worktop's is the likeliest to be taken for one of its parts.
 WORKTOP = ("kettle", "toaster", "microwave", "coffee_machine")
 STRIPS = (
@@ -89,7 +92,8 @@ class Lessons:
         for each in training:
             own = [day for some in (*each.recorded, each.altered) for day in some]
             group = each.kind, bool(each.appliances)
-            weight = 1.0 if each.recorded else MADE_UP_WEIGHT / made_up[group]
+            shared = SELDOM_WEIGHT if each.kind in SELDOM_METERED else MADE_UP_WEIGHT
+            weight = 1.0 if each.recorded else shared / made_up[group]
             days += own
             kinds += [each.kind] * len(own)
             weights += [weight / len(own)] * len(own)

@@ -96,12 +96,16 @@ def test_an_unclear_load_waits_for_a_few_days_of_use(house):
 
 
 def test_the_area_changes_the_ranking(house):
-    home = house(Sensor("a", Role.PLUG, area="Küche"), Sensor("b", Role.PLUG, area="Bathroom"))
-    burst = daily(home, 3, (7.5, 1700), (7.52, 0), (7.525, 1700), (7.55, 0))
-    home.live(3, a=burst, b=burst)
-    kitchen, bathroom = ([it.kind for it in home.verdict(plug).candidates] for plug in "ab")
-    assert kitchen != bathroom
-    assert home.chance("b", "hair_dryer") > home.chance("a", "hair_dryer")
+    def ranking(area, power_w):
+        home = house(Sensor("plug", Role.PLUG, area=area))
+        home.live(1, plug=daily(home, 1, (7.5, power_w), (7.52, 0), (7.525, power_w), (7.55, 0)))
+        return [it.kind for it in home.verdict("plug").candidates]
+
+    def rank(kinds):
+        return [*kinds, "hair_dryer"].index("hair_dryer")
+
+    gains = [rank(ranking("Küche", w)) - rank(ranking("Bathroom", w)) for w in (1100, 1400, 2100)]
+    assert min(gains) >= 0 and max(gains) > 0
 
 
 def test_a_name_settles_an_unclear_load_but_does_not_overrule_a_clear_one(house):

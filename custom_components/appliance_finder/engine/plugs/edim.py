@@ -86,7 +86,7 @@ def on_off_times(day: Signal, on_w: float = ON_W) -> Spans:
 def used_in_sequence(uses: Spans, earlier: Spans) -> NDArray[np.bool_]:
     """(16) Say of each use whether it starts soon after a use of another device ends."""
     last_ends = np.append(-np.inf, earlier.ends)[earlier.ends.searchsorted(uses.starts, "right")]
-    return uses.starts - last_ends <= SEQUENCE_GAP_S
+    return np.asarray(uses.starts - last_ends <= SEQUENCE_GAP_S)
 
 
 def used_in_parallel(uses: Spans, others: Spans) -> NDArray[np.bool_]:
@@ -94,7 +94,7 @@ def used_in_parallel(uses: Spans, others: Spans) -> NDArray[np.bool_]:
     others = others.only(others.durations_s >= PARALLEL_S)
     first = others.ends.searchsorted(uses.starts + PARALLEL_S)
     shared_from = np.maximum(uses.starts, np.append(others.starts, np.inf)[first])
-    return uses.ends - shared_from >= PARALLEL_S
+    return np.asarray(uses.ends - shared_from >= PARALLEL_S)
 
 
 def usage_locations(uses: Mapping[str, Spans]) -> tuple[str, ...]:

@@ -18,6 +18,8 @@ type Arrays = Mapping[str, NDArray[Any]]
 WHOLE_VOTE = 255
 # A kind that no tree votes for is unlikely, not impossible.
 LEAST_VOTE = 0.004
+# However clear the votes, the leader is wrong this often, so other evidence can overrule it.
+LEAST_DOUBT = 0.02
 
 
 def votes(forest: Arrays, days: Floats32) -> Floats:
@@ -50,6 +52,14 @@ def sharpness_terms(scores: Floats, days: int, switches: bool) -> Floats:
     else:
         terms[-2] = 1
     return terms
+
+
+def sharpened(scores: Floats, sharpness: Floats) -> Floats:
+    """Return each kind's chance, for pooled scores or for rows of them."""
+    leads = np.arange(scores.shape[-1]) == scores.argmax(axis=-1, keepdims=True)
+    runners_up = probabilities(np.where(leads, -np.inf, scores))
+    sharp = probabilities(scores * sharpness[..., None])
+    return (1 - LEAST_DOUBT) * sharp + LEAST_DOUBT * runners_up
 
 
 def probabilities(log_odds: Floats) -> Floats:

@@ -13,6 +13,8 @@ from .forest import Arrays
 from .profile import Day
 
 EXAMPLES_KEPT = 8
+# A feature that is out by this many times its scatter from day to day is far out.
+FAR_SCATTERS = 8
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -57,9 +59,12 @@ class Known:
 
 
 def differences(scales: Floats32, one: Floats32, other: Floats32) -> Floats32:
-    """Return how far each feature differs, on a scale where no single one can decide."""
-    gaps: Floats32 = np.abs(one - other)
-    return gaps / (gaps + scales)
+    """Return whether each feature differs beyond its usual scatter, and then by how much.
+
+    Both grow slowly, so that no single feature can decide.
+    """
+    gaps = np.abs(one - other) / scales
+    return np.concatenate([gaps / (1 + gaps), np.log1p(gaps / FAR_SCATTERS)], axis=-1)
 
 
 def distance(model: Arrays, one: Floats32, other: Floats32) -> Floats:

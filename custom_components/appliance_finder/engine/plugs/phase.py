@@ -27,7 +27,7 @@ ELEMENTS = frozenset(
         *("heater", "water_heater", "shower"),
     )
 )
-POOR_FACTOR, POOR_ELEMENT_ODDS = 0.93, 0.05
+POOR_FACTOR, POOR_ELEMENT_ODDS = 0.93, 0.005
 
 
 @dataclass(slots=True)

@@ -109,8 +109,8 @@ class Signal:
     def clock_s(self, times: Floats) -> Floats:
         """Return what this signal's clock shows at real times."""
         steps = (np.searchsorted(self.times, times, "right") - 1).clip(0)
-        into_s: Floats = (times - self.times[steps]).clip(0, self.durations_s[steps])
-        return into_s + self.edges_s[steps]
+        into_s = (times - self.times[steps]).clip(0, self.durations_s[steps])
+        return np.asarray(self.edges_s[steps] + into_s)
 
     def real(self, spans: Spans) -> Spans:
         """Return spans of this signal's clock in real time."""
