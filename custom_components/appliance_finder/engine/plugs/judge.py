@@ -71,8 +71,8 @@ def power_log_odds(model: forest.Arrays, days: list[Day]) -> Floats:
     scores = pooled_scores(model, days)
     terms = forest.sharpness_terms(scores, len(days), switches(days))
     factors = [day.power_factor for day in days if day.power_factor is not None]
-    chances = forest.sharpened(scores, terms @ model["sharpness"])
-    return np.log(chances) + phase.log_odds(factors, model["kinds"].tolist())
+    log_odds: Floats = np.log(forest.sharpened(scores, terms @ model["sharpness"]))
+    return log_odds + phase.log_odds(factors, model["kinds"].tolist())
 
 
 def pooled_scores(model: forest.Arrays, days: Sequence[Day]) -> Floats:
