@@ -1,5 +1,6 @@
 """Trains the network that gives a second opinion on plugs. It needs only numpy and PyTorch."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -23,11 +24,14 @@ RECIPE = Recipe(
 
 
 def fit(
-    windows: NDArray[Any], kinds: list[str], weights: NDArray[np.float64]
+    windows: NDArray[Any],
+    kinds: list[str],
+    weights: NDArray[np.float64],
+    epochs: int = RECIPE.epochs,
 ) -> dict[str, NDArray[Any]]:
     """Return the arrays that the engine reads, with PyTorch's own output for the last window."""
     names, labels = np.unique(kinds, return_inverse=True)
-    network = train(RECIPE, windows, labels, SEED, weights).cpu()
+    network = train(replace(RECIPE, epochs=epochs), windows, labels, SEED, weights).cpu()
     check = windows[-1:].astype(np.float32)
     with torch.no_grad():
         logits = network(torch.from_numpy(check)).numpy()

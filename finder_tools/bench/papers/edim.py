@@ -1,7 +1,7 @@
 """Reproduces EDIM's Tables 2 to 4 on tracebase's whole days, with the engine's own features."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import astuple, fields
 from pathlib import Path
 from typing import Any
@@ -21,20 +21,24 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 from ...engine.plugs import edim
-from ...engine.plugs.features import feature_names
+from ...engine.plugs.judge import pooled_scores
 from ...engine.plugs.signal import Signal
 from ...engine.units import DAY_S, HOUR_S, Floats
+from ...network import plugs as network
 from ...recordings import plug_recordings
 from ...table import print_table
 from ...trace import Trace
-from ...train.plugs.samples import sketched_day
-from ...train.plugs.trees import TREES, new_forest
+from ...train.plugs.samples import Sample, features, sketched_day
+from ...train.plugs.trees import TREES, export, new_forest
 
 type Labels = NDArray[np.str_]
+type Split = list[tuple[NDArray[np.intp], NDArray[np.intp]]]
 
 FOLDS = 5
 PERIODS = 4
 WHOLE_DAY_S = 23 * HOUR_S
+# There are far fewer days here than the shipped network learns from.
+NETWORK_EPOCHS = 60
 
 
 def paper_forest() -> RandomForestClassifier:
@@ -108,7 +112,8 @@ def paper_features(day: Trace, start: float) -> Floats:
 
 def main(data: Path) -> None:
     """Print the three tables."""
-    papers, ours, labels, appliances = map(np.array, zip(*_days(data), strict=True))
+    rows, ours, *names = zip(*_days(data), strict=True)
+    papers, labels, appliances = map(np.array, (rows, *names))
     splits = [
         list(KFold(FOLDS, shuffle=True, random_state=0).split(labels)),
         list(GroupKFold(FOLDS, shuffle=True, random_state=0).split(labels, groups=appliances)),
@@ -139,7 +144,11 @@ def main(data: Path) -> None:
                 [name, f"{CLASSIFIERS[name][1]}%", *accuracies(*each)]
                 for name, each in guesses.items()
             ),
-            ["Our features and forest", "", *accuracies(*guess(new_forest(TREES), ours))],
+            [
+                "Our forest and network",
+                "",
+                *accuracies(*(_ours(ours, labels, it) for it in splits)),
+            ],
         ],
     )
     print_table(
@@ -159,9 +168,9 @@ def main(data: Path) -> None:
         ],
     )
     shares = paper_forest().fit(papers, labels).feature_importances_
-    names = [item.name for item in fields(edim.DeviceFeatures)]
+    columns = [item.name for item in fields(edim.DeviceFeatures)]
     importance = dict(
-        zip(names, shares, strict=False), energy_consumption_ws=shares[-PERIODS:].sum()
+        zip(columns, shares, strict=False), energy_consumption_ws=shares[-PERIODS:].sum()
     )
     print_table(
         "EDIM Table 4: importance",
@@ -173,7 +182,24 @@ def main(data: Path) -> None:
     )
 
 
-def _days(data: Path) -> Iterable[tuple[Floats, Floats, str, str]]:
+def _ours(days: Sequence[Sample | None], labels: Labels, split: Split) -> Labels:
+    """Train our two models on each fold's recorded days alone, and name each other day."""
+    # A day on which the plug drew nothing is not named, and so counts as wrong.
+    named = np.full_like(labels, "")
+    for training, testing in split:
+        learnt = [day for index in training if (day := days[index])]
+        kinds = [str(labels[index]) for index in training if days[index]]
+        trees = export(new_forest(TREES).fit(features(learnt), kinds))
+        windows = np.array([day.window for day in learnt])
+        layers = network.fit(windows, kinds, np.ones(len(kinds)), NETWORK_EPOCHS)
+        for index in testing:
+            if day := days[index]:
+                scores = pooled_scores(trees, [day.heard_by(layers)])
+                named[index] = trees["kinds"][scores.argmax()]
+    return named
+
+
+def _days(data: Path) -> Iterable[tuple[Floats, Sample | None, str, str]]:
     for recording in plug_recordings(data):
         if recording.source != "tracebase/complete":
             continue
@@ -181,8 +207,7 @@ def _days(data: Path) -> Iterable[tuple[Floats, Floats, str, str]]:
         for start in np.unique(trace.times // DAY_S) * DAY_S:
             cut = trace.between(start, start + DAY_S)
             if Signal.of(cut.times, cut.values, start + DAY_S).seen_s >= WHOLE_DAY_S:
-                day = sketched_day(cut, start, start + DAY_S)
-                ours = day.features.astype(np.float64) if day else np.zeros(len(feature_names()))
+                ours = sketched_day(cut, start, start + DAY_S)
                 yield paper_features(cut, start), ours, recording.source_label, recording.appliance
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...models import load_models
-from ...train.plugs import fit
+from ...train.plugs.fitting import fit
 from ...train.plugs.folds import folds, without
 from ...train.plugs.samples import subjects
 from . import changes, naming

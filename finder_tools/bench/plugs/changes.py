@@ -1,9 +1,11 @@
 """Scores how the engine tells known appliances apart, and notices swaps and moves."""
 
 from collections import Counter
+from collections.abc import Hashable
 from pathlib import Path
 
 import numpy as np
+from river.forest import AMFClassifier
 
 from ...engine.commands import NamePlug
 from ...engine.engine import Engine
@@ -11,7 +13,7 @@ from ...engine.home import Home, Role, Sensor
 from ...engine.kinds import Models
 from ...engine.plugs.features import Activity
 from ...engine.plugs.known import Known, identify
-from ...engine.plugs.profile import Change
+from ...engine.plugs.profile import Change, Day
 from ...engine.suggestions import Suggestion
 from ...engine.units import DAY_S, HOUR_S
 from ...replay import merge
@@ -45,11 +47,13 @@ def report(data: Path, training: list[Subject], held_out: list[Fold]) -> None:
             question = _first_question(old, end_to_end(old.days), models)
             alarms += question is not None
             days += len(old.days) - LEARNT_DAYS
+    baseline, ours = _among(every, training)
     print_table(
         "Telling appliances apart",
-        ["Score", "Ours", "Target"],
+        ["Score", "Result", "Target"],
         [
-            [f"Recognised among {AMONG} after one day", f"{_among(every, training):.1%}", "95%"],
+            [f"Recognised among {AMONG} after one day", ours, "95%"],
+            ["The same, by river's AMFClassifier", baseline, ""],
             *(
                 [f"Moved after one day: {name}", f"{n} of {moves.total()}", ""]
                 for name, n in moves.most_common()
@@ -63,21 +67,29 @@ def report(data: Path, training: list[Subject], held_out: list[Fold]) -> None:
     )
 
 
-def _among(every: list[Week], training: list[Subject]) -> float:
-    """Teach river's classifier one day of each of twelve appliances, and show it a later one."""
+def _among(every: list[Week], training: list[Subject]) -> list[str]:
+    """Teach both classifiers a day each of twelve appliances, and show another."""
     rng, hits = np.random.default_rng(SEED), []
     for fold in folds({week.appliance: week.kind for week in every}, 5):
         model = fit_likeness(without(training, fold))
         unseen = [week for week in every if week.appliance in fold]
         for _ in range(HOMES_A_FOLD):
-            known, later = {}, {}
+            known, later, trees = {}, {}, AMFClassifier(seed=SEED)
             for week in (unseen[index] for index in rng.choice(len(unseen), AMONG, replace=False)):
                 first, second = sorted(rng.choice(len(week.days), 2, replace=False))
                 known[week.appliance] = Known(week.kind)
                 known[week.appliance].learn(week.described[first])
+                trees.learn_one(_named(week.described[first]), week.appliance)
                 later[week.appliance] = week.described[second]
-            hits += [identify(model, known, [day]) == name for name, day in later.items()]
-    return float(np.mean(hits))
+            hits += [
+                (trees.predict_one(_named(day)) == name, identify(model, known, [day]) == name)
+                for name, day in later.items()
+            ]
+    return [f"{share:.1%}" for share in np.mean(hits, axis=0)]
+
+
+def _named(day: Day) -> dict[Hashable, float]:
+    return dict(enumerate(day.features.tolist()))
 
 
 def _moves(home: list[Week], models: Models) -> Counter[str]:

@@ -5,42 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from .calibration import Case, calibrate, cases
-from .folds import folds, without
-from .likeness import fit_likeness
-from .samples import Lessons, Subject, subjects
-from .trees import TREES, Model, export, grow
-
-INNER_FOLDS = 3
-INNER_TREES = 25
+from .samples import subjects
 
 
 def main(data: Path, out: Path) -> None:
     """Train on everything that may ship, and write the models into a folder."""
+    # Imported late, so that the rest of this package works without PyTorch.
+    from .fitting import fit
+
     models: tuple[dict[str, Any], ...] = fit(subjects(data))
     for name, model in zip(("plug_forest.npz", "plug_network.npz"), models, strict=True):
         np.savez_compressed(out / name, **model)
-
-
-def fit(training: list[Subject]) -> tuple[Model, Model]:
-    """Return the forest, with all that is fitted on inner folds, and the network."""
-    trees, network = _learn(training, TREES)
-    return trees | calibrate(_inner_cases(training)) | fit_likeness(training), network
-
-
-def _learn(training: list[Subject], trees: int) -> tuple[Model, Model]:
-    # Imported late, so that the rest of this package works without PyTorch.
-    from ...network import plugs
-
-    lessons = Lessons.of(training)
-    windows = np.array([day.window for day in lessons.days])
-    return export(grow(lessons, trees)), plugs.fit(windows, lessons.kinds, lessons.weights)
-
-
-def _inner_cases(training: list[Subject]) -> list[Case]:
-    real = {each.appliances[0]: each for each in training if each.recorded}
-    found: list[Case] = []
-    for held_out in folds({name: each.kind for name, each in real.items()}, INNER_FOLDS):
-        models = _learn(without(training, held_out), INNER_TREES)
-        found += [case for name in sorted(held_out) for case in cases(real[name], *models)]
-    return found

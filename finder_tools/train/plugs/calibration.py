@@ -1,12 +1,12 @@
 """Finds how sharp the pooled votes may be made, on appliances that the models have not seen."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import minimize
 
-from ...engine.plugs import forest, shape
+from ...engine.plugs import forest
 from ...engine.plugs.judge import pooled_scores
 from ...engine.plugs.profile import USED_DAYS_KEPT, switches
 from ...engine.units import Floats
@@ -31,7 +31,7 @@ def cases(unseen: Subject, trees: Model, network: Model) -> Iterator[Case]:
     """Yield a case for its first week, three days and day, and for a day on another plug."""
     week = max(unseen.recorded, key=len)[:USED_DAYS_KEPT]
     for days in (week, week[:3], week[:1], unseen.altered[:1] or week):
-        heard = [replace(day, opinion=shape.opinion(network, day.window)) for day in days]
+        heard = [day.heard_by(network) for day in days]
         truth = trees["kinds"].tolist().index(unseen.kind)
         yield Case(pooled_scores(trees, heard), len(days), switches(days), truth)
 

@@ -3,7 +3,7 @@
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,7 +11,9 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
+from ...engine.plugs import shape
 from ...engine.plugs.features import DAY_STARTS_S, Activity, describe
+from ...engine.plugs.forest import Arrays
 from ...engine.plugs.judge import OTHER
 from ...engine.plugs.profile import USED_DAYS_KEPT, Day, telling_days
 from ...engine.plugs.sketch import Sketch
@@ -59,6 +61,10 @@ class Sample(Day):
     """A day that still has the network's input, in half precision to save memory."""
 
     window: NDArray[Any]
+
+    def heard_by(self, network: Arrays) -> Self:
+        """Return it with a network's opinion, as the engine would keep it."""
+        return replace(self, opinion=shape.opinion(network, self.window))
 
 
 @dataclass(frozen=True, slots=True)
