@@ -72,3 +72,30 @@ def test_a_kettle_is_never_overdue(plug):
         kettle.idle(60)
     kettle.idle(24 * 60)
     assert kettle.times("overdue") == []
+
+
+def test_a_fridge_that_works_hard_for_days_is_reported_once_unless_it_gets_worse(plug):
+    fridge = plug("fridge")
+    cycle(fridge, 40)
+    cycle(fridge, 3, on_min=9 * 60, off_min=120)
+    assert len(fridge.times("running_long")) == 1
+    fridge.draw(30 * 60, 90)
+    assert len(fridge.times("running_long")) == 2
+
+
+def test_a_fridge_that_has_recovered_is_reported_as_promptly_as_before(plug):
+    fridge = plug("fridge")
+    for count in (1, 2):
+        cycle(fridge, 20)
+        begins = fridge.now
+        cycle(fridge, 1, on_min=9 * 60)
+        assert len(fridge.times("running_long")) == count
+        assert fridge.times("running_long")[-1] - begins <= 3.1 * 3600
+
+
+def test_a_fridge_that_never_rests_is_not_judged_by_the_pieces_that_outages_cut(plug):
+    fridge = plug("fridge")
+    for hours in (2, 5, 3, 4, 40):
+        fridge.draw(hours * 60, 80)
+        fridge.draw(60, None)
+    assert fridge.times("running_long") == []

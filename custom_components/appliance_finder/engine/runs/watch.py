@@ -11,9 +11,14 @@ from ..units import HOUR_S
 from .rules import RULES
 
 _MIN_RUNS = 3
-_MIN_RESTS = 10
+# A fridge is judged only once it has been seen to cycle: some run for days on end.
+_MIN_CYCLES = 11
 # A fault is this many times anything usual.
 _FAR_BEYOND = 2.5
+# A big shop, fast freezing or a hot day keeps a compressor working hard for several cycles. Until
+# this many have passed, a long run is news only if it is this much worse than the longest of them.
+_RECOVERY_RUNS = 10
+_WORSE = 1.5
 # A full fridge stays cold for longer than this.
 _MIN_OVERDUE_S = 3 * HOUR_S
 
@@ -49,13 +54,18 @@ class Watch:
 
 
 def _is_long(current: Run, style: RunStyle, past: Sequence[Run]) -> bool:
-    if current.duration_s < RULES[style].long_s or len(past) < _MIN_RUNS:
+    needed = _MIN_CYCLES if style is RunStyle.CYCLING else _MIN_RUNS
+    if current.duration_s < RULES[style].long_s or len(past) < needed:
         return False
-    return current.duration_s > _FAR_BEYOND * _longest_usual_s([run.duration_s for run in past])
+    lengths_s = [run.duration_s for run in past]
+    limit_s = _FAR_BEYOND * _longest_usual_s(lengths_s)
+    if style is RunStyle.CYCLING:
+        limit_s = max(limit_s, _WORSE * max(lengths_s[-_RECOVERY_RUNS:]))
+    return current.duration_s > limit_s
 
 
 def _is_overdue(silent_s: float, past: Sequence[Run]) -> bool:
-    if silent_s < _MIN_OVERDUE_S or len(past) <= _MIN_RESTS:
+    if silent_s < _MIN_OVERDUE_S or len(past) < _MIN_CYCLES:
         return False
     rests_s = [after.start - before.end for before, after in pairwise(past)]
     return silent_s > _FAR_BEYOND * _longest_usual_s(rests_s)
