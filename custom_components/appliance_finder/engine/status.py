@@ -34,7 +34,7 @@ def appliance_status(loads: Loads, key: str) -> ApplianceStatus:
         plug=next((found[0] for load in appliance.loads if (found := loads.plug(load))), None),
         plugs=tuple(dict.fromkeys(plug for _, plug in stays)),
         last_run=max(filter(None, [appliance.last_run, *runs[-1:]]), key=_end, default=None),
-        remaining_s=remaining_s(current, runs) if current else None,
+        remaining_s=remaining_s(loads.style(appliance.kind), current, runs) if current else None,
     )
 
 

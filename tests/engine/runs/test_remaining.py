@@ -43,3 +43,23 @@ def test_it_is_unknown_once_a_run_has_far_outlasted_every_other(plug):
     dryer.idle(120)
     dryer.draw(90, 2400)
     assert dryer.remaining_s is None
+
+
+def test_a_dryer_is_not_expected_to_end_with_the_one_run_whose_drum_reversed_alike(plug):
+    dryer = plug("dryer")
+    for minutes, turn_s in [(45, 240), (50, 260), (24, 180), (48, 220), (46, 280)]:
+        dryer.pulse(minutes, turn_s, 2400, 20, 150)
+        dryer.draw(8, 190)
+        dryer.idle(120)
+    dryer.pulse(20, 180, 2400, 20, 150)
+    assert dryer.remaining_s == approx(33 * 60, abs=6 * 60)
+
+
+def test_a_dryer_that_is_cooling_down_has_only_that_left(plug):
+    dryer = plug("dryer")
+    for minutes in (45, 50, 55):
+        dryer.dry(minutes=minutes)
+        dryer.idle(120)
+    dryer.draw(30, 2400)
+    dryer.draw(4, 190)
+    assert dryer.remaining_s == approx(4 * 60, abs=120)

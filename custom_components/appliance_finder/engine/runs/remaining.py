@@ -1,6 +1,7 @@
 """Estimates the time that a run has left, from the past runs that are most like it so far."""
 
 from collections.abc import Sequence
+from statistics import median
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from ..kinds import RunStyle
 from ..reports import Run
 from ..units import MINUTE_S, Floats
 from .curves import powers_w
+from .endings import Stage, stage
 from .rules import PROGRAMMES
 
 # Runs are compared minute by minute, or in this many steps if they are longer.
@@ -27,12 +29,22 @@ def is_regular(style: RunStyle) -> bool:
     return style in PROGRAMMES
 
 
-def remaining_s(current: Run, past: Sequence[Run]) -> float | None:
+def remaining_s(style: RunStyle, current: Run, past: Sequence[Run]) -> float | None:
     """Return the time left, or None while there is nothing to go on."""
     past = [run for run in past if run.curve_w]
     longest_s = max((run.duration_s for run in past), default=0)
     if current.duration_s >= _OUTLASTED * longest_s:
         return None
+    # A dryer heats until its load is dry, and until then its power says little of when that is.
+    if style is RunStyle.DRYER and stage(style, powers_w(current, MINUTE_S)) is not Stage.ENDING:
+        longer_s = [run.duration_s for run in past if run.duration_s > current.duration_s]
+        if longer_s:
+            return median(longer_s) - current.duration_s
+    return _left_by_likeness_s(current, past, longest_s)
+
+
+def _left_by_likeness_s(current: Run, past: Sequence[Run], longest_s: float) -> float:
+    """Return the median of what the past runs had left at this point, weighted by their match."""
     step_s = max(MINUTE_S, longest_s / _MAX_STEPS)
     shapes = [np.sqrt(powers_w(run, step_s)) for run in past]
     reached, unlikeness = _align(np.sqrt(powers_w(current, step_s)), shapes)
