@@ -9,11 +9,12 @@ import numpy as np
 
 from ...engine.kinds import Models
 from ...engine.mains.clustering import PAPER
+from ...engine.reports import UNKNOWN
 from ...engine.units import DAY_S, MINUTE_S, WS_PER_KWH
 from ...replay import Replayed, merge, replay
 from ...table import print_table
-from ..loads_rules import MAINS, METERED, finds, uses_in
 from .mixed import START, MixedHome, mixed_homes, recorded
+from .rules import MAINS, METERED, finds, uses_in
 from .truth import ON_OFF, PULSED, REAL_SHARE, Card, Starts, Truth, cards, live_starts
 
 DAYS = 21
@@ -68,7 +69,16 @@ def print_loads(data: Path, models: Models) -> None:
     }
     print_table(
         f"Suggestions from the mains in {DAYS} days (target: 90% real)",
-        ("Homes mixed from", "Homes", "Cards", "Real", "Second cards", "Kind right"),
+        (
+            "Homes mixed from",
+            "Homes",
+            "Cards",
+            "Real",
+            "Second cards",
+            "Kind right",
+            "Not sure",
+            "Wrong",
+        ),
         (_cards_row(name, street) for name, street in outcomes.items()),
     )
     print_table(
@@ -140,13 +150,16 @@ def _cards_row(name: str, street: Sequence[Outcome]) -> tuple[object, ...]:
     real = [card for card in found if card.real]
     owners = sum(len({card.owner for card in home.cards if card.real}) for home in street)
     right = sum(card.kind == card.owner for card in real)
+    unsure = sum(card.kind == UNKNOWN for card in real)
     return (
         name,
         len(street),
         len(found),
         f"{len(real) / len(found):.0%}",
         len(real) - owners,
-        f"{right} of {len(real)}",
+        right,
+        unsure,
+        len(real) - right - unsure,
     )
 
 

@@ -9,7 +9,7 @@ from ...engine.mains.clustering import PAPER, QUICK, Plan
 from ...engine.units import DAY_S
 from ...recordings import house
 from ...table import print_table
-from ..loads_rules import Found, finds, uses_in
+from ..mains.rules import Found, finds, uses_in
 
 # The paper's rule cannot find anything in a shorter recording.
 HOMES = ("gjw", "ideal65", "refit2", "ukdale1", "ukdale3")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from finder_tools.bench.loads_rules import finds
+from finder_tools.bench.mains.rules import finds
 from finder_tools.bench.papers.energymeter import accuracy, read_windows
 from finder_tools.engine.mains.clustering import PAPER, QUICK, Plan
 from finder_tools.engine.mains.steps import Switching

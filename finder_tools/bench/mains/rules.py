@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from datetime import UTC
 from itertools import groupby
 
-from ..engine.home import Home, Role, Sensor
-from ..engine.mains.always_on import AlwaysOn
-from ..engine.mains.clustering import Clustering, Plan, Rule
-from ..engine.mains.discovery import is_worth_clustering
-from ..engine.mains.signature import REACH, Signature
-from ..engine.mains.switchboard import Switchboard
-from ..engine.mains.uses import Use
-from ..engine.units import BIN_S, DAY_S, floor_to
-from ..replay import merge
-from ..trace import Trace
+from ...engine.home import Home, Role, Sensor
+from ...engine.mains.always_on import AlwaysOn
+from ...engine.mains.clustering import Clustering, Plan, Rule
+from ...engine.mains.discovery import is_worth_clustering
+from ...engine.mains.signature import REACH, Signature
+from ...engine.mains.switchboard import Switchboard
+from ...engine.mains.uses import Use
+from ...engine.units import BIN_S, DAY_S, floor_to
+from ...replay import merge
+from ...trace import Trace
 
 MAINS = "mains"
 METERED = Home((Sensor(MAINS, Role.MAINS),))
