@@ -13,7 +13,7 @@ from finder_tools.engine.mains.known.series import Series
 from finder_tools.engine.mains.known.track import Track
 from finder_tools.engine.units import BIN_S
 
-from ..homes import START, at, home_of, kwh, load, metered, play, uses
+from ..homes import START, at, home_of, kwh, load, metered, play, scaled, uses
 from .appliances import f1, finishes, made, only, true_runs, unplugged
 
 DAYS, TAKEN = 12, 6
@@ -54,6 +54,14 @@ def test_the_hours_before_the_hand_over_are_filled_in_once(models):
     gap = slice(TAKEN * 1440, TAKEN * 1440 + 360)
     true_w = fridge.means(at(TAKEN, 0), 6 * 3600, 1)[0]
     assert only(replayed, "fridge").power_w[gap].mean() == pytest.approx(true_w, rel=0.15)
+
+
+@pytest.mark.parametrize("gain", [0.7, 1.5])
+def test_a_fridge_that_a_clamp_misreads_keeps_the_energy_that_its_plug_measured(models, gain):
+    fridge = load([(START + 3000 * n, 1200 + 60 * (n % 5), 130) for n in range(DAYS * 28)])
+    mains = metered(DAYS, scaled(fridge, gain), every_s=15)
+    replayed = play(models, HOME, {"plug": "fridge"}, mains=mains, plug=unplugged(fridge, TAKEN))
+    assert f1(replayed, "fridge", fridge, TAKEN) > 0.93
 
 
 def test_a_plug_that_returns_takes_its_appliance_back(models, others):

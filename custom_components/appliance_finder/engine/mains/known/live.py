@@ -52,10 +52,11 @@ class _Subject:
     level_w: float
     past: Series
 
-    def may_heat_again(self, run_w: Floats32, mains_w: Floats32) -> bool:
+    def may_heat_again(self, start: int, run_w: Floats32, mains_w: Floats32) -> bool:
         if self.track.kind != "dishwasher":
             return False
-        heating = Heating.learn(self.past.power_w, self.level_w)
+        # The part of this run that has settled is no whole programme to learn from.
+        heating = Heating.learn(self.past.power_w[: max(start - self.past.start, 0)], self.level_w)
         return heating is not None and not heating.is_over(run_w, mains_w)
 
 
@@ -132,7 +133,7 @@ class Listener:
             idle_bins = len(share.running) - (int(working[-1]) + 1 if len(working) else 0)
             if len(working):
                 programme.so_far_w = run_w[: len(run_w) - idle_bins]
-            if idle_bins < QUIET_BINS or subject.may_heat_again(run_w, mains_w):
+            if idle_bins < QUIET_BINS or subject.may_heat_again(programme.start, run_w, mains_w):
                 return
         # A run that began before the window has outlasted any mistake.
         believed = older > 0 or _surest(share.running) > BELIEVED

@@ -21,6 +21,12 @@ MARGIN = 0.01
 # The plug's runs are also laid over other hours of the mains, until there are this many bins.
 LESSON_BINS, MOST_COPIES = 36 * BINS_PER_DAY, 10
 STANDBY_MOST_W = 15.0
+# A clamp reads apparent power, so a motor can look larger or smaller in the mains than on its plug.
+# Beyond this factor, the two are out of step and it is not believed.
+MOST_GAIN = 1.8
+# It is measured on falls within this spread of the usual level, across enough bins to outlast the
+# plug's lag. One switching gives several.
+USUAL_SPREAD, GAIN_BINS, LEAST_FALLS = 0.25, 7, 12
 
 
 def energy_f1(estimate_w: Floats | Floats32, truth_w: Floats | Floats32) -> float:
@@ -45,6 +51,8 @@ class Loan:
     # What the network is told of the home when it looks for this load.
     levels_w: Floats32 = field(default_factory=lambda: np.zeros(SLOTS, np.float32))
     standby_w: float = 0.0
+    # What the mains shows for each watt that the plug measured. Its level is in the mains' terms.
+    gain: float = 1.0
     head: Head | None = None
     quality: float | None = None
     # How many bins the plug has given, how many it had at the last fit, and where they ended.
@@ -86,12 +94,16 @@ class Loan:
 
     def forget(self) -> None:
         """Go back to the shipped model."""
-        self.head, self.quality, self.fitted_bins = None, None, 0
+        self.head, self.quality, self.fitted_bins, self.gain = None, None, 0, 1.0
         self.levels_w = np.zeros(SLOTS, np.float32)
 
     def share(self, estimate: Estimate, mains_w: Floats32) -> Share:
-        """Return its share, without standby, of an estimate that was made with its levels."""
+        """Return its part of the mains, by an estimate that was made with its levels."""
         return self._share(estimate, mains_w, self.head)
+
+    def as_on_plug(self, seen_w: Floats32) -> Floats32:
+        """Return what its plug would have measured, given its part of the mains."""
+        return seen_w / self.gain + self.standby_w
 
     def fit(self, network: Network, mains: Series, home_levels_w: Floats32) -> None:
         """Learn its level, and a personal head if that does better on days it is not fitted on."""
@@ -102,12 +114,13 @@ class Loan:
         idle_w = plug_w[plug_w <= STANDBY_MOST_W]
         standby_w = float(np.median(idle_w)) if len(idle_w) else 0.0
         work_w = np.maximum(plug_w - standby_w, 0)
-        level_w = usual_level_w(np.nan_to_num(work_w), self.track.shape)
-        folds = _folds(work_w, rest_w)
-        if not level_w or (self.quality is not None and not folds):
+        usual_w = usual_level_w(np.nan_to_num(work_w), self.track.shape)
+        gain = _gain(work_w, work_w + rest_w, usual_w)
+        folds = _folds(gain * work_w, rest_w + (1 - gain) * work_w)
+        if not usual_w or (self.quality is not None and not folds):
             return
         self.standby_w, self.levels_w, self.head = standby_w, home_levels_w.copy(), None
-        self.levels_w[self.slot] = level_w
+        self.levels_w[self.slot], self.gain = gain * usual_w, gain
         if folds:
             self._choose_head(network, folds)
 
@@ -117,12 +130,12 @@ class Loan:
             Head.fit(self._lesson(network, *fold, first))
             for fold, first in zip(folds, seen, strict=True)
         ]
-        truths_w = [work_w + self.standby_w for work_w, _ in folds]
+        truths_w = [self.as_on_plug(work_w) for work_w, _ in folds]
 
         def scores(*by_fold: Head | None) -> Floats:
             """Return the energy F1 of each fold, and then of both."""
             found_w = [
-                self._share(estimate, work_w + rest_w, head).power_w + self.standby_w
+                self.as_on_plug(self._share(estimate, work_w + rest_w, head).power_w)
                 for estimate, (work_w, rest_w), head in zip(seen, folds, by_fold, strict=True)
             ]
             both = energy_f1(np.concatenate(found_w), np.concatenate(truths_w))
@@ -157,7 +170,20 @@ class Loan:
             logits += head.correction(head_inputs(estimate))
         share, running = sigmoid(logits).T
         found = Share(share * estimate.excess_w, running * ~np.isnan(mains_w))
-        return self.track.within_runs(found, mains_w, float(self.levels_w[self.slot]))
+        own_w = float(self.levels_w[self.slot])
+        return self.track.within_runs(
+            self.track.filled(found, own_w, estimate.excess_w), mains_w, own_w
+        )
+
+
+def _gain(work_w: Floats32, mains_w: Floats32, usual_w: float) -> float:
+    """Return how large the mains shows a plug's usual step down, as a multiple of it."""
+    own_w, seen_w = (it[:-GAIN_BINS] - it[GAIN_BINS:] for it in (work_w, mains_w))
+    usual = (np.abs(own_w - usual_w) < USUAL_SPREAD * usual_w) & np.isfinite(seen_w)
+    if usual.sum() < LEAST_FALLS:
+        return 1.0
+    gain = float(np.median(seen_w[usual] / own_w[usual]))
+    return gain if 1 / MOST_GAIN <= gain <= MOST_GAIN else 1.0
 
 
 def _folds(work_w: Floats32, rest_w: Floats32) -> list[tuple[Floats32, Floats32]]:

@@ -16,16 +16,16 @@ def share_window(network: Network, roster: Roster, mains_w: Floats32) -> dict[st
     levels_w = roster.levels_w()
     estimate = network.window(mains_w, levels_w)
     power_w, running = estimate.power_w, estimate.running * ~np.isnan(mains_w)[:, None]
-    found = {
-        load: track.within_runs(
-            Share(power_w[:, slot], running[:, slot]), mains_w, float(levels_w[slot])
-        )
-        for slot, (load, track) in enumerate(roster.kinds.items())
-    }
+    unnamed_w = estimate.excess_w - power_w[:, : len(roster.kinds)].sum(axis=1)
+    found = {}
+    for slot, (load, track) in enumerate(roster.kinds.items()):
+        share, level_w = Share(power_w[:, slot], running[:, slot]), float(levels_w[slot])
+        share = track.filled(share, level_w, share.power_w + unnamed_w)
+        found[load] = track.within_runs(share, mains_w, level_w)
     room_w = np.nan_to_num(mains_w)
     for loan in roster.followed:
         own = loan.share(network.window(mains_w, loan.levels_w), mains_w)
-        found[loan.track.load] = share = _with_standby(own, loan, room_w)
+        found[loan.track.load] = share = _as_booked(own, loan, room_w)
         room_w = room_w - share.power_w
         kinds_w = {load: found[load].power_w for load in roster.kinds}
         free_w = np.minimum(estimate.excess_w - own.power_w, room_w)
@@ -50,7 +50,7 @@ def fill_in(
     own, room_w = loan.share(estimate, mains_w)[bins], np.nan_to_num(mains_w[bins])
     for other in roster.followed:
         room_w -= other.track.booked_w(start, end)
-    share = _with_standby(own, loan, room_w)
+    share = _as_booked(own, loan, room_w)
     kinds_w = {load: track.booked_w(start, end) for load, track in roster.kinds.items()}
     # Only the followed load's own work takes anything back.
     free_w = np.minimum(
@@ -65,9 +65,9 @@ def fill_in(
     loan.track.book(start, share, history, out)
 
 
-def _with_standby(share: Share, loan: Loan, room_w: Floats32) -> Share:
-    """Add the standby that its plug used to count, as far as the mains has room for both."""
-    return Share(np.minimum(share.power_w + loan.standby_w, room_w.clip(0)), share.running)
+def _as_booked(share: Share, loan: Loan, room_w: Floats32) -> Share:
+    """Return what its plug would have counted, as far as the mains has room for that."""
+    return Share(np.minimum(loan.as_on_plug(share.power_w), room_w.clip(0)), share.running)
 
 
 def _make_way(

@@ -18,6 +18,8 @@ class RunShape:
     pause_s: float
     shortest_s: float
     least_kwh: float
+    # Whether it is a compressor's: one steady power, many times a day.
+    cycles: bool = False
 
     @property
     def least_ws(self) -> float:
@@ -37,7 +39,7 @@ class RunShape:
 
 
 RUN_SHAPES = {
-    "fridge": RunShape(MINUTE_S, 3 * MINUTE_S, 0.002),
+    "fridge": RunShape(MINUTE_S, 3 * MINUTE_S, 0.002, cycles=True),
     "kettle": RunShape(30, 15, 0.01),
     "microwave": RunShape(2 * MINUTE_S, 10, 0.004),
     "dishwasher": RunShape(12 * MINUTE_S, 20 * MINUTE_S, 0.2),
@@ -101,6 +103,9 @@ def run_mask(work_w: Floats32, shape: RunShape) -> NDArray[np.bool_]:
 def usual_level_w(work_w: Floats32, shape: RunShape) -> float:
     """Return the level of a plug's runs, or zero if it has had none."""
     runs = [work_w[start : end + EDGE_BINS] for start, end in shape.spans(work_w > WORKING_W)]
+    if shape.cycles:
+        # The usual run is the compressor's, although a defrost heater is far larger.
+        return float(np.median([level_w(run, run) for run in runs if shape.fits(run)] or [0.0]))
     levels_w = np.sort([level_w(run, run) for run in runs] or [0.0])
     # The median is weighted by size, so that a door lamp or a drain pump does not count as a run.
     weights = np.cumsum(levels_w)

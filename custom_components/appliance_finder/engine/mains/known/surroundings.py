@@ -8,8 +8,8 @@ from ...units import BINS_PER_HOUR, Floats32
 from .series import Series
 from .spans import EDGE_BINS, LONGEST_RUN_BINS, WORKING_W
 
-# A run is an echo if the plugs draw more than just before and after it, for this much of its time,
-# and by this much of its energy.
+# A run is an echo if the plugs draw more, or less, than just before and after it: for this much of
+# its time, and by this much of its energy.
 ECHO_MARGIN_BINS, ECHO_TIME, ECHO_ENERGY = 20, 0.6, 0.3
 # A run is crowded if other loads draw this much, on average, for this long on each side of it.
 CROWD_BINS, CROWD_W = BINS_PER_HOUR // 2, 450.0
@@ -34,15 +34,19 @@ class Surroundings:
         return bool(others_w > CROWD_W)
 
     def is_echo(self, start: int, power_w: Floats32) -> bool:
-        """Return whether the plugs rose for just this run.
+        """Return whether the plugs rose, or fell, for just this run.
 
         A plug never cancels its appliance exactly, and what is left has that appliance's rhythm.
+        If the plug reads more than the mains does, it shows while the appliance rests.
         """
         margin = max(min(len(power_w) // 4, ECHO_MARGIN_BINS), EDGE_BINS + 1)
         plugs_w = np.nan_to_num(self.plugs.get(start - margin, start + len(power_w) + margin))
-        beside_w = max(plugs_w[:margin].min(), plugs_w[-margin:].min())
-        during_w = plugs_w[margin:-margin] - beside_w
-        return bool(
-            during_w.sum() > ECHO_ENERGY * power_w.sum()
-            and np.mean(during_w > WORKING_W) > ECHO_TIME
-        )
+        return any(_rises_with(sign * plugs_w, margin, power_w) for sign in (1, -1))
+
+
+def _rises_with(plugs_w: Floats32, margin: int, power_w: Floats32) -> bool:
+    beside_w = max(plugs_w[:margin].min(), plugs_w[-margin:].min())
+    during_w = plugs_w[margin:-margin] - beside_w
+    return bool(
+        during_w.sum() > ECHO_ENERGY * power_w.sum() and np.mean(during_w > WORKING_W) > ECHO_TIME
+    )

@@ -52,6 +52,16 @@ class Track:
         """Return how its runs are weighed."""
         return PROOFS.get(self.kind, PROOFS["kettle"])
 
+    def filled(self, share: Share, own_level_w: float, most_w: Floats32) -> Share:
+        """Return a fridge's share with its compressor at full power while it runs.
+
+        Under a busy mains the network knows that it is running, but gives it too little.
+        """
+        if not self.shape.cycles:
+            return share
+        expected_w = np.minimum(own_level_w * share.running * (share.running > 0.5), most_w)
+        return Share(np.maximum(share.power_w, expected_w), share.running)
+
     def within_runs(self, share: Share, mains_w: Floats32, own_level_w: float) -> Share:
         """Return the share without whatever is not part of a believable run."""
         keep = np.zeros(len(mains_w), np.bool_)
