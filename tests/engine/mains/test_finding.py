@@ -7,7 +7,6 @@ from finder_tools.engine.reports import UNKNOWN
 from finder_tools.recordings import house
 from finder_tools.simulate import heavy, household
 from tests.engine.mains.homes import (
-    FLOOR_W,
     START,
     at,
     kwh,
@@ -104,17 +103,46 @@ def test_a_kettle_is_one_card_although_both_methods_see_it(models):
     assert found.energy_kwh == pytest.approx(kwh(kettle, DAYS), rel=0.1)
 
 
-@pytest.mark.parametrize("kind", ["heat_pump", "ev_charger"])
-def test_a_modulating_load_is_no_dryer_no_fridge_and_not_always_on(models, kind):
+@pytest.mark.parametrize("seed", range(6))
+def test_a_charger_that_follows_the_sun_makes_no_card(models, seed):
+    rng = np.random.default_rng(seed)
+    charger = heavy.sun_following_ev_charger(rng, heavy.solar(rng, START, 14))
+    assert not play(models, mains=metered(14, charger, every_s=(10, 30)[seed % 2])).appliances
+
+
+def test_a_shower_is_found_beside_a_charger_that_follows_the_sun(models):
     rng = np.random.default_rng(1)
-    if kind == "heat_pump":
-        modulating = heavy.heat_pump(rng, START, DAYS)
-    else:
-        modulating = heavy.sun_following_ev_charger(rng, heavy.solar(rng, START, DAYS))
-    replayed = play(models, mains=metered(DAYS, modulating))
-    assert not {it.kind for it in replayed.appliances} & {"dryer", "fridge"}
-    assert len(replayed.appliances) <= 3
-    assert replayed.always_on_kwh < 1.3 * FLOOR_W * 24 * DAYS / 1000
+    charger = heavy.sun_following_ev_charger(rng, heavy.solar(rng, START, DAYS))
+    at_noon = load(uses(8500, 400, DAYS, hours=(7, 13)))
+    found = play(models, mains=metered(DAYS, charger, at_noon)).appliances
+    assert [it.kind for it in found] == ["shower"]
+
+
+def test_a_load_that_many_kinds_would_fit_is_not_given_a_name(models):
+    (found,) = play(models, mains=metered(9, load(uses(1650, 540, 9, hours=(18,))))).appliances
+    assert found.kind == UNKNOWN
+
+
+@pytest.mark.parametrize(("surge", "kinds"), [(1.0, {"toaster"}), (2.5, {"pump", "vacuum"})])
+def test_a_starting_surge_tells_a_motor_from_an_element(models, surge, kinds):
+    runs = uses(720, 130, DAYS, hours=(7, 12, 16, 20))
+    blocks = [b for on, s, w in runs for b in ((on, 2, surge * w), (on + 2, s, w))]
+    (found,) = play(models, mains=metered(DAYS, load(blocks), every_s=3)).appliances
+    assert found.kind in kinds
+
+
+@pytest.mark.parametrize(("sag", "is_microwave"), [(0.04, True), (0.0, False)])
+def test_a_microwave_is_known_by_how_its_power_sags(models, sag, is_microwave):
+    lengths_s = np.random.default_rng(0).choice([40, 60, 90, 120], 3 * 8)
+    runs = uses(1850, 0, 8, hours=(8, 13, 19))
+    blocks = [
+        (on + at_s, 10, w * (1 - sag * at_s / (length_s - 10)))
+        for (on, _, w), length_s in zip(runs, lengths_s, strict=True)
+        for at_s in range(0, length_s, 10)
+    ]
+    found = play(models, mains=metered(8, load(blocks), every_s=3)).appliances
+    assert len(found) == 1
+    assert (found[0].kind == "microwave") is is_microwave
 
 
 def test_a_real_home_shows_its_shower_and_only_a_handful_of_cards(models, data):

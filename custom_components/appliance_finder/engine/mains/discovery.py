@@ -5,23 +5,18 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from ..reports import Report
-from ..units import DAY_S, HOUR_S, WS_PER_KWH
+from ..units import DAY_S, WS_PER_KWH
 from .accounts import Accounts
 from .catalogue import Catalogue, Load, new_id
 from .signature import REACH, Signature
-from .uses import ELSEWHERE, LONGEST_PAUSE_S, Use, load_of, same_power
+from .unrest import are_crowded, are_restless
+from .uses import ELSEWHERE, LONGEST_PAUSE_S, Use, load_of
 
 # If the network or a plug has this share of the uses like a cluster's, the cluster is its remains.
 RIVAL_SHARE = 0.3
 # The network has this many uses, or days with one, to make up its mind about such a load.
 RIVAL_USES = 14
 RIVAL_DAYS = 7
-# A cluster this restless is made of the steps of something that modulates, or runs a programme.
-RESTLESS_SHARE = 0.5
-# A use is restless when this many unexplained powers of its own order come within this time.
-RESTLESS_POWERS = 3
-RESTLESS_FACTOR = 3.0
-RESTLESS_S = HOUR_S
 # A card is worth showing for uses of this much, a minute or two of a toaster, or for briefer
 # ones that add up to this much in a day, as a pump's do.
 LEAST_USE_KWH = 0.02
@@ -70,7 +65,7 @@ class Discovery:
         if not _is_worth_a_card(signature, members):
             return []
         is_mode = any(self._is_mode(signature, members, it) for it in self.catalogue.labels())
-        if not is_mode and _share_restless(members, free, self.offered) >= RESTLESS_SHARE:
+        if not is_mode and self._modulates(signature, members, free):
             return []
         alike = [use for use in free if signature.miss(use) <= REACH]
         rivals = Counter(use.claimant for use in alike if use.claimant)
@@ -88,6 +83,17 @@ class Discovery:
         if label := self._label(signature, own):
             self.catalogue.gather(label, own, self.accounts, self.out)
         return [*starts, *(use.start for use in own)]
+
+    def _modulates(self, signature: Signature, members: Sequence[Use], free: Sequence[Use]) -> bool:
+        """Return whether a cluster may be a chance sample of something that modulates."""
+        unexplained = [use for use in free if use.claimant not in self.offered]
+        # The calmest few of its steps would pass, so all those of that power are judged too.
+        of_its_power = [it for it in unexplained if signature.power_miss(it.power_w) <= REACH / 2]
+        return any(
+            are_restless(uses) or are_crowded(uses, unexplained)
+            for uses in (members, of_its_power)
+            if uses
+        )
 
     def _rival_share(self, rival: str, signature: Signature) -> float:
         """Return the share of a cluster that makes it the remains of the load that took them."""
@@ -170,10 +176,7 @@ def _go_together(
 
 def _share_near(uses: Sequence[Use], others: Sequence[Use], within_s: float) -> float:
     """Return the share of the uses that overlap one of the others, or nearly."""
-    return sum(
-        any(use.start - within_s < o.end and o.start < use.end + within_s for o in others)
-        for use in uses
-    ) / len(uses)
+    return sum(any(use.is_near(other, within_s) for other in others) for use in uses) / len(uses)
 
 
 def _share_touching(uses: Sequence[Use], others: Sequence[Use], within_s: float) -> float:
@@ -183,23 +186,3 @@ def _share_touching(uses: Sequence[Use], others: Sequence[Use], within_s: float)
         any(min(abs(use.start - edge), abs(use.end - edge)) <= within_s for edge in edges)
         for use in uses
     ) / len(uses)
-
-
-def _share_restless(uses: Sequence[Use], free: Sequence[Use], offered: Collection[str]) -> float:
-    """Return the share of the uses that come among several others that nothing explains."""
-    power_w = uses[0].power_w
-    others = [
-        other
-        for other in free
-        if other.claimant not in offered
-        and 1 / RESTLESS_FACTOR < other.power_w / power_w < RESTLESS_FACTOR
-    ]
-    restless = 0
-    for use in uses:
-        powers_w = [use.power_w]
-        for other in others:
-            near = use.start - RESTLESS_S < other.end and other.start < use.end + RESTLESS_S
-            if near and not any(same_power(other.power_w, seen_w) for seen_w in powers_w):
-                powers_w.append(other.power_w)
-        restless += len(powers_w) > RESTLESS_POWERS
-    return restless / len(uses)

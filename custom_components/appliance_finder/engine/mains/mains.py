@@ -11,10 +11,12 @@ from ..units import DAY_S
 from .always_on import AlwaysOn
 from .faults import Checks
 from .known.known_kinds import KnownKinds, Shares
+from .known.roster import kind_load
 from .lending import Lending
 from .live import Live, Spotter
-from .naming import name_load
-from .settler import Settler
+from .magnetron import microwave_level_w
+from .naming import best_guess, name_load
+from .settler import REVIEW_EVERY_S, Settler
 from .steps import Switching
 from .switchboard import Switchboard
 from .teaching import learn_load
@@ -220,9 +222,7 @@ class Mains:
         for load, verdict in self.known.verdicts().items():
             if verdict.ready and load not in settler.offered:
                 twins = [
-                    id_
-                    for id_, own in self.named.items()
-                    if own.candidates[0].kind == verdict.candidates[0].kind
+                    id_ for id_, own in self.named.items() if best_guess(own) == best_guess(verdict)
                 ]
                 if not settler.catalogue.has_taken_over(load, twins):
                     self.settler.offer(load)
@@ -230,12 +230,23 @@ class Mains:
     def _settle(self, now: float, until: float, out: list[Report]) -> None:
         catalogue = self.settler.catalogue
         programmes = [load for load in self.settler.offered if self.known.is_live(load)]
+        for use in self.settler.pending:
+            use.unrest = self.board.unrest.around(use)
         self.settler.settle(now, until, programmes, out)
+        if now % REVIEW_EVERY_S == 0:
+            self._hint_at_microwave()
         self.named = {load: it for load, it in self.named.items() if load in catalogue.loads}
         for load in catalogue.take_changed():
             uses = [use for label in catalogue.labels(load) for use in catalogue.history.of(label)]
             if uses and load not in self.settler.loans.by_load:
                 self.named[load] = name_load(uses, self._table, self._network_odds(load))
+
+    def _hint_at_microwave(self) -> None:
+        load = kind_load("microwave")
+        uses = self.settler.catalogue.history.uses
+        if load not in self.settler.offered:
+            free = [use for use in uses if use.load is None and use.claimant in (None, load)]
+            self.known.hint("microwave", microwave_level_w(free))
 
     def _network_odds(self, load: str) -> dict[str, float]:
         """Return what the network makes of the chance that a load is each of its kinds."""

@@ -12,6 +12,7 @@ from .operations import Operation, Pairing
 from .plug_steps import PlugSteps
 from .sky import Sky
 from .steps import StepFinder, Switching
+from .unrest import Unrest
 from .uses import ELSEWHERE, LONGEST_PAUSE_S, Joiner, Use
 
 # After a shorter drop-out, a changed level is taken as a step.
@@ -70,6 +71,7 @@ class Switchboard:
     plug_pairing: Pairing = field(default_factory=Pairing)
     plug_joiner: Joiner = field(default_factory=Joiner)
     switchings: list[Switching] = field(default_factory=list)
+    unrest: Unrest = field(default_factory=Unrest)
     down_since: float | None = None
     outages: list[tuple[float, float]] = field(default_factory=list)
     remainder_w: float = 0.0
@@ -145,6 +147,7 @@ class Switchboard:
             if self.switchings:
                 step = replace(step, quiet_s=max(step.time - self.switchings[-1].time, 0.0))
             self.switchings = [*self.switchings[1 - SWITCHINGS_KEPT :], step]
+            self.unrest.add(step)
             if step.delta_w > 0:
                 self.happenings.append(step)
             self._end(self.pairing.add(step))

@@ -54,6 +54,8 @@ class Use:
     claimant: str | None = None
     # Whether it was measured by a plug.
     plugged: bool = False
+    # How many other sizes of step came around it.
+    unrest: int = 0
 
     @classmethod
     def of(cls, operation: Operation) -> Self:
@@ -92,10 +94,19 @@ class Use:
         return self.power_w * self.on_s
 
     @property
+    def sag(self) -> float:
+        """Return the share of its power that it lost between switching on and off."""
+        return 2 * (self.on.delta_w / self.power_w - 1)
+
+    @property
     def longest_pause_s(self) -> float:
         """Return the longest time between two of its pulses."""
         ends_s, starts_s = self.edges_s[1:-1:2], self.edges_s[2::2]
         return max((start - end for end, start in zip(ends_s, starts_s, strict=True)), default=0)
+
+    def is_near(self, other: Use, within_s: float) -> bool:
+        """Return whether it overlaps another, or nearly."""
+        return self.start - within_s < other.end and other.start < self.end + within_s
 
     def bins(self) -> tuple[float, Floats]:
         """Return the start of its first bin, and its mean power in each."""

@@ -22,15 +22,18 @@ class Proof:
     # The spread expected of the logarithms of their durations. A microwave is set for each dish,
     # where a toaster always takes the same time.
     variety: float = 0.0
+    # The strength from which the network is told the level. Untold, it misses most runs of an
+    # unusual dishwasher or dryer, and an hour of one is seldom mimicked twice at the same level.
+    trial: float = 1.0
 
 
 PROOFS = {
     "fridge": Proof(0.2, 6.0, kept=72),
     "kettle": Proof(0.06, 3.5),
     "microwave": Proof(0.12, 2.6, doubtful=0.45, variety=0.7),
-    "dishwasher": Proof(0.08, 1.1),
+    "dishwasher": Proof(0.08, 1.1, trial=0.3),
     "washing_machine": Proof(0.15, 1.5),
-    "dryer": Proof(0.15, 1.9),
+    "dryer": Proof(0.15, 1.9, trial=0.3),
 }
 REMEMBERED_S = 30 * DAY_S
 MOST_REJECTED = 8

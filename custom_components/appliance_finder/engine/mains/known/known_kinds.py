@@ -116,6 +116,10 @@ class KnownKinds:
         if kind and load in roster.kinds:
             roster.confirmed.append(load)
 
+    def hint(self, kind: str, level_w: float) -> None:
+        """Look for a kind at a level that other evidence points to. Zero withdraws it."""
+        self.roster.hints_w[kind] = level_w
+
     def forget_run(self, load: str, run: Run) -> None:
         """Learn that a run was something else."""
         if track := self.roster.track(load):

@@ -30,6 +30,8 @@ class Roster:
     )
     confirmed: list[str] = field(default_factory=list)
     loans: dict[str, Loan] = field(default_factory=dict)
+    # By kind, a level that the steps have shown without the network's help.
+    hints_w: dict[str, float] = field(default_factory=dict)
 
     @property
     def followed(self) -> list[Loan]:
@@ -50,10 +52,17 @@ class Roster:
         return track.evidence.strength >= 1 or track.load in self.confirmed
 
     def levels_w(self) -> Floats32:
-        """Return the levels to tell the network. A doubtful one would go on to prove itself."""
+        """Return the levels to tell the network. A groundless one would go on to prove itself."""
         levels_w = np.zeros(SLOTS, np.float32)
+        # A second of a kind that is on a plug is too unlikely to be looked for on a hunch.
+        lent = {loan.track.kind for loan in self.loans.values()}
         for slot, track in enumerate(self.kinds.values()):
-            levels_w[slot] = track.evidence.level_w * self.believes(track)
+            evidence = track.evidence
+            if self.believes(track):
+                levels_w[slot] = evidence.level_w
+            elif track.kind not in lent:
+                on_trial = evidence.strength >= track.proof.trial
+                levels_w[slot] = evidence.level_w if on_trial else self.hints_w.get(track.kind, 0.0)
         return levels_w
 
     def note_twins(self) -> None:
