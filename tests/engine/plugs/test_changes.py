@@ -52,6 +52,17 @@ def test_another_appliance_on_a_plug_is_asked_about_from_its_first_use(house):
     assert home.verdict("plug").candidates[0].kind == "washing_machine"
 
 
+@pytest.mark.parametrize(
+    ("old", "new"), [("toaster", "kettle"), ("desktop", "tv"), ("lamp", "tv"), ("tv", "toaster")]
+)
+def test_a_newcomer_is_not_learnt_as_the_old_appliance(house, old, new):
+    home = house("plug")
+    home.live(3, plug=home.appliance(old, days=3))
+    named = home.engine.command(NamePlug("plug", old))
+    home.live(7, plug=home.appliance(new, days=10))
+    assert [card.replaces for card in home.cards()] == [named]
+
+
 def test_an_unanswered_question_keeps_its_moment(house):
     home, _, _ = taught(house, "kettle", "plug")
     fridge, swapped = home.appliance("fridge"), home.now

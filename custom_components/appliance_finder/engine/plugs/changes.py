@@ -59,6 +59,23 @@ def compare(profile: Profile, own: Known, model: Arrays) -> Comparison:
     return Comparison(days[:split], days[split:], doubt)
 
 
+def proven_days(profile: Profile, own: Known, model: Arrays) -> list[Day]:
+    """Return the days that are safe to learn as the appliance's own.
+
+    A newcomer that is learnt once is never noticed. So a day waits until a later, whole day shows
+    that the appliance is still there: it may itself end with the newcomer's first use.
+    """
+    days = _closed_days(profile)
+    if not own.examples:
+        return days
+    split = len(days)
+    while split and own.likeness(model, days[split - 1]) < 0:
+        split -= 1
+    if days[split:] and _excused(own, days[:split], days[split:], model):
+        split = len(days)
+    return days[: max(split - 1, 0)]
+
+
 def _excused(own: Known, familiar: list[Day], strange: list[Day], model: Arrays) -> bool:
     """Say whether strange days are the same appliance after all, in a way not seen before."""
     if _chance_of(own.kind, strange, model) < SAME_KIND:
@@ -133,6 +150,10 @@ def _finished_days(profile: Profile) -> list[Day]:
     today = profile.today
     if today and today.activity is Activity.USED and profile.looked_at - today.last_use >= QUIET_S:
         return telling_days(profile.seen_days())
+    return _closed_days(profile)
+
+
+def _closed_days(profile: Profile) -> list[Day]:
     return [day for day in telling_days(profile.days) if day.activity is not Activity.TRICKLE]
 
 

@@ -15,6 +15,10 @@ from .profile import Day
 EXAMPLES_KEPT = 8
 # A feature that is out by this many times its scatter from day to day is far out.
 FAR_SCATTERS = 8
+# The distance is made to part look-alikes, and is lenient with days of plainly different kinds.
+# So the network's opinions count too, where they overlap less than one appliance's days usually do.
+USUAL_OVERLAP = 0.5
+MOST_DISAGREEMENT = 3.0
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -23,6 +27,7 @@ class Example:
 
     start: float
     features: Floats32
+    opinion: dict[str, float]
 
 
 @dataclass(slots=True)
@@ -38,7 +43,7 @@ class Known:
     def learn(self, day: Day) -> None:
         """Take a day as an example, in place of any earlier part of it."""
         self.examples = [example for example in self.examples if example.start != day.start]
-        self.examples.append(Example(day.start, day.features))
+        self.examples.append(Example(day.start, day.features, day.opinion))
         self.last_use = max(self.last_use, day.last_use)
 
     def thin(self, model: Arrays) -> None:
@@ -55,7 +60,17 @@ class Known:
 
     def likeness(self, model: Arrays, day: Day) -> float:
         """Return the log odds that a day is this appliance's. It must have an example."""
-        return float(model["alike_below"] - distance(model, self.rows(), day.features).min())
+        apart = distance(model, self.rows(), day.features)
+        apart += [_disagreement(example.opinion, day.opinion) for example in self.examples]
+        return float(model["alike_below"] - apart.min())
+
+
+def _disagreement(one: Mapping[str, float], other: Mapping[str, float]) -> float:
+    """Return the log odds against one appliance, from how little two days' opinions overlap."""
+    if not one or not other:
+        return 0.0
+    overlap = sum(math.sqrt(chance * other.get(kind, 0.0)) for kind, chance in one.items())
+    return MOST_DISAGREEMENT * max(1 - overlap / USUAL_OVERLAP, 0.0)
 
 
 def differences(scales: Floats32, one: Floats32, other: Floats32) -> Floats32:

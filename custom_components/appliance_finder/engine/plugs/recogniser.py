@@ -158,9 +158,8 @@ class Recogniser:
         if known is None:
             return None
         seen = changes.compare(profile, known, models.plug_forest)
-        # The latest familiar day may end with a newcomer's first use: it waits for the next.
-        for day in seen.familiar[:-1] if known.examples else seen.familiar:
-            if day.start >= known.learnt_until and day is not profile.today:
+        for day in changes.proven_days(profile, known, models.plug_forest):
+            if day.start >= known.learnt_until:
                 known.learn(day)
                 known.learnt_until = day.start + 1
         if seen.familiar:
