@@ -1,5 +1,8 @@
 """What the user's answers teach, and the questions that follow when appliances move."""
 
+import itertools
+
+import numpy as np
 import pytest
 
 from finder_tools.engine.commands import (
@@ -61,6 +64,20 @@ def test_a_newcomer_is_not_learnt_as_the_old_appliance(house, old, new):
     named = home.engine.command(NamePlug("plug", old))
     home.live(7, plug=home.appliance(new, days=10))
     assert [card.replaces for card in home.cards()] == [named]
+
+
+@pytest.mark.parametrize("left_on", list(itertools.product([False, True], repeat=3)))
+def test_a_change_has_a_moment_whichever_days_the_old_appliance_was_left_on(house, left_on):
+    home = house("plug")
+    for day, all_day in enumerate(left_on):
+        # A day runs from 04:00.
+        switched = [] if all_day else [(24 * day + 5, 0), (24 * day + 18, 30)]
+        home.live(1 if day else 28 / 24, plug=home.steps((0, 30), *switched))
+    home.engine.command(NamePlug("plug", "lamp"))
+    kettle = home.appliance("kettle")
+    began = first_use(kettle, home.now)
+    home.live(4, plug=kettle)
+    assert home.engine.state.recogniser.change("plug").since == pytest.approx(began, abs=120)
 
 
 def test_an_unanswered_question_keeps_its_moment(house):
@@ -147,3 +164,21 @@ def test_power_cuts_do_not_make_a_router_something_else(house):
     for _ in range(14):
         home.live(1, plug=router)
         assert not home.cards()
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_any_mix_of_days_and_answers_leaves_questions_about_the_past(house, seed):
+    rng, home = np.random.default_rng(seed), house("a", "b", "c")
+    sorts = [home.appliance(kind, seed) for kind in ("kettle", "lamp", "fridge", "media_box")]
+    sorts += [home.steps((0, power_w)) for power_w in (0, 3, 12, 30, 200, np.nan)]
+    usual = {plug: rng.integers(len(sorts)) for plug in "abc"}
+    for _ in range(25):
+        usual[rng.choice(list("abc"))] = rng.integers(len(sorts))
+        home.live(rng.choice([0.2, 1, 1]), **{plug: sorts[it] for plug, it in usual.items()})
+        for card in home.cards():
+            if change := home.engine.state.recogniser.change(card.plug):
+                assert home.start - 86400 < change.since <= home.now
+            if rng.random() < 0.7:
+                keeps = card.replaces and rng.random() < 0.3
+                home.engine.command(KeepLabel(card.id) if keeps else Confirm(card.id, card.kind))
+                break

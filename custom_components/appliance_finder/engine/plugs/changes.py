@@ -165,21 +165,22 @@ def _left(known: Known, since: float, now: float) -> bool:
 
 def _moment_of_change(before: list[Day], after: list[Day]) -> float:
     """Return the start of the newcomer's first use, on one of the two days where they meet."""
-    old, new = _use_shapes(before), _use_shapes(after)
-    if not len(old) or not len(new):
+    before = [day for day in before if len(day.uses)]
+    if not before or not len(after[0].uses):
         return after[0].first_use
+    after = [day for day in after if len(day.uses)]
     near = [before[-1], after[0]]
     shapes = _use_shapes(near)
     # The two days may hold both appliances, so the others describe them where there are any.
-    old = _use_shapes(before[:-1]) if len(before) > 1 else old[:1]
-    new = _use_shapes(after[1:]) if len(after) > 1 else new[-1:]
+    old = _use_shapes(before[:-1]) if len(before) > 1 else shapes[:1]
+    new = _use_shapes(after[1:]) if len(after) > 1 else shapes[-1:]
     newer = _nearest(shapes, old) - _nearest(shapes, new)
     starts = np.concatenate([day.spans.starts for day in near])
     return float(starts[np.cumsum(np.append(0, newer[:-1])).argmin()])
 
 
 def _use_shapes(days: list[Day]) -> Floats:
-    uses = np.concatenate([np.empty((0, 3)), *(day.uses for day in days)])
+    uses = np.concatenate([day.uses for day in days], dtype=np.float64)
     # A peak repeats far more exactly than a duration does.
     return np.column_stack([0.2 * np.log1p(uses[:, 1] - uses[:, 0]), np.log1p(uses[:, 2])])
 
