@@ -14,6 +14,9 @@ from finder_tools.engine.commands import (
     NamePlug,
     RejectRun,
 )
+from finder_tools.engine.home import Home, Role, Sensor
+from finder_tools.recordings import plug_recordings
+from finder_tools.replay import merge, replay
 
 
 def first_use(trace, after):
@@ -182,3 +185,10 @@ def test_any_mix_of_days_and_answers_leaves_questions_about_the_past(house, seed
                 keeps = card.replaces and rng.random() < 0.3
                 home.engine.command(KeepLabel(card.id) if keeps else Confirm(card.id, card.kind))
                 break
+
+
+def test_a_real_washer_with_an_odd_first_day_is_never_asked_about(models, data):
+    (washer,) = (it for it in plug_recordings(data) if it.appliance == "ideal65-washing_machine")
+    home = Home((Sensor("plug", Role.PLUG),))
+    replayed = replay(home, merge({"plug": washer.trace()}), models, {"plug": washer.kind})
+    assert [it.kind for it in replayed.appliances] == [washer.kind]

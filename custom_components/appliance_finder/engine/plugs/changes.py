@@ -20,10 +20,12 @@ MATCH = 1.5
 # Strange days in a row must add up to this much doubt. No one day can supply it all.
 ENOUGH_DOUBT = 8.0
 MOST_DOUBT_A_DAY = 5.0
-# The forest still finds the user's kind this likely: perhaps only a new programme.
+# The models still find the user's kind this likely: perhaps only a new programme.
 SAME_KIND = 0.3
 SAME_KIND_DOUBT = 14.0
 NOT_ITS_KIND = 0.02
+# Fewer days than this have not shown all of an appliance's programmes.
+FEW_EXAMPLES = 3
 # Mains voltage moves a working level by up to this much, as a log ratio.
 SAME_LEVEL = 0.06
 # Events go out under the wrong name meanwhile, so ask even if the newcomer's kind is unclear.
@@ -78,8 +80,11 @@ def proven_days(profile: Profile, own: Known, model: Arrays) -> list[Day]:
 
 def _excused(own: Known, familiar: list[Day], strange: list[Day], model: Arrays) -> bool:
     """Say whether strange days are the same appliance after all, in a way not seen before."""
-    if _chance_of(own.kind, strange, model) < SAME_KIND:
+    chance = _chance_of(own.kind, strange, model)
+    if chance < SAME_KIND:
         return False
+    if chance >= CLEAR and len(own.examples) < FEW_EXAMPLES:
+        return True
     apart = np.abs(own.rows()[:, WORKING_LEVEL] - strange[-1].features[WORKING_LEVEL])
     # What was learnt first may have been only its display or its door lamp.
     unlike_its_kind = bool(familiar) and _chance_of(own.kind, familiar, model) < NOT_ITS_KIND
