@@ -21,7 +21,7 @@ from ...trace import Trace
 from ...train.plugs.folds import folds
 from ...train.plugs.samples import sketched_day
 from ...train.plugs.trees import TREES, new_forest
-from ..plugs.weeks import HOUSEHOLD, START
+from ..weeks import HOUSEHOLD, START
 
 FOLDS = 10
 # The recordings have no time of day.

@@ -7,8 +7,8 @@ from ...models import load_models
 from ...train.plugs.fitting import fit
 from ...train.plugs.folds import folds, without
 from ...train.plugs.samples import subjects
+from ..weeks import Fold, weeks
 from . import changes, naming
-from .weeks import Fold, weeks
 
 FOLDS = 10
 

@@ -22,7 +22,7 @@ from ...trace import Trace
 from ...train.plugs.folds import folds, without
 from ...train.plugs.likeness import fit_likeness
 from ...train.plugs.samples import SEED, Subject
-from .weeks import START, Fold, Week, end_to_end, longest_recordings
+from ..weeks import START, Fold, Week, end_to_end, longest_recordings
 
 AMONG = 12
 HOMES_A_FOLD = 60

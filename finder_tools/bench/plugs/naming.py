@@ -21,7 +21,7 @@ from ...trace import Trace
 from ...train.plugs.samples import first_days
 from ...train.plugs.variety import on_change
 from ..papers.edim import paper_features, paper_forest
-from .weeks import HOUSEHOLD, START, Fold, Week, scored
+from ..weeks import HOUSEHOLD, START, Fold, Week, scored
 
 PLUG = "plug"
 HOME = Home((Sensor(PLUG, Role.PLUG),))

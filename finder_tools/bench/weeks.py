@@ -1,4 +1,4 @@
-"""Cuts the recordings into what the plug benchmarks feed to the engine."""
+"""Cuts the recordings into what the benchmarks of plugs feed to the engine."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -6,14 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
-from ...engine.kinds import Models
-from ...engine.plugs.features import DAY_STARTS_S
-from ...engine.plugs.judge import OTHER
-from ...engine.plugs.profile import USED_DAYS_KEPT, Day, telling_days
-from ...engine.units import DAY_S
-from ...recordings import PlugRecording, plug_recordings
-from ...trace import Trace
-from ...train.plugs.samples import by_appliance, first_days
+from ..engine.kinds import Models
+from ..engine.plugs.features import DAY_STARTS_S
+from ..engine.plugs.judge import OTHER
+from ..engine.plugs.profile import USED_DAYS_KEPT, Day, telling_days
+from ..engine.units import DAY_S
+from ..recordings import PlugRecording, plug_recordings
+from ..trace import Trace
+from ..train.plugs.samples import by_appliance, first_days
 
 HOUSEHOLD = frozenset(
     (
