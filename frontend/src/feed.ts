@@ -17,6 +17,7 @@ interface Connection {
 export interface Hass {
   connection: Connection;
   locale: { language: string; time_format: string };
+  config: { time_zone: string };
   dockedSidebar: string;
   callWS(message: { type: string }): Promise<unknown>;
   loadBackendTranslation(category: string, domain: string): Promise<(key: string) => string>;

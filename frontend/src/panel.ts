@@ -57,7 +57,8 @@ export class Panel extends LitElement {
     const { language, time_format: format } = this.hass.locale;
     const locale = {
       language,
-      timeZone: this.home?.overview.time_zone ?? "UTC",
+      // A change of locale rebuilds the page and drops the focus, so this is right from the start.
+      timeZone: this.hass.config.time_zone,
       hour12: { "12": true, "24": false }[format],
     };
     setLocale(locale);

@@ -58,7 +58,10 @@ async def confirm_on_a_card(page, hass):
 
 async def confirm_in_the_panel_by_keyboard(page):
     await page.locator("ha-sidebar").get_by_role("link", name="Appliance Finder").click()
-    await tab(page, "Suggestions").press("Enter")
+    # The focus stays where it was put while the data was still on its way.
+    await tab(page, "Suggestions").focus()
+    await expect(page.get_by_role("heading", name="Right now")).to_be_visible()
+    await page.keyboard.press("Enter")
     dryer = page.get_by_role("article", name="on Garage plug")
     await expect(dryer.get_by_role("img", name="A typical run")).to_be_visible()
     await expect(page.get_by_role("article", name="on Utility plug")).to_have_count(0)
