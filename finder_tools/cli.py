@@ -5,11 +5,12 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from importlib import import_module
 from pathlib import Path
 
+from custom_components.appliance_finder.models import FOLDER
+from finder_lab.recordings import data_folder
+
 from . import replay_command
 from .demo import command as demo_command
-from .history import HistoryError
-from .models import FOLDER
-from .recordings import data_folder
+from .download import DownloadError
 
 _BENCHMARKS = ("plugs", "mains", "runs", "lent", "papers", "speed")
 _PAPERS = ("edim", "energymeter", "acsf2", "clustering", "resnet")
@@ -23,7 +24,7 @@ def main(arguments: list[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     try:
         options.run(options)
-    except HistoryError as error:
+    except DownloadError as error:
         return _fail(f"{options.history}: {error}")
     except OSError as error:
         return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
@@ -80,7 +81,7 @@ def _parser() -> ArgumentParser:
 
 def _train(options: Namespace) -> None:
     for model in [options.model] if options.model else _MODELS:
-        import_module(f".train.{model}", __package__).main(options.data, options.out)
+        import_module(f"finder_lab.train.{model}").main(options.data, options.out)
 
 
 def _bench(options: Namespace) -> None:
@@ -88,4 +89,4 @@ def _bench(options: Namespace) -> None:
     if options.benchmark == "papers":
         modules = [f"papers.{paper}" for paper in ([options.paper] if options.paper else _PAPERS)]
     for module in modules:
-        import_module(f".bench.{module}", __package__).main(options.data)
+        import_module(f"finder_lab.bench.{module}").main(options.data)

@@ -8,18 +8,37 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from .engine.commands import Confirm, Merge, NamePlug
-from .engine.engine import Engine
-from .engine.events import Announcement, Event, Suggested
-from .engine.home import Home, Reading, Role
-from .engine.kinds import Models
-from .engine.ledger import split
-from .engine.reports import Booked, Candidate, EventType, Moved, Run, Settled, Verdict
-from .engine.rounds import REVIEW_S
-from .engine.runs.rejoin import rejoin
-from .engine.state import Appliance
-from .engine.status import appliance_status
-from .engine.units import BIN_S, BINS_PER_HOUR, HOUR_S, WS_PER_KWH, Floats, floor_to
+from custom_components.appliance_finder.engine import (
+    BIN_S,
+    HOUR_S,
+    REVIEW_S,
+    WS_PER_KWH,
+    Announcement,
+    ApplianceStatus,
+    Booked,
+    Candidate,
+    Confirm,
+    Engine,
+    Event,
+    EventType,
+    Floats,
+    Home,
+    Merge,
+    Models,
+    Moved,
+    NamePlug,
+    Reading,
+    Role,
+    Run,
+    Settled,
+    Suggested,
+    Verdict,
+    floor_to,
+)
+from custom_components.appliance_finder.engine.ledger import split
+from custom_components.appliance_finder.engine.runs.rejoin import rejoin
+from custom_components.appliance_finder.engine.units import BINS_PER_HOUR
+
 from .trace import Trace
 
 
@@ -142,11 +161,10 @@ def replay(
                 _accept(engine, event.id)
         progress(until - done)
         done = until
-    statuses = {key: appliance_status(engine.loads, key) for key in engine.state.appliances}
+    statuses = engine.appliances()
     for event in engine.conclude():
         record.take(event)
-    on_plugs = {key for key, status in statuses.items() if status.plug}
-    return _summarise(engine, record, kinds or {}, on_plugs, first, last)
+    return _summarise(engine, record, kinds or {}, statuses, first, last)
 
 
 def _accept(engine: Engine, key: str) -> None:
@@ -160,19 +178,19 @@ def _summarise(
     engine: Engine,
     record: _Record,
     kinds: Mapping[str, str],
-    on_plugs: set[str],
+    statuses: Mapping[str, ApplianceStatus],
     first: float,
     last: float,
 ) -> Replayed:
-    state = engine.state
     hourly_kwh = {
         load: power_w.reshape(-1, BINS_PER_HOUR).sum(axis=1) * BIN_S / WS_PER_KWH
         for load, power_w in record.power_w.items()
     }
-    shares = split(hourly_kwh, state.loads_by_appliance(), record.bins // BINS_PER_HOUR)
+    loads = {key: it.loads for key, it in statuses.items()}
+    shares = split(hourly_kwh, loads, record.bins // BINS_PER_HOUR)
     minutes = slice(int((first - record.start) // 60), int((last - record.start) // 60) + 1)
     appliances: list[ReplayedAppliance] = []
-    for key, appliance in state.appliances.items():
+    for key, appliance in statuses.items():
         same_kind = sum(other.kind == appliance.kind for other in appliances)
         booked = (record.power_w[load] for load in appliance.loads if load in record.power_w)
         power_w = np.maximum(sum(booked, np.zeros(record.bins)), 0)
@@ -181,15 +199,15 @@ def _summarise(
                 id=f"{appliance.kind}_{same_kind + 1}" if same_kind else appliance.kind,
                 key=key,
                 kind=appliance.kind,
-                source="plug" if key in on_plugs else "mains",
-                entity=appliance.plug,
+                source="plug" if appliance.plug else "mains",
+                entity=appliance.last_plug,
                 suggested_at=appliance.confirmed_at,
                 energy_kwh=float(shares.appliances[key].sum()),
                 runs=_runs(engine, record, key, appliance),
                 power_w=power_w.reshape(-1, 2).mean(axis=1)[minutes],
             )
         )
-    plugs = engine.loads.home.with_role(Role.PLUG)
+    plugs = engine.home.with_role(Role.PLUG)
     return Replayed(
         start=floor_to(first, 60),
         minutes=minutes.stop - minutes.start,
@@ -205,20 +223,21 @@ def _summarise(
 
 def _verdict(engine: Engine, plug: str, named: str | None) -> Verdict:
     """Return what is on a plug: the user's word for as long as that appliance stays on it."""
-    state = engine.state
-    verdict = state.recogniser.verdict(plug)
-    owner = state.owner(state.plugs[plug].load)
-    if named is None or owner is None or state.appliances[owner].confirmed_at != state.began:
+    verdict = engine.verdict(plug)
+    owner = engine.owner(engine.load_on(plug))
+    if named is None or owner is None or engine.appliance(owner).confirmed_at != engine.began:
         return verdict
-    kind = state.appliances[owner].kind
+    kind = engine.appliance(owner).kind
     others = [Candidate(it.kind, 0.0) for it in verdict.candidates if it.kind != kind]
     return Verdict((Candidate(kind, 1.0), *others[:2]), sure=True, ready=True)
 
 
-def _runs(engine: Engine, record: _Record, key: str, appliance: Appliance) -> list[ReplayedRun]:
+def _runs(
+    engine: Engine, record: _Record, key: str, appliance: ApplianceStatus
+) -> list[ReplayedRun]:
     """Return an appliance's settled runs, each with the live run that overlaps it first."""
     found = [run for load in appliance.loads for run in record.runs[load]]
-    runs = rejoin(sorted(found, key=lambda run: run.start), engine.loads.style(appliance.kind))
+    runs = rejoin(sorted(found, key=lambda run: run.start), engine.kinds[appliance.kind].runs)
     live = _live_runs([event for event in record.announcements if event.appliance == key])
     replayed, index = [], 0
     for run in runs:

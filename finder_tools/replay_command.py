@@ -10,11 +10,10 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
-from .engine.home import Role
-from .engine.reports import UNKNOWN, Verdict
-from .engine.status import faults
-from .history import HistoryError, read_history
-from .models import load_models
+from custom_components.appliance_finder.engine import UNKNOWN, Role, Verdict
+from custom_components.appliance_finder.models import load_models
+
+from .download import DownloadError, read_download
 from .replay import Replayed, ReplayedAppliance, merge, replay
 from .report import write_report
 from .roles import add_role_options, describe_home, pair
@@ -49,23 +48,23 @@ def main(options: Namespace) -> None:
     """Replay a History download."""
     for output in (options.power, options.report):
         if output and output.exists() and output.samefile(options.history):
-            raise HistoryError("writing the output there would overwrite it")
-    history = read_history(options.history, options.time_zone)
+            raise DownloadError("writing the output there would overwrite it")
+    history = read_download(options.history, options.time_zone)
     home, traces = describe_home(options, history.traces)
     models = load_models()
     plugs = [sensor.id for sensor in home.with_role(Role.PLUG)]
     for entity, kind in options.kind:
         if entity not in plugs:
-            raise HistoryError(f"it has no plug {entity}, which --kind names")
+            raise DownloadError(f"it has no plug {entity}, which --kind names")
         if kind not in models.table.kinds:
-            raise HistoryError(f"{kind} is not one of the kinds: {', '.join(models.table.kinds)}")
+            raise DownloadError(f"{kind} is not one of the kinds: {', '.join(models.table.kinds)}")
     if history.hourly_rows:
         print(f"Left out {history.hourly_rows} hourly means.", file=sys.stderr)
     readings = merge(traces)
     tqdm.monitor_interval = 0
     with tqdm(total=len(readings), unit=" readings", leave=False, disable=None) as bar:
         result = replay(home, readings, models, dict(options.kind), bar.update)
-    for fault, sensor in sorted(faults(result.engine.loads)):
+    for fault, sensor in sorted(result.engine.faults()):
         print(f"Note: {_FAULTS[fault].format(sensor=sensor)}.", file=sys.stderr)
     if options.power:
         _write_power(result, options.power)
@@ -139,7 +138,7 @@ def _print_tables(result: Replayed) -> None:
             ("Plug", "Kind", "Likeliest"),
             [(entity, _kind(it), guesses(it)) for entity, it in result.plugs.items()],
         )
-    zone = result.engine.loads.home.time_zone
+    zone = result.engine.home.time_zone
     rows: list[tuple[object, ...]] = [
         (
             it.id,

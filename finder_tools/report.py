@@ -6,11 +6,12 @@ import json
 import re
 from pathlib import Path
 
-from .engine.codec import encode
-from .engine.views.overview import overview
+from custom_components.appliance_finder.engine import encode
+from custom_components.appliance_finder.models import FOLDER
+
 from .replay import Replayed
 
-_BUNDLE = Path(__file__).with_name("frontend") / "appliance-finder.js"
+_BUNDLE = FOLDER.with_name("frontend") / "appliance-finder.js"
 # The policy lets the page run its own script and load nothing at all.
 _PAGE = """<!doctype html>
 <html>
@@ -34,7 +35,7 @@ _PAGE = """<!doctype html>
 
 def write_report(result: Replayed, source: str, path: Path) -> None:
     """Write the report on a download that is called `source`."""
-    report = {"source": source, "overview": encode(overview(result.engine.loads))}
+    report = {"source": source, "overview": encode(result.engine.overview())}
     # Inside a script element, only "<" can begin something that HTML acts on.
     data = json.dumps(report, separators=(",", ":")).replace("<", "\\u003c")
     script = re.sub(r"<(?=/script|!--)", r"\\x3c", _BUNDLE.read_text(encoding="utf-8"))

@@ -5,8 +5,9 @@ from dataclasses import replace
 from datetime import UTC
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from .engine.home import UNITS, Home, Role, Sensor
-from .history import HistoryError
+from custom_components.appliance_finder.engine import UNITS, Home, Role, Sensor
+
+from .download import DownloadError
 from .trace import Trace
 
 _HOUSE_ROLES = {
@@ -59,7 +60,7 @@ def describe_home(options: Namespace, traces: dict[str, Trace]) -> tuple[Home, d
 
     def find(option: str, entity: str) -> Sensor:
         if entity not in sensors or not len(traces[entity].times):
-            raise HistoryError(f"it has no readings of {entity}, which --{option} names")
+            raise DownloadError(f"it has no readings of {entity}, which --{option} names")
         return sensors[entity]
 
     claims: list[tuple[Role, str, str | None]] = [
@@ -72,10 +73,10 @@ def describe_home(options: Namespace, traces: dict[str, Trace]) -> tuple[Home, d
     ]
     for role, entity, parent in claims:
         if (sensor := find(role, entity)).role is not Role.PLUG:
-            raise HistoryError(f"{entity} is named by both --{sensor.role} and --{role}")
+            raise DownloadError(f"{entity} is named by both --{sensor.role} and --{role}")
         sensors[entity] = replace(sensor, role=role, parent=parent)
     if (options.solar or options.battery or options.export) and not options.mains:
-        raise HistoryError("--solar, --battery and --export need --mains")
+        raise DownloadError("--solar, --battery and --export need --mains")
     scaled = dict(traces)
     for entity, unit in options.unit:
         sensor = find("unit", entity)
@@ -86,7 +87,7 @@ def describe_home(options: Namespace, traces: dict[str, Trace]) -> tuple[Home, d
             sensor = sensors[entity] = replace(sensor, role=role)
         units = UNITS[sensor.role]
         if unit not in units:
-            raise HistoryError(
+            raise DownloadError(
                 f"the unit of {entity} must be one of {', '.join(units)}, not {unit}"
             )
         scaled[entity] = Trace(traces[entity].times, (traces[entity].values * units[unit]).round(6))

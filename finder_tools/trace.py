@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from .engine.units import Floats
+from custom_components.appliance_finder.engine import Floats
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,7 @@
 import pytest
 
-from finder_tools.models import load_models
-from finder_tools.recordings import data_folder
+from custom_components.appliance_finder.models import load_models
+from finder_lab.recordings import data_folder
 
 
 @pytest.fixture(scope="session")

@@ -9,8 +9,7 @@ from pathlib import Path
 
 import yaml
 
-from finder_tools.engine.guided import Unseen
-from finder_tools.engine.reports import EventType, Fault
+from custom_components.appliance_finder.engine import EventType, Fault, Unseen
 
 ROOT = Path(__file__).parents[1]
 INTEGRATION = ROOT / "custom_components" / "appliance_finder"
@@ -74,3 +73,8 @@ def test_the_engine_imports_only_numpy_and_river_and_reads_no_clock_or_file():
                 imported.add(node.module.partition(".")[0])
     assert imported - sys.stdlib_module_names == {"numpy", "river"}
     assert not imported & {"time", "os", "pathlib", "pickle", "socket", "logging"}
+
+
+def test_the_integration_uses_only_the_engines_public_names():
+    for path in set(INTEGRATION.rglob("*.py")) - set((INTEGRATION / "engine").rglob("*.py")):
+        assert not re.search(r"from \.+engine\.|engine\.(_|state\b)", path.read_text()), path

@@ -1,50 +1,21 @@
 """Finds a home's appliances from its smart-plug and mains power sensors."""
 
-from pathlib import Path
+import sys
 
-from homeassistant.const import Platform
-from homeassistant.core import HomeAssistant
-from homeassistant.helpers import config_validation as cv
-from homeassistant.helpers.storage import STORAGE_DIR
-from homeassistant.helpers.typing import ConfigType
+# The command line imports the engine from this package too, where there is no Home Assistant.
+if "homeassistant" in sys.modules:
+    from .setup import (
+        CONFIG_SCHEMA,
+        async_remove_entry,
+        async_setup,
+        async_setup_entry,
+        async_unload_entry,
+    )
 
-from .const import DOMAIN
-from .energy_dashboard import async_keep_energy_dashboard
-from .finder import Finder, FinderEntry
-from .panel import async_serve_bundle, async_show_panel
-from .services import async_setup_services
-from .storage import store_files
-from .websocket import async_setup_websocket
-
-CONFIG_SCHEMA = cv.config_entry_only_config_schema(DOMAIN)
-PLATFORMS = (Platform.BINARY_SENSOR, Platform.EVENT, Platform.SENSOR)
-
-
-async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
-    """Register what does not depend on the entry."""
-    async_setup_services(hass)
-    async_setup_websocket(hass)
-    await async_serve_bundle(hass)
-    return True
-
-
-async def async_setup_entry(hass: HomeAssistant, entry: FinderEntry) -> bool:
-    """Set the home up. History is read in the background, once Home Assistant has started."""
-    entry.runtime_data = finder = await Finder.async_open(hass, entry)
-    await hass.config_entries.async_forward_entry_setups(entry, PLATFORMS)
-    await async_show_panel(hass, entry)
-    async_keep_energy_dashboard(finder)
-    finder.async_start()
-    return True
-
-
-async def async_unload_entry(hass: HomeAssistant, entry: FinderEntry) -> bool:
-    """Store everything and stop."""
-    await entry.runtime_data.async_stop()
-    return await hass.config_entries.async_unload_platforms(entry, PLATFORMS)
-
-
-async def async_remove_entry(hass: HomeAssistant, entry: FinderEntry) -> None:
-    """Delete what was learnt."""
-    for store in store_files(Path(hass.config.path(STORAGE_DIR)), entry.entry_id):
-        await hass.async_add_executor_job(store.path.unlink, True)
+    __all__ = [
+        "CONFIG_SCHEMA",
+        "async_remove_entry",
+        "async_setup",
+        "async_setup_entry",
+        "async_unload_entry",
+    ]

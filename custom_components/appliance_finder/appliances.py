@@ -5,7 +5,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 from types import MappingProxyType
-from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from homeassistant.config_entries import ConfigSubentry
@@ -14,8 +13,10 @@ from homeassistant.exceptions import ServiceValidationError
 from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers.event import async_call_later
 
+from .cards import Cards
 from .const import APPLIANCE, CONF_KIND, CONF_PLUG, DOMAIN, PANEL_PATH
-from .engine.commands import (
+from .coordinator import Coordinator
+from .engine import (
     Adopt,
     ChangeKind,
     CommandError,
@@ -23,15 +24,12 @@ from .engine.commands import (
     Forget,
     Merge,
     NamePlug,
+    Suggestion,
     TeachLoad,
 )
-from .engine.suggestions import Suggestion
-from .sources import area_id
+from .sources.sensors import area_id
 from .words import as_text
 from .worker import Worker
-
-if TYPE_CHECKING:
-    from .finder import Finder
 
 # Home Assistant stores config entries a second after they change.
 _STORED_AFTER_S = 15.0
@@ -40,62 +38,47 @@ _STORED_AFTER_S = 15.0
 class Appliances:
     """Adds, corrects and removes appliances. Each is known by its id in the engine."""
 
-    def __init__(self, finder: Finder) -> None:
+    def __init__(self, coordinator: Coordinator, cards: Cards) -> None:
         """Do nothing until started."""
-        self._finder = finder
-        self._hass = finder.hass
-        self._entry = finder.entry
+        self._coordinator = coordinator
+        self._cards = cards
+        self._hass = coordinator.hass
+        self._entry = coordinator.entry
         # Held while the engine and the subentries disagree on purpose.
         self._lock = asyncio.Lock()
         # The names as they were when the devices were last described.
         self._titles: dict[str, str] = {}
 
-    def subentries(self) -> dict[str, ConfigSubentry]:
-        """Return each appliance's subentry."""
-        return {it.unique_id: it for it in self._entry.subentries.values() if it.unique_id}
-
-    def device(self, key: str) -> dr.DeviceEntry | None:
-        """Return an appliance's device."""
-        registry = dr.async_get(self._hass)
-        return registry.async_get_device_by_identifier((DOMAIN, key), self._entry.entry_id)
-
-    def names(self) -> dict[str, str]:
-        """Return what the user calls each appliance."""
-        return {
-            key: (device.name_by_user if (device := self.device(key)) else None) or it.title
-            for key, it in self.subentries().items()
-        }
-
     def placeholders(self, key: str) -> dict[str, str]:
         """Return what a message needs to name an appliance and link to it."""
-        device = self.device(key)
+        device = self._coordinator.device(key)
         return {
-            "appliance": as_text(self.names().get(key, "")),
+            "appliance": as_text(self._coordinator.names().get(key, "")),
             "device": device.id if device else "",
         }
 
     def free_name(self, name: str) -> str:
         """Return the name, with a number after it if another appliance has it."""
-        taken = set(self.names().values())
+        taken = set(self._coordinator.names().values())
         numbered = (f"{name} {number}" for number in range(2, len(taken) + 3))
         return next(it for it in (name, *numbered) if it not in taken)
 
     def area_of(self, plug: str | None) -> str | None:
         """Return the area that a plug is in."""
-        entity_id = self._finder.sources.entity_ids.get(plug or "")
+        entity_id = self._coordinator.sources.entity_ids.get(plug or "")
         return area_id(self._hass, entity_id) if entity_id else None
 
     async def async_add(
         self, command: Confirm | NamePlug | TeachLoad, name: str | None, area: str | None
     ) -> str:
         """Make an appliance, and return its id. It is named for its kind, unless given a name."""
-        title = (name or "").strip() or self._finder.words.name(command.kind)
+        title = (name or "").strip() or self._coordinator.words.name(command.kind)
         (key,) = await self._async_add(lambda worker: {worker.add(command, title): area})
         return key
 
     def sure(self) -> list[Suggestion]:
         """Return the suggestions that can be added without asking."""
-        waiting = self._finder.cards.waiting()
+        waiting = self._cards.waiting()
         return [it for it in waiting if it.verdict.sure and not it.is_question]
 
     async def async_add_sure(self) -> list[str]:
@@ -107,7 +90,7 @@ class Appliances:
             for it, area in sure:
                 # One may have been withdrawn since it was shown.
                 with suppress(CommandError):
-                    name = self._finder.words.name(it.kind)
+                    name = self._coordinator.words.name(it.kind)
                     areas[worker.add(Confirm(it.id, it.kind), name)] = area
             return areas
 
@@ -115,20 +98,20 @@ class Appliances:
 
     async def async_change_kind(self, key: str, kind: str) -> None:
         """Correct an appliance's kind."""
-        await self._finder.async_command(ChangeKind(key, kind))
+        await self._coordinator.async_command(ChangeKind(key, kind))
         self._async_describe(key)
 
     async def async_merge(self, key: str, other: str) -> None:
         """Make another appliance, or a suggestion, part of this one."""
         async with self._lock:
-            await self._finder.async_command(Merge(key, other))
-            if subentry := self.subentries().get(other):
+            await self._coordinator.async_command(Merge(key, other))
+            if subentry := self._coordinator.subentries().get(other):
                 self._hass.config_entries.async_remove_subentry(self._entry, subentry.subentry_id)
             self._async_describe(key)
 
     async def async_forget(self, key: str) -> None:
         """Delete an appliance, as the user can on the integration's page."""
-        if (subentry := self.subentries().get(key)) is None:
+        if (subentry := self._coordinator.subentries().get(key)) is None:
             raise ServiceValidationError(
                 translation_domain=DOMAIN, translation_key="unknown_appliance"
             )
@@ -137,24 +120,24 @@ class Appliances:
 
     async def async_reconcile(self) -> None:
         """After history has been read: mend what a crash or a lost store left out of step."""
-        subentries = self.subentries()
+        subentries = self._coordinator.subentries()
 
         def work(worker: Worker) -> dict[str, str]:
-            state = worker.engine.state
+            known = worker.engine.appliances()
             for key, subentry in subentries.items():
-                if key not in state.appliances and not state.owner(key):
+                if key not in known and not worker.engine.owner(key):
                     worker.command(Adopt(key, subentry.data[CONF_KIND], subentry.data[CONF_PLUG]))
             worker.raise_totals()
             return dict(worker.journal.new_names)
 
-        new_names = await self._finder.runner.async_work(work)
-        for key in subentries.keys() - self._finder.view.appliances.keys():
+        new_names = await self._coordinator.runner.async_work(work)
+        for key in subentries.keys() - self._coordinator.view.appliances.keys():
             # It was merged into another.
             self._hass.config_entries.async_remove_subentry(
                 self._entry, subentries[key].subentry_id
             )
         for key, name in new_names.items():
-            if key not in subentries and key in self._finder.view.appliances:
+            if key not in subentries and key in self._coordinator.view.appliances:
                 self._async_create(key, name, None)
         self._async_confirm_stored_later(list(new_names))
 
@@ -175,20 +158,20 @@ class Appliances:
             return [(key, worker.journal.new_names[key], it) for key, it in work(worker).items()]
 
         async with self._lock:
-            added = await self._finder.async_work(named)
+            added = await self._coordinator.async_work(named)
             for key, name, area in added:
                 self._async_create(key, self.free_name(name), area)
-                await self._finder.cards.async_bring_back(key)
+                await self._cards.async_bring_back(key)
                 # Each makes several entities, so let the rest of Home Assistant have a turn.
                 await asyncio.sleep(0)
         keys = [key for key, _, _ in added]
         self._async_confirm_stored_later(keys)
-        self._finder.async_refresh()
+        self._coordinator.async_refresh()
         return keys
 
     @callback
     def _async_create(self, key: str, name: str, area: str | None) -> None:
-        status = self._finder.view.appliances[key]
+        status = self._coordinator.view.appliances[key]
         subentry = ConfigSubentry(
             data=MappingProxyType({CONF_KIND: status.kind, CONF_PLUG: status.plug}),
             subentry_type=APPLIANCE,
@@ -204,7 +187,10 @@ class Appliances:
     @callback
     def _async_describe(self, key: str) -> dr.DeviceEntry:
         """Put an appliance's kind and plug on its subentry and device."""
-        subentry, status = self.subentries()[key], self._finder.view.appliances[key]
+        subentry, status = (
+            self._coordinator.subentries()[key],
+            self._coordinator.view.appliances[key],
+        )
         data = {CONF_KIND: status.kind, CONF_PLUG: status.plug}
         self._hass.config_entries.async_update_subentry(self._entry, subentry, data=data)
         return dr.async_get(self._hass).async_get_or_create(
@@ -212,33 +198,35 @@ class Appliances:
             config_subentry_id=subentry.subentry_id,
             identifiers={(DOMAIN, key)},
             name=subentry.title,
-            model=self._finder.words.name(status.kind),
+            model=self._coordinator.words.name(status.kind),
             configuration_url=f"homeassistant://{PANEL_PATH}#appliances/{quote(key, safe='')}",
         )
 
     @callback
     def _async_confirm_stored_later(self, keys: list[str]) -> None:
         async def confirm(now: datetime) -> None:
-            await self._finder.runner.async_work(lambda it: it.confirm_stored(keys), taught=False)
+            await self._coordinator.runner.async_work(
+                lambda it: it.confirm_stored(keys), taught=False
+            )
 
         if keys:
             job = HassJob(confirm, cancel_on_shutdown=True)
             self._entry.async_on_unload(async_call_later(self._hass, _STORED_AFTER_S, job))
 
     def _subentry_titles(self) -> dict[str, str]:
-        return {key: subentry.title for key, subentry in self.subentries().items()}
+        return {key: subentry.title for key, subentry in self._coordinator.subentries().items()}
 
     async def _async_entry_changed(self, *_: object) -> None:
         async with self._lock:
             titles = self._subentry_titles()
-            for key, status in self._finder.view.appliances.items():
+            for key, status in self._coordinator.view.appliances.items():
                 if key in titles:
                     if titles[key] != self._titles.get(key):
                         self._async_describe(key)
                     continue
                 # Ignored first, so that it is never suggested in between.
-                title = self._titles.get(key) or self._finder.words.name(status.kind)
+                title = self._titles.get(key) or self._coordinator.words.name(status.kind)
                 for load in status.loads:
-                    await self._finder.cards.async_ignore(load, title)
-                await self._finder.async_command(Forget(key))
+                    await self._cards.async_ignore(load, title)
+                await self._coordinator.async_command(Forget(key))
             self._titles = titles

@@ -29,7 +29,7 @@ async def async_setup_entry(
         finder,
         Platform.BINARY_SENSOR,
         async_add_entities,
-        lambda: ((key, _RUNNING) for key in finder.appliances.subentries()),
+        lambda: ((key, _RUNNING) for key in finder.subentries()),
         Running,
     )
 

@@ -1,7 +1,6 @@
 """Shows suggestions as Discovered cards. Home Assistant's ignored entries record Ignore."""
 
 from datetime import datetime
-from typing import TYPE_CHECKING
 
 from homeassistant.config_entries import (
     SIGNAL_CONFIG_ENTRY_CHANGED,
@@ -17,10 +16,8 @@ from homeassistant.helpers.dispatcher import async_dispatcher_connect
 from homeassistant.helpers.event import async_call_later
 
 from .const import DOMAIN
-from .engine.suggestions import Suggestion
-
-if TYPE_CHECKING:
-    from .finder import Finder
+from .coordinator import Coordinator
+from .engine import Suggestion
 
 _CARDS = 5
 # A card that has slipped only this far down the order stays, as the user may have it open.
@@ -32,10 +29,10 @@ _PAUSE_S = 1.0
 class Cards:
     """Keeps the most useful few suggestions on the Integrations page."""
 
-    def __init__(self, finder: Finder) -> None:
+    def __init__(self, coordinator: Coordinator) -> None:
         """Do nothing until started."""
-        self._finder = finder
-        self._hass = finder.hass
+        self._coordinator = coordinator
+        self._hass = coordinator.hass
         # A flow that the user has answered ends by itself, with a message.
         self.answering: set[str] = set()
         self._end_pause: CALLBACK_TYPE | None = None
@@ -47,12 +44,14 @@ class Cards:
         @callback
         def changed(change: ConfigEntryChange, entry: ConfigEntry) -> None:
             if entry.domain == DOMAIN and entry.source == SOURCE_IGNORE:
-                self._finder.async_refresh()
+                self._coordinator.async_refresh()
 
         stop = async_dispatcher_connect(self._hass, SIGNAL_CONFIG_ENTRY_CHANGED, changed)
-        self._finder.entry.async_on_unload(stop)
-        self._finder.entry.async_on_unload(lambda: self._end_pause() if self._end_pause else None)
-        self._finder.async_refresh()
+        self._coordinator.entry.async_on_unload(stop)
+        self._coordinator.entry.async_on_unload(
+            lambda: self._end_pause() if self._end_pause else None
+        )
+        self._coordinator.async_refresh()
 
     def ignored(self) -> dict[str, ConfigEntry]:
         """Return the entry that records each ignored suggestion."""
@@ -62,14 +61,14 @@ class Cards:
     def waiting(self) -> list[Suggestion]:
         """Return the suggestions that are not ignored, the most useful first."""
         ignored = self.ignored()
-        return [it for it in self._finder.view.suggestions if it.id not in ignored]
+        return [it for it in self._coordinator.view.suggestions if it.id not in ignored]
 
     def title(self, suggestion: Suggestion) -> str:
         """Return what a suggestion's card says."""
-        finder = self._finder
-        plug = finder.sources.name(suggestion.plug) if suggestion.plug else None
-        moved = finder.appliances.names().get(suggestion.moved) if suggestion.moved else None
-        return finder.words.title(suggestion, plug, moved)
+        coordinator = self._coordinator
+        plug = coordinator.sources.name(suggestion.plug) if suggestion.plug else None
+        moved = coordinator.names().get(suggestion.moved) if suggestion.moved else None
+        return coordinator.words.title(suggestion, plug, moved)
 
     async def async_ignore(self, key: str, title: str) -> None:
         """Ignore a suggestion, as its card's button does."""
@@ -87,7 +86,7 @@ class Cards:
     def async_show(self, *, raise_one: bool = False) -> None:
         """Make the cards match the suggestions."""
         flows = self._hass.config_entries.flow
-        wanted = self.waiting()[:_KEPT_WITHIN] if self._finder.ready.is_set() else []
+        wanted = self.waiting()[:_KEPT_WITHIN] if self._coordinator.ready.is_set() else []
         missing = {it.id: it for it in wanted}
         shown = 0
         for flow in flows.async_progress_by_handler(

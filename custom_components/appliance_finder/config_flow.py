@@ -14,12 +14,12 @@ from homeassistant.core import callback
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers import selector
 
-from .appliance_flow import ApplianceFlow
-from .card_flow import CardFlow
 from .const import APPLIANCE, CONF_LEFT_OUT, DOMAIN, HOME_ID
-from .engine.home import CHOSEN_ROLES, HOUSE_ROLES, UNITS, Role
-from .sources import entity_id_of, sensor_id
-from .survey import Survey
+from .engine import CHOSEN_ROLES, HOUSE_ROLES, UNITS, Role
+from .flows.appliance import ApplianceFlow
+from .flows.card import CardFlow
+from .sources.sensors import entity_id_of, sensor_id
+from .sources.survey import Survey
 
 _POWER_SENSORS = selector.EntitySelector(
     selector.EntitySelectorConfig(

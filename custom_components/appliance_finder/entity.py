@@ -11,8 +11,8 @@ from homeassistant.helpers.entity import Entity, EntityDescription
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
 from .const import DOMAIN, HOME_ID
+from .engine import LiveStatus
 from .finder import Finder
-from .worker import Live
 
 
 class FinderEntity(Entity):
@@ -28,7 +28,7 @@ class FinderEntity(Entity):
         self.entity_description = description
         self._attr_unique_id = f"{key}_{description.key}"
         self._shown: tuple[Any, ...] = ()
-        if subentry := finder.appliances.subentries().get(key):
+        if subentry := finder.subentries().get(key):
             self._attr_device_info = DeviceInfo(identifiers={(DOMAIN, key)}, name=subentry.title)
         else:
             self._attr_device_info = DeviceInfo(
@@ -38,9 +38,9 @@ class FinderEntity(Entity):
             )
 
     @property
-    def live(self) -> Live:
+    def live(self) -> LiveStatus:
         """Return its power, and whether it is running."""
-        return self.finder.live.get(self.key) or Live()
+        return self.finder.live.get(self.key) or LiveStatus()
 
     def read(self) -> tuple[Any, ...]:
         """Set the entity's attributes from the finder, and return those that can change."""
@@ -70,7 +70,7 @@ async def async_keep_entities(
     registry, present = er.async_get(finder.hass), set[str]()
 
     def add(key: str, description: EntityDescription) -> None:
-        subentry = finder.appliances.subentries().get(key)
+        subentry = finder.subentries().get(key)
         present.add(f"{key}_{description.key}")
         entity = make(finder, key, description)
         add_entities([entity], config_subentry_id=subentry.subentry_id if subentry else None)

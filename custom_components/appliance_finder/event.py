@@ -10,11 +10,10 @@ from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from homeassistant.util.dt import utc_from_timestamp
 
 from .const import FOUND, HOME_ID
-from .engine.events import Announcement, Suggested
-from .engine.reports import EventType
+from .energy.price import Price
+from .engine import Announcement, EventType, Suggested
 from .entity import FinderEntity, async_keep_entities
 from .finder import FinderEntry
-from .price import Price
 
 PARALLEL_UPDATES = 0
 
@@ -34,7 +33,7 @@ async def async_setup_entry(
 
     def wanted() -> Iterator[tuple[str, EventEntityDescription]]:
         yield HOME_ID, _SUGGESTION
-        yield from ((key, _ACTIVITY) for key in finder.appliances.subentries())
+        yield from ((key, _ACTIVITY) for key in finder.subentries())
 
     await async_keep_entities(finder, Platform.EVENT, async_add_entities, wanted, Events)
 

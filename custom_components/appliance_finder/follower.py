@@ -1,4 +1,4 @@
-"""Runs a slow job after the finder's updates, one run at a time."""
+"""Runs a slow job after the coordinator's updates, one run at a time."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -6,11 +6,11 @@ from collections.abc import Awaitable, Callable
 from homeassistant.core import CALLBACK_TYPE, callback
 
 from .const import DOMAIN
-from .finder import Finder
+from .coordinator import Coordinator
 
 
 @callback
-def async_follow(finder: Finder, job: Callable[[], Awaitable[None]]) -> CALLBACK_TYPE:
+def async_follow(coordinator: Coordinator, job: Callable[[], Awaitable[None]]) -> CALLBACK_TYPE:
     """Run a job now and after each update. Updates during a run cause one more run.
 
     Home Assistant's Debouncer would drop those.
@@ -29,8 +29,8 @@ def async_follow(finder: Finder, job: Callable[[], Awaitable[None]]) -> CALLBACK
         nonlocal task, due
         due = True
         if task is None or task.done():
-            task = finder.entry.async_create_background_task(
-                finder.hass, run(), f"{DOMAIN} {job.__name__}", eager_start=False
+            task = coordinator.entry.async_create_background_task(
+                coordinator.hass, run(), f"{DOMAIN} {job.__name__}", eager_start=False
             )
 
     @callback
@@ -39,6 +39,6 @@ def async_follow(finder: Finder, job: Callable[[], Awaitable[None]]) -> CALLBACK
         if task:
             task.cancel()
 
-    stop_listening = finder.async_listen(None, updated)
+    stop_listening = coordinator.async_listen(None, updated)
     updated()
     return stop

@@ -1,18 +1,15 @@
 """Raises a repair for each thing that is wrong, and clears it when it is not."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import issue_registry as ir
 
-from .backfill import has_recorder
 from .const import CONF_PLUG, DOMAIN
-from .storage import StoreProblem
+from .coordinator import Coordinator
+from .sources.history import has_recorder
+from .store.files import StoreProblem
 from .words import as_text
-
-if TYPE_CHECKING:
-    from .finder import Finder
 
 SOURCE_REMOVED = "source_removed"
 _MODEL_MISSING = "model_missing"
@@ -20,10 +17,10 @@ _ERRORS = {_MODEL_MISSING, *StoreProblem}
 
 
 @callback
-def async_sync_issues(hass: HomeAssistant, finder: Finder | None) -> None:
-    """Make the repairs match the finder's state. With None, clear them."""
+def async_sync_issues(hass: HomeAssistant, coordinator: Coordinator | None) -> None:
+    """Make the repairs match the coordinator's state. With None, clear them."""
     wanted = set()
-    for key, subject, placeholders in _problems(finder) if finder else ():
+    for key, subject, placeholders in _problems(coordinator) if coordinator else ():
         wanted.add(issue_id := f"{key}_{subject}" if subject else key)
         ir.async_create_issue(
             hass,
@@ -42,20 +39,20 @@ def async_sync_issues(hass: HomeAssistant, finder: Finder | None) -> None:
                 ir.async_delete_issue(hass, DOMAIN, issue_id)
 
 
-def _problems(finder: Finder) -> Iterator[tuple[str, str | None, dict[str, str]]]:
-    for fault, sensor in finder.view.faults:
-        yield fault.value, sensor, {"sensor": finder.sources.name(sensor)} if sensor else {}
-    for problem, path in finder.view.store_problems.items():
+def _problems(coordinator: Coordinator) -> Iterator[tuple[str, str | None, dict[str, str]]]:
+    for fault, sensor in coordinator.view.faults:
+        yield fault.value, sensor, {"sensor": coordinator.sources.name(sensor)} if sensor else {}
+    for problem, path in coordinator.view.store_problems.items():
         yield problem.value, None, {"file": str(path)}
-    fed = {it.data[CONF_PLUG]: it.title for it in finder.appliances.subentries().values()}
-    for sensor, role in finder.sources.removed.items():
-        what = finder.words.say(f"role_{role}")
+    fed = {it.data[CONF_PLUG]: it.title for it in coordinator.subentries().values()}
+    for sensor, role in coordinator.sources.removed.items():
+        what = coordinator.words.say(f"role_{role}")
         yield (
             SOURCE_REMOVED,
             sensor,
             {"sensor": f"{what} ({fed[sensor]})" if sensor in fed else what},
         )
-    if finder.missing_models:
-        yield _MODEL_MISSING, None, {"file": ", ".join(finder.missing_models)}
-    if not has_recorder(finder.hass):
+    if coordinator.missing_models:
+        yield _MODEL_MISSING, None, {"file": ", ".join(coordinator.missing_models)}
+    if not has_recorder(coordinator.hass):
         yield "no_recorder", None, {}

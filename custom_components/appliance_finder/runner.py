@@ -10,11 +10,11 @@ from typing import Any
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant, callback
 
-from .backfill import async_read_history
 from .const import DOMAIN
-from .engine.engine import Engine
-from .live import LiveQueue
-from .sources import Sources
+from .engine import Engine
+from .sources.history import async_read_history
+from .sources.readings import ReadingQueue
+from .sources.sensors import Sources
 from .worker import Update, Worker
 
 # A trip to the worker costs as much as a hundred readings, so even a step waits for company.
@@ -36,7 +36,7 @@ class Runner:
         self._entry = entry
         self._worker = worker
         self._publish = publish
-        self._queue = LiveQueue(hass, self._async_hurry)
+        self._queue = ReadingQueue(hass, self._async_hurry)
         self._lock = asyncio.Lock()
         self._job: asyncio.Future[Any] | None = None
         self._timer: asyncio.TimerHandle | None = None
@@ -47,7 +47,7 @@ class Runner:
     async def async_catch_up(self, sources: Sources) -> None:
         """Read the history that the engine has not seen, while live readings queue behind it."""
         worker = self._worker
-        since = worker.engine.state.now if worker.engine.state.began is not None else None
+        since = worker.engine.now if worker.engine.began is not None else None
         self._queue.start_from(since or 0.0)
         until = self._queue.now()
         self._queue.async_follow(sources)
@@ -73,7 +73,7 @@ class Runner:
     async def async_read_past(self, sources: Sources) -> Engine:
         """Return what there is to learn from the history of new sensors. Live readings go on."""
         past = await self.async_read(lambda engine: engine.for_newcomers(sources.home))
-        new, until = replace(sources, home=past.loads.home), self._queue.now()
+        new, until = replace(sources, home=past.home), self._queue.now()
         async for readings, _ in async_read_history(self._hass, new, None, until):
             if self._stopped:
                 raise asyncio.CancelledError

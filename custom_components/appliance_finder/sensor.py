@@ -18,10 +18,7 @@ from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from homeassistant.helpers.event import async_call_later
 
 from .const import CONF_KIND, CONF_PLUG
-from .engine.home import Role
-from .engine.reports import ALWAYS_ON, OTHER, UNKNOWN
-from .engine.runs.remaining import is_regular
-from .engine.status import ApplianceStatus
+from .engine import ALWAYS_ON, OTHER, UNKNOWN, ApplianceStatus, Role, is_regular
 from .entity import FinderEntity, async_keep_entities
 from .finder import Finder, FinderEntry
 
@@ -102,7 +99,7 @@ async def async_setup_entry(
         # Without the mains, the standing draw is not known.
         yield from (it for it in _HOME if it[0] == OTHER or home.with_role(Role.MAINS))
         yield from ((plug.id, _PLUGGED_IN) for plug in home.with_role(Role.PLUG))
-        for key, subentry in finder.appliances.subentries().items():
+        for key, subentry in finder.subentries().items():
             yield key, _PLUG_POWER if subentry.data[CONF_PLUG] else _POWER
             yield from ((key, it) for it in (_ENERGY, _LAST_RUN_ENERGY, _LAST_RUN_DURATION))
             if is_regular(finder.kinds[subentry.data[CONF_KIND]].runs):

@@ -12,8 +12,8 @@ from homeassistant.helpers.service import async_register_admin_service
 from homeassistant.util import dt as dt_util
 
 from .const import CONF_KIND, DOMAIN
-from .energy_dashboard import async_add_to_energy_dashboard
-from .engine.commands import RejectRun
+from .energy.dashboard import async_add_to_energy_dashboard
+from .engine import RejectRun
 from .finder import Finder, get_finder
 
 _OTHER_DEVICE_ID = "other_device_id"
@@ -22,8 +22,8 @@ _DEVICE = {probatio.Required(ATTR_DEVICE_ID): cv.string}
 
 
 def _appliance(finder: Finder, device_id: str) -> str:
-    for key in finder.appliances.subentries():
-        if (device := finder.appliances.device(key)) and device.id == device_id:
+    for key in finder.subentries():
+        if (device := finder.device(key)) and device.id == device_id:
             return key
     raise ServiceValidationError(translation_domain=DOMAIN, translation_key="unknown_appliance")
 

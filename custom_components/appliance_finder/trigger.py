@@ -13,7 +13,7 @@ from homeassistant.helpers.trigger import (
 )
 
 from .const import DOMAIN, FOUND
-from .engine.reports import EventType
+from .engine import EventType
 
 
 def own_entities(hass: HomeAssistant, entities: set[str]) -> set[str]:

@@ -10,10 +10,7 @@ from homeassistant.helpers.translation import async_get_translations
 from homeassistant.util import dt as dt_util
 
 from .const import DOMAIN
-from .engine.reports import UNKNOWN
-from .engine.suggestions import Suggestion
-from .engine.typical import Typical
-from .engine.units import HOUR_S, MINUTE_S
+from .engine import HOUR_S, MINUTE_S, UNKNOWN, Suggestion, Typical
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>&~|#!:@]")
 _KINDS = f"component.{DOMAIN}.selector.kind.options."

@@ -3,42 +3,40 @@
 import math
 import time
 from collections.abc import Iterable
-from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
-from .engine.codec import decode, encode
-from .engine.commands import Command, Confirm, NamePlug, RaiseTotals, Recall, Resume, TeachLoad
-from .engine.engine import Engine
-from .engine.events import Announcement, Suggested
-from .engine.home import Home, Reading
-from .engine.kinds import Models
-from .engine.reports import Fault
-from .engine.rounds import REVIEW_S, WATCH_S
-from .engine.status import (
+from .engine import (
+    DAY_S,
+    HOUR_S,
+    REVIEW_S,
+    WARN_S,
+    Announcement,
     ApplianceStatus,
-    appliance_status,
-    faults,
-    live_power_w,
-    plugged_in,
-    totals_kwh,
+    Command,
+    Confirm,
+    Engine,
+    Fault,
+    Home,
+    LiveStatus,
+    Models,
+    NamePlug,
+    RaiseTotals,
+    Reading,
+    Recall,
+    Resume,
+    Suggested,
+    Suggestion,
+    TeachLoad,
+    decode,
+    encode,
 )
-from .engine.suggestions import Suggestion
-from .engine.units import DAY_S, HOUR_S
-from .storage import Journal, StoreProblem, store_files
+from .store.files import Journal, StoreProblem, store_files
 
 # After a crash, this much history at most is read again.
 _SNAPSHOT_S = 6 * HOUR_S
-
-
-@dataclass(frozen=True, slots=True)
-class Live:
-    """What changes with every reading."""
-
-    power_w: float | None = None
-    running: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +56,7 @@ class Update:
     """What there is to publish. All of it is already safe on disk."""
 
     news: list[Announcement | Suggested]
-    live: dict[str, Live]
+    live: dict[str, LiveStatus]
     view: View | None
     due: float
 
@@ -73,12 +71,14 @@ class Worker:
         self.engine = restored or Engine(home, models)
         self.journal = self._journal_file.load(partial(decode, Journal)) or Journal()
         self._news: list[Announcement | Suggested] = []
+        self._history_until = 0.0
         self._viewed = self._counted = -math.inf
-        self._saved = self.engine.state.now
+        self._saved = self.engine.now
 
     def begin_history(self, until: float) -> None:
         """Prepare to read history, some of which may have been announced already."""
-        self.engine.command(Recall(self.journal.told, until))
+        self._history_until = until
+        self.engine.command(Recall(self.journal.announced, until))
 
     def end_history(self, until: float) -> None:
         """Go on to live readings."""
@@ -91,12 +91,11 @@ class Worker:
 
     def feed(self, readings: Iterable[Reading]) -> None:
         """Pass readings on, and keep what is worth telling."""
-        quiet_until = self.engine.state.quiet_until
         self._news += [
             event
             for event in self.engine.feed(readings)
             if isinstance(event, Announcement)
-            or (isinstance(event, Suggested) and event.at > quiet_until)
+            or (isinstance(event, Suggested) and event.at > self._history_until)
         ]
 
     def advance(self, readings: list[Reading], now: float) -> None:
@@ -117,7 +116,7 @@ class Worker:
 
     def update(self, *, taught: bool = False) -> Update:
         """Store what needs it, and return what to publish."""
-        engine, now = self.engine, self.engine.state.now
+        engine, now = self.engine, self.engine.now
         news, self._news = self._news, []
         counts = taught or now // REVIEW_S != self._counted // REVIEW_S
         if counts or news:
@@ -130,14 +129,9 @@ class Worker:
         if taught or retry or now - self._saved >= _SNAPSHOT_S:
             self._write_snapshot()
         view = None
-        if counts or news or now // WATCH_S != self._viewed // WATCH_S:
+        if counts or news or now // WARN_S != self._viewed // WARN_S:
             self._viewed, view = now, self._view()
-        appliances = engine.state.appliances
-        live = {
-            key: Live(power_w, key in appliances and bool(appliances[key].announcer.told.open))
-            for key, power_w in live_power_w(engine.loads).items()
-        }
-        return Update(news, live, view, engine.due)
+        return Update(news, engine.live(), view, engine.due)
 
     def close(self) -> None:
         """Store everything, at the end. Home Assistant stores its subentries then too."""
@@ -152,35 +146,34 @@ class Worker:
         self._journal_file.save(encode(self.journal))
 
     def _write_snapshot(self) -> None:
-        self._saved = self.engine.state.now
+        self._saved = self.engine.now
         self._snapshot.save(self.engine.save())
 
     def _write_journal(self, totals_to_move: set[str] | None) -> None:
         journal, shown = self.journal, self.journal.totals_kwh
-        appliances = self.engine.state.appliances
-        journal.told = {key: deepcopy(it.announcer.told) for key, it in appliances.items()}
+        journal.announced = self.engine.announced()
         journal.totals_kwh = {
             key: max(shown.get(key, 0.0), round(kwh, 3))
             if totals_to_move is None or key in totals_to_move
             else shown.get(key, 0.0)
-            for key, kwh in totals_kwh(self.engine.loads).items()
+            for key, kwh in self.engine.totals_kwh().items()
         }
         self._journal_file.save(encode(journal))
 
     def _view(self) -> View:
-        loads = self.engine.loads
+        engine = self.engine
         return View(
-            appliances={key: appliance_status(loads, key) for key in loads.state.appliances},
+            appliances=engine.appliances(),
             totals_kwh=self.journal.totals_kwh,
-            plugged_in=plugged_in(loads),
+            plugged_in=engine.plugged_in(),
             suggestions=self.engine.suggestions(),
-            faults=faults(loads),
+            faults=engine.faults(),
             store_problems=self._journal_file.problems | self._snapshot.problems,
         )
 
 
 def _restore(home: Home, models: Models, saved: Any) -> Engine:
     engine = Engine.restore(saved, home, models)
-    if engine.state.now > time.time() + DAY_S:
+    if engine.now > time.time() + DAY_S:
         raise ValueError("it was written while the system clock was far ahead")
     return engine

@@ -10,8 +10,9 @@ from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ..engine.home import Home
-from ..history import read_history
+from custom_components.appliance_finder.engine import Home
+
+from ..download import read_download
 from ..roles import add_role_options, describe_home
 from ..trace import Trace
 from .homes import recorded_until, simulated_until
@@ -32,7 +33,7 @@ def add_options(parser: ArgumentParser) -> None:
 def main(options: Namespace) -> None:
     """Run the demo until it is interrupted."""
     if options.history:
-        recorded = describe_home(options, read_history(options.history, options.time_zone).traces)
+        recorded = describe_home(options, read_download(options.history, options.time_zone).traces)
         name, (home, traces) = "Recorded home", recorded_until(time.time(), *recorded)
     elif any(getattr(options, option) for option in _ROLE_OPTIONS):
         options.refuse("the options that describe a download need --history")

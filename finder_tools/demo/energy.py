@@ -5,8 +5,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..engine.home import Home, Role, Sensor
-from ..engine.units import WS_PER_KWH, Floats, floor_to
+from custom_components.appliance_finder.engine import (
+    WS_PER_KWH,
+    Floats,
+    Home,
+    Role,
+    Sensor,
+    floor_to,
+)
+
 from ..trace import Trace
 
 PRICE_PER_KWH = 0.27

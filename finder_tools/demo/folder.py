@@ -8,7 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ..engine.home import Home, Role, Sensor
+from custom_components.appliance_finder.engine import Home, Role, Sensor
+
 from ..trace import Trace
 
 HOST = "127.0.0.1"
@@ -47,8 +48,6 @@ logger:
 
 def write_folder(folder: Path, name: str, home: Home, traces: Mapping[str, Trace]) -> None:
     """Fill an empty folder. Sensor ids are entity ids, and their traces may run into the future."""
-    if not INTEGRATION.is_dir():
-        raise FileNotFoundError("the demo runs from a checkout of the repository: use scripts/demo")
     components = folder / "custom_components"
     shutil.copytree(Path(__file__).with_name(SENSORS_DOMAIN), components / SENSORS_DOMAIN)
     # Without this, an editable install's custom_components folder would be loaded instead.

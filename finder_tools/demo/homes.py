@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..engine.home import Home
-from ..engine.units import DAY_S, floor_to
+from custom_components.appliance_finder.engine import DAY_S, Home, floor_to
+
 from ..simulate.home import simulated_home
 from ..trace import Trace
 

@@ -10,7 +10,8 @@ from typing import Self
 
 from aiohttp import ClientError
 
-from ..engine.home import CHOSEN_ROLES, Home
+from custom_components.appliance_finder.engine import CHOSEN_ROLES, Home
+
 from ..trace import Trace
 from .client import PATIENCE_S, Client, RefusedError, wait_for
 from .energy import with_counters

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
-from ..engine.units import DAY_S, HOUR_S, MINUTE_S, Floats
+from custom_components.appliance_finder.engine import DAY_S, HOUR_S, MINUTE_S, Floats
+
 from ..trace import Trace
 
 # When it switches on, for how long, and at what power.

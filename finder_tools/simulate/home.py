@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..engine.home import Home, Role, Sensor
-from ..engine.units import DAY_S
+from custom_components.appliance_finder.engine import DAY_S, Home, Role, Sensor
+
 from ..trace import Trace
 from . import electronics, heavy, household
 

@@ -7,7 +7,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..engine.units import DAY_S, HOUR_S, MINUTE_S
+from custom_components.appliance_finder.engine import DAY_S, HOUR_S, MINUTE_S
+
 from ..trace import Trace
 from .sketch import Sketch, log_uniform
 from .washing import dishwasher, dryer, washing_machine

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..engine.units import DAY_S, HOUR_S, floor_to
+from custom_components.appliance_finder.engine import DAY_S, HOUR_S, floor_to
+
 from ..trace import Trace
 
 

@@ -6,7 +6,8 @@ Ranges come from rating plates and how each works, and cover today's models as w
 import numpy as np
 from numpy.random import Generator
 
-from ..engine.units import DAY_S, HOUR_S, MINUTE_S
+from custom_components.appliance_finder.engine import DAY_S, HOUR_S, MINUTE_S
+
 from ..trace import Trace
 from . import electronics
 from .sketch import log_uniform

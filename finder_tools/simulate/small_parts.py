@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.random import Generator
 
-from ..engine.units import DAY_S, HOUR_S, MINUTE_S
+from custom_components.appliance_finder.engine import DAY_S, HOUR_S, MINUTE_S
+
 from ..trace import Trace
 from .sketch import log_uniform
 

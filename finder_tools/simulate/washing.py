@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..engine.units import MINUTE_S
+from custom_components.appliance_finder.engine import MINUTE_S
+
 from ..trace import Trace
 from .sketch import Sketch, log_uniform
 

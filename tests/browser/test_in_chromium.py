@@ -8,9 +8,9 @@ from dataclasses import replace
 import pytest
 from playwright.async_api import expect
 
+from custom_components.appliance_finder.engine import DAY_S
 from finder_tools.demo.client import wait_for
 from finder_tools.demo.instance import DOMAIN, Instance
-from finder_tools.engine.units import DAY_S
 from finder_tools.replay import merge, replay
 from finder_tools.report import write_report
 from finder_tools.simulate.home import MAINS, simulated_home

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from finder_tools.engine.ledger import HOURS, Ledger
-from finder_tools.engine.reports import ALWAYS_ON, HOUSE, Booked, Moved, Run
+from custom_components.appliance_finder.engine import ALWAYS_ON, Booked, Moved, Run
+from custom_components.appliance_finder.engine.ledger import HOURS, Ledger
+from custom_components.appliance_finder.engine.reports import HOUSE
 
 NOON = 1772452800.0
 

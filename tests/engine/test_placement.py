@@ -3,11 +3,14 @@
 import numpy as np
 import pytest
 
-from finder_tools.engine.commands import NamePlug
-from finder_tools.engine.engine import Engine
-from finder_tools.engine.events import Announcement
-from finder_tools.engine.home import Home, Role, Sensor
-from finder_tools.engine.status import appliance_status, live_power_w, totals_kwh
+from custom_components.appliance_finder.engine import (
+    Announcement,
+    Engine,
+    Home,
+    NamePlug,
+    Role,
+    Sensor,
+)
 from finder_tools.replay import merge
 from finder_tools.trace import Trace
 
@@ -34,7 +37,7 @@ class Lender:
 
     @property
     def plug(self):
-        return appliance_status(self.engine.loads, self.key).plug
+        return self.engine.appliance(self.key).plug
 
     @property
     def ledger_kwh(self):
@@ -43,7 +46,7 @@ class Lender:
 
     @property
     def sensor_kwh(self):
-        return totals_kwh(self.engine.loads)[self.key]
+        return self.engine.totals_kwh()[self.key]
 
 
 def gone(heater_w):
@@ -54,9 +57,9 @@ def test_after_six_hours_the_mains_fills_in_and_the_plug_takes_back(models):
     home = Lender(models)
     home.live(72)
     assert home.live(4, gone) == []
-    assert (home.plug, live_power_w(home.engine.loads)[home.key]) == ("plug", None)
+    assert (home.plug, home.engine.live()[home.key].power_w) == ("plug", None)
     home.live(4, gone)
-    assert (home.plug, live_power_w(home.engine.loads)[home.key]) == (None, 0)
+    assert (home.plug, home.engine.live()[home.key].power_w) == (None, 0)
 
     assert home.live(16, gone) == ["started", "finished"] * 4
     assert home.ledger_kwh == pytest.approx(24 * RUN_KWH, rel=0.01)

@@ -10,13 +10,16 @@ from zoneinfo import ZoneInfo
 import numpy as np
 import pytest
 
-from finder_tools.engine import commands as c
-from finder_tools.engine.codec import encode
-from finder_tools.engine.engine import Engine
-from finder_tools.engine.events import Announcement
-from finder_tools.engine.home import Home, Role, Sensor
-from finder_tools.engine.ledger import HOUSE, PLUGS
-from finder_tools.engine.status import appliance_status, live_power_w, totals_kwh
+from custom_components.appliance_finder.engine import (
+    Announcement,
+    Engine,
+    Home,
+    Role,
+    Sensor,
+    encode,
+)
+from custom_components.appliance_finder.engine import commands as c
+from custom_components.appliance_finder.engine.ledger import HOUSE, PLUGS
 from finder_tools.replay import merge
 from finder_tools.simulate.home import MAINS, PLUG_KINDS, simulated_home
 from finder_tools.trace import Trace
@@ -55,7 +58,7 @@ def troubled_home(seed):
 def meddle(engine, rng):
     """Do what a user might, sensible or not."""
     suggestions = engine.suggestions()
-    known = [*engine.state.appliances, "none"]
+    known = [*engine.appliances(), "none"]
     anything = [*known, *(it.id for it in suggestions)]
     pick = lambda items: items[rng.integers(len(items))]  # noqa: E731
     commands = [c.Confirm(it.id, it.kind) for it in suggestions[:2]]
@@ -92,7 +95,7 @@ def live(seed, models, cuts=0, restore=False, watch=lambda engine: None):
         if end in pauses and restore:
             engine = Engine.restore(json.loads(json.dumps(engine.save())), home, models)
         elif end in pauses:
-            events += engine.advance((engine.state.now + readings[end][0]) / 2)
+            events += engine.advance((engine.now + readings[end][0]) / 2)
         watch(engine)
     return engine, events
 
@@ -138,13 +141,13 @@ def test_parts_never_exceed_the_whole_and_energy_never_falls(seed, models):
         # The total itself is no more than the meter saw, but for plugs while the meter was away.
         house, plugs = (state.ledger.accounts.get(it, 0 * split.total) for it in (HOUSE, PLUGS))
         assert split.total.sum() <= np.maximum(house, plugs).sum() * 1.001 + 1e-9
-        assert all(power is None or power >= 0 for power in live_power_w(engine.loads).values())
-        for key, total_kwh in totals_kwh(engine.loads).items():
+        assert all((it.power_w or 0) >= 0 for it in engine.live().values())
+        for key, total_kwh in engine.totals_kwh().items():
             life = key, key in state.appliances and state.appliances[key].confirmed_at
             assert total_kwh >= highest.get(life, 0) - 1e-9
             highest[life] = total_kwh
         for key in state.appliances:
-            appliance_status(engine.loads, key)
+            engine.appliance(key)
 
     live(seed, models, 200, watch=watch)
     assert max(highest.values()) > 1
@@ -155,4 +158,4 @@ def test_a_reading_out_of_order_loses_and_doubles_nothing(models):
     key = engine.command(c.NamePlug("plug", "heater"))
     engine.feed([(START, "plug", 1000.0), (START + 1800, "plug", 1001.0)])
     engine.feed([(START + 1799, "plug", 1000.0), (START + 3600, "plug", 0.0)])
-    assert totals_kwh(engine.loads)[key] == pytest.approx(1)
+    assert engine.totals_kwh()[key] == pytest.approx(1)

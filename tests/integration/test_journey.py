@@ -8,8 +8,8 @@ from homeassistant.const import EVENT_STATE_CHANGED
 from homeassistant.helpers import entity_registry as er
 from pytest_homeassistant_custom_component.common import async_capture_events
 
-from finder_tools.recordings import house as recorded_house
-from finder_tools.recordings import read_channels
+from finder_lab.recordings import house as recorded_house
+from finder_lab.recordings import read_channels
 from finder_tools.replay import merge
 from finder_tools.simulate.home import PLUG_KINDS, simulated_appliances, simulated_home
 from finder_tools.trace import Trace

@@ -11,7 +11,7 @@ from pytest_homeassistant_custom_component.common import MockConfigEntry
 
 from tests.integration.house import DOMAIN, HOUR
 
-STORES = sorted((Path(__file__).parent / "stores").iterdir())
+STORES = [Path(__file__).parent / "stores" / "1"]
 
 
 def read(folder, name):

@@ -214,7 +214,7 @@ async def test_an_unreadable_store_that_cannot_be_set_aside_is_left_alone(house)
 
 async def test_a_store_written_while_the_clock_was_far_ahead_does_not_stop_time(house):
     await house.with_kettle()
-    with patch("custom_components.appliance_finder.live.time") as clock:
+    with patch("custom_components.appliance_finder.sources.readings.time") as clock:
         clock.monotonic = lambda: time.monotonic()
         clock.time = lambda: time.time() + 3 * DAY
         await house.wait(MINUTE)
@@ -287,7 +287,7 @@ async def test_without_the_panels_code_the_entities_work(house, tmp_path):
     house.sensor(PLUG)
     await house.install()
     await house.stop()
-    with patch("custom_components.appliance_finder.panel._BUNDLE", tmp_path / "gone.js"):
+    with patch("custom_components.appliance_finder.panel.sidebar._BUNDLE", tmp_path / "gone.js"):
         await house.start()
     await house.add_by_hand(PLUG, "kettle")
     assert house.number(ENERGY) == 0
@@ -299,7 +299,7 @@ async def test_a_clock_that_jumps_loses_and_invents_no_energy(house, jump_s):
     calls = await house.automation(ACTIVITY)
     house.set(PLUG, 2000)
     await house.wait(90)
-    with patch("custom_components.appliance_finder.live.time") as clock:
+    with patch("custom_components.appliance_finder.sources.readings.time") as clock:
         clock.monotonic = lambda: time.monotonic()
         clock.time = lambda: time.time() + jump_s
         await house.wait(30)

@@ -7,8 +7,8 @@ import sys
 import time
 from zoneinfo import ZoneInfo
 
+from custom_components.appliance_finder.engine import DAY_S, HOUR_S, floor_to
 from finder_tools.demo.instance import DOMAIN, Instance
-from finder_tools.engine.units import DAY_S, HOUR_S, floor_to
 
 # scripts/test-newest sets this, to run another release of Home Assistant.
 PYTHON = os.environ.get("APPLIANCE_FINDER_HASS_PYTHON", sys.executable)

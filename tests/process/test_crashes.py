@@ -9,8 +9,8 @@ from functools import partial
 import numpy as np
 import pytest
 
+from custom_components.appliance_finder.engine import Home, Role, Sensor
 from finder_tools.demo.client import wait_for
-from finder_tools.engine.home import Home, Role, Sensor
 from finder_tools.trace import Trace
 from tests.process.real import add_by_hand, heard, instance
 

@@ -7,9 +7,8 @@ from datetime import datetime
 import numpy as np
 import pytest
 
+from custom_components.appliance_finder.engine import DAY_S, HOUR_S, Home, Role, Sensor
 from finder_tools.demo.client import wait_for
-from finder_tools.engine.home import Home, Role, Sensor
-from finder_tools.engine.units import DAY_S, HOUR_S
 from finder_tools.simulate.home import simulated_appliances
 from finder_tools.trace import Trace
 from tests.process.real import DOMAIN, at_midday, heard, instance

@@ -3,12 +3,11 @@ import time
 import numpy as np
 import pytest
 
+from custom_components.appliance_finder.engine import DAY_S, HOUR_S, Home, Role, Sensor
 from finder_tools.demo.client import wait_for
 from finder_tools.demo.energy import with_counters
 from finder_tools.demo.homes import recorded_until
 from finder_tools.demo.instance import Instance
-from finder_tools.engine.home import Home, Role, Sensor
-from finder_tools.engine.units import DAY_S, HOUR_S
 from finder_tools.trace import Trace
 
 

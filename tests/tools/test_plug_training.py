@@ -5,14 +5,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from finder_tools.engine.plugs import forest
-from finder_tools.engine.plugs.features import feature_names
+from custom_components.appliance_finder.engine.plugs import forest
+from custom_components.appliance_finder.engine.plugs.features import feature_names
+from finder_lab.train.plugs.calibration import Case, calibrate
+from finder_lab.train.plugs.folds import folds, without
+from finder_lab.train.plugs.samples import Lessons, simulated
+from finder_lab.train.plugs.trees import export, grow
+from finder_lab.train.plugs.variety import on_change
 from finder_tools.trace import Trace
-from finder_tools.train.plugs.calibration import Case, calibrate
-from finder_tools.train.plugs.folds import folds, without
-from finder_tools.train.plugs.samples import Lessons, simulated
-from finder_tools.train.plugs.trees import export, grow
-from finder_tools.train.plugs.variety import on_change
 
 
 @pytest.fixture(scope="module")

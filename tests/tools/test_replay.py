@@ -8,10 +8,10 @@ from datetime import datetime
 import numpy as np
 import pytest
 
+from custom_components.appliance_finder.engine import Home, Role, Sensor
+from finder_lab.recordings import plug_recordings
 from finder_tools.cli import main
-from finder_tools.engine.home import Home, Role, Sensor
-from finder_tools.history import MAX_BYTES, as_download
-from finder_tools.recordings import plug_recordings
+from finder_tools.download import MAX_BYTES, as_download
 from finder_tools.replay import merge, replay
 from finder_tools.simulate.home import MAINS, simulated_home
 

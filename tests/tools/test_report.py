@@ -3,9 +3,9 @@ import re
 
 import pytest
 
+from custom_components.appliance_finder.engine import DAY_S
 from finder_tools.cli import main
-from finder_tools.engine.units import DAY_S
-from finder_tools.history import as_download
+from finder_tools.download import as_download
 from finder_tools.simulate.home import simulated_appliances
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from finder_tools.engine.units import DAY_S
+from custom_components.appliance_finder.engine import DAY_S
 from finder_tools.simulate.home import MAINS, PLUG_KINDS, simulated_appliances, simulated_home
 
 START = 20_000 * DAY_S

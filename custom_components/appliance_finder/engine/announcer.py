@@ -13,7 +13,7 @@ _LIVE_RUNS_KEPT = 24
 
 
 @dataclass(slots=True)
-class Told:
+class Announced:
     """What the user has been told. It is stored promptly, so that a crash repeats nothing."""
 
     # The loads whose runs are open. A merged appliance finishes when its last load does.
@@ -29,17 +29,22 @@ class Told:
 class Announcer:
     """Filters what was noticed about one appliance's loads."""
 
-    told: Told = field(default_factory=Told)
+    announced: Announced = field(default_factory=Announced)
     # The part of the open run that belongs to loads which have already finished.
     so_far: Run | None = None
     # A run that started while it had to keep quiet, and is still open.
     unsaid: Run | None = None
     live_spans: list[tuple[float, float]] = field(default_factory=list)
 
+    @property
+    def is_running(self) -> bool:
+        """Return whether the user has been led to think that it runs."""
+        return bool(self.announced.open)
+
     def join(self, load: str, run: Run) -> None:
         """Take on a run that was under way before the load was this appliance's."""
-        if load not in self.told.open:
-            self.told.open.append(load)
+        if load not in self.announced.open:
+            self.announced.open.append(load)
         self._remember(run.start)
 
     def notice(self, noticed: Noticed, *, quiet: bool) -> tuple[EventType, Run] | None:
@@ -48,55 +53,55 @@ class Announcer:
             return self._start(noticed, quiet)
         if noticed.type in (EventType.FINISHED, EventType.CANCELLED):
             return self._close(noticed, quiet)
-        if quiet or noticed.at <= self.told.warned_until:
+        if quiet or noticed.at <= self.announced.warned_until:
             return None
-        self.told.warned_until = noticed.at
+        self.announced.warned_until = noticed.at
         return noticed.type, noticed.run
 
     def speak_up(self) -> tuple[EventType, Run] | None:
         """Return the start of the open run, if that has not been announced."""
         run, self.unsaid = self.unsaid, None
-        if run is None or self.told.owed or not self.told.open:
+        if run is None or self.announced.owed or not self.announced.open:
             return None
-        self.told.owed = True
+        self.announced.owed = True
         return EventType.STARTED, run
 
     def missed(self, run: Run, now: float) -> bool:
         """Return whether a settled run is news that was not caught live, and so should be told."""
-        if now - run.end > _RAN_WITHIN_S or run.end <= self.told.ran_until:
+        if now - run.end > _RAN_WITHIN_S or run.end <= self.announced.ran_until:
             return False
         if any(start < run.end and run.start < end for start, end in self.live_spans):
             return False
-        self.told.ran_until = run.end
+        self.announced.ran_until = run.end
         return True
 
     def _start(self, noticed: Noticed, quiet: bool) -> tuple[EventType, Run] | None:
-        told = self.told
+        announced = self.announced
         self._remember(noticed.run.start)
-        if (quiet and noticed.at < told.closed_until) or noticed.load in told.open:
+        if (quiet and noticed.at < announced.closed_until) or noticed.load in announced.open:
             return None
-        told.open.append(noticed.load)
-        if len(told.open) > 1:
+        announced.open.append(noticed.load)
+        if len(announced.open) > 1:
             return None
         self.unsaid = noticed.run
         return None if quiet else self.speak_up()
 
     def _close(self, noticed: Noticed, quiet: bool) -> tuple[EventType, Run] | None:
-        told, run = self.told, noticed.run
+        announced, run = self.announced, noticed.run
         # After a crash, history is read again, with runs that were closed before it.
-        repeated = quiet and run.end <= told.closed_until
-        if repeated or noticed.load not in told.open:
-            if repeated or not told.open:
+        repeated = quiet and run.end <= announced.closed_until
+        if repeated or noticed.load not in announced.open:
+            if repeated or not announced.open:
                 self._end_spans(noticed)
             return None
-        told.open.remove(noticed.load)
+        announced.open.remove(noticed.load)
         if noticed.type is EventType.FINISHED:
             self.so_far = run if self.so_far is None else _combine(self.so_far, run)
-        if told.open:
+        if announced.open:
             return None
         self._end_spans(noticed)
-        whole, owed = self.so_far, told.owed
-        self.so_far, told.owed, told.closed_until = None, False, noticed.at
+        whole, owed = self.so_far, announced.owed
+        self.so_far, announced.owed, announced.closed_until = None, False, noticed.at
         if whole is None:
             return (EventType.CANCELLED, run) if owed else None
         return (EventType.FINISHED, whole) if owed or not quiet else None

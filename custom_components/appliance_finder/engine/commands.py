@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from .announcer import Told
+from .announcer import Announced
 from .mains.steps import Switching
 
 
@@ -90,7 +90,7 @@ class Adopt:
 class Recall:
     """Before reading history again: say what was announced, and where history ends."""
 
-    told: dict[str, Told]
+    announced: dict[str, Announced]
     quiet_until: float
 
 

@@ -5,23 +5,23 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, Self
 
-from .books import Books
 from .codec import decode, encode
+from .command_handler import CommandHandler
 from .commands import Command
 from .events import Announcement, Event
 from .home import Home, Reading, Role, Sensor
+from .integrator import Counter
 from .kinds import Models
 from .loads import Loads
 from .mains.mains import Mains
-from .meter import Counter
-from .newcomers import newcomers, take_past
+from .past import newcomers, take_past
+from .periodic import REVIEW_S, WARN_S, PeriodicJobs
 from .placement import Placement
 from .plugs.profile import Profile
-from .rounds import REVIEW_S, WATCH_S, Rounds
+from .queries import Queries
+from .report_handler import ReportHandler
 from .source import Source, plausible_range
 from .state import Plug, State
-from .suggestions import Suggestion, list_suggestions
-from .teaching import Teaching
 from .units import BIN_S, HOUR_S, floor_to
 
 # Timers fire on this grid, so that a hundred plugs cost one look every few seconds.
@@ -30,17 +30,17 @@ TICK_S = 5.0
 type _Handler = Callable[[float, float | None], None]
 
 
-class Engine:
+class Engine(Queries):
     """Finds a home's appliances. How the readings are batched changes nothing."""
 
     def __init__(self, home: Home, models: Models, state: State | None = None) -> None:
         """Start on a home that it knows nothing about."""
         self.state = state = state or State()
-        self.loads = Loads(state, home, models)
-        self._books = Books(self.loads)
-        self._placement = Placement(state, self.loads, self._books)
-        self._rounds = Rounds(state, self.loads, self._books, self._placement)
-        self._teaching = Teaching(state, self.loads, self._placement)
+        self._loads = Loads(state, home, models)
+        self._reports = ReportHandler(self._loads)
+        self._placement = Placement(state, self._loads, self._reports)
+        self._periodic = PeriodicJobs(state, self._loads, self._reports, self._placement)
+        self._commands = CommandHandler(state, self._loads, self._placement)
         self._routes: dict[str, tuple[Source, float, float, _Handler]] = {}
         self._profiles: dict[str, Profile] = {}
         self._nested: list[tuple[str, str]] = []
@@ -58,7 +58,7 @@ class Engine:
 
     def for_newcomers(self, home: Home) -> Self:
         """Return a new engine, to be fed the history of the sensors that this one has not met."""
-        return type(self)(newcomers(self.state, home), self.loads.models)
+        return type(self)(newcomers(self.state, home), self._loads.models)
 
     def configure(self, home: Home, past: Self | None = None) -> None:
         """Take note of sensors that were added, removed or renamed.
@@ -70,14 +70,14 @@ class Engine:
         if past:
             past.feed([(past.state.now, sensor, None) for sensor in past._routes])
             past.advance(state.now)
-            past._books.book_plugs()
-            self._books.book_plugs()
+            past._reports.book_plugs()
+            self._reports.book_plugs()
             take_past(state, past.state, home)
-        self.loads.home = home
+        self._loads.home = home
         if state.mains is None and home.with_role(Role.MAINS):
             state.mains = Mains()
         if state.mains:
-            state.mains.configure(home, self.loads.models)
+            state.mains.configure(home, self._loads.models)
         for sensor in home.sensors:
             state.sources.setdefault(sensor.id, Source(since=state.now))
             if sensor.role is Role.PLUG and sensor.id not in state.plugs:
@@ -98,11 +98,11 @@ class Engine:
                 del state.sources[key]
         if state.mains and state.mains is not mains_before:
             self._introduce_plugs(state.mains)
-        self._books.file()
+        self._reports.file()
 
     def feed(self, readings: Iterable[Reading]) -> list[Event]:
         """Take readings in order of time. One that is out of order counts as arriving now."""
-        state, routes, inbox = self.state, self._routes, self._books.inbox
+        state, routes, inbox = self.state, self._routes, self._reports.inbox
         for time, sensor, value in readings:
             if time >= self._due:
                 self._pass_time(time)
@@ -120,7 +120,7 @@ class Engine:
                 source.change(time, value)
                 handler(time, value)
                 if inbox:
-                    self._books.file()
+                    self._reports.file()
         return self._take_events()
 
     def advance(self, now: float) -> list[Event]:
@@ -132,28 +132,28 @@ class Engine:
 
         The events that it causes come out of the next feed() or advance().
         """
-        made = self._teaching.obey(command)
-        self._books.file()
+        made = self._commands.obey(command)
+        self._reports.file()
         self._refresh()
         return made
 
     def conclude(self) -> list[Event]:
         """Settle everything because the recording has ended, and announce nothing."""
-        state, inbox = self.state, self._books.inbox
+        state, inbox = self.state, self._reports.inbox
         if state.began is None:
             return self._take_events()
         end = state.now
         for plug in state.plugs.values():
             plug.tracker.close(end, inbox)
-        self._books.file()
-        state.recogniser.conclude(end, self.loads.home, self.loads.models)
+        self._reports.file()
+        state.recogniser.conclude(end, self._loads.home, self._loads.models)
         events = self.feed([(end, sensor, None) for sensor in self._routes])
         state.now = floor_to(end, BIN_S) + BIN_S
         self._close_bin(state.now)
-        self._books.book_plugs()
+        self._reports.book_plugs()
         if state.mains:
             state.mains.close(state.now, inbox)
-        self._books.file()
+        self._reports.file()
         events += self._take_events()
         return [event for event in events if not isinstance(event, Announcement)]
 
@@ -162,16 +162,12 @@ class Engine:
         """Return the next time at which something can happen without a reading."""
         return self._due
 
-    def suggestions(self) -> list[Suggestion]:
-        """Return what there is to ask the user, the most useful first."""
-        return list_suggestions(self.loads)
-
     def _introduce_plugs(self, mains: Mains) -> None:
         """Tell a new mains what the plugs draw, and what the user has said of them."""
         state = self.state
-        for sensor in self.loads.home.with_role(Role.PLUG):
+        for sensor in self._loads.home.with_role(Role.PLUG):
             if sensor.parent not in state.plugs and state.sources[sensor.id].value is not None:
-                power_w = state.plugs[sensor.id].meter.power_w
+                power_w = state.plugs[sensor.id].energy.power_w
                 self._mains_reading(sensor.id, mains, state.now, power_w)
         for load, kind in state.kinds_by_load().items():
             self._placement.teach(load, kind)
@@ -193,25 +189,25 @@ class Engine:
         self, sensor: str, plug: Plug, mains: Mains | None, time: float, power_w: float | None
     ) -> None:
         if power_w is None:
-            plug.meter.update(time, 0.0)
+            plug.energy.update(time, 0.0)
             if plug.counter:
                 plug.counter.anchor_kwh = None
         else:
             # Idle plugs stray a little below zero.
             power_w = power_w if power_w > 0 else 0.0
-            plug.meter.update(time, power_w)
+            plug.energy.update(time, power_w)
             if plug.load in self.state.followed:
                 self._placement.take_back(plug.load, time)
         self._profiles[sensor].update(time, power_w)
         tracker = plug.tracker
-        tracker.update(time, power_w, self._books.inbox)
+        tracker.update(time, power_w, self._reports.inbox)
         if tracker.deadline < self._due:
             self._wake_by(tracker.deadline)
         if mains:
             self._mains_reading(sensor, mains, time, power_w)
 
     def _mains_reading(self, sensor: str, mains: Mains, time: float, value: float | None) -> None:
-        mains.update(time, sensor, value, self._books.inbox)
+        mains.update(time, sensor, value, self._reports.inbox)
         if mains.deadline < self._due:
             self._wake_by(mains.deadline)
 
@@ -221,7 +217,7 @@ class Engine:
     def _counter_reading(self, sensor: str, time: float, counter_kwh: float | None) -> None:
         plug = self.state.plugs[sensor]
         plug.counter = plug.counter or Counter()
-        plug.counter.update(counter_kwh, plug.meter.total_kwh(time))
+        plug.counter.update(counter_kwh, plug.energy.total_kwh(time))
 
     def _wake_by(self, deadline: float) -> None:
         next_tick = floor_to(self.state.now, TICK_S) + TICK_S
@@ -246,7 +242,7 @@ class Engine:
             self._plan()
 
     def _pass_time(self, until: float) -> None:
-        state, inbox = self.state, self._books.inbox
+        state, inbox = self.state, self._reports.inbox
         if state.began is None:
             self._begin(until)
         while self._due <= until:
@@ -259,9 +255,9 @@ class Engine:
             if now % BIN_S == 0:
                 self._close_bin(now)
             if inbox:
-                self._books.file()
-            if now % WATCH_S == 0:
-                self._make_rounds(now)
+                self._reports.file()
+            if now % WARN_S == 0:
+                self._do_periodic_jobs(now)
             self._plan()
 
     def _begin(self, now: float) -> None:
@@ -273,30 +269,30 @@ class Engine:
             source.since = now
         self._plan()
 
-    def _make_rounds(self, now: float) -> None:
-        self._rounds.watch()
+    def _do_periodic_jobs(self, now: float) -> None:
+        self._periodic.warn()
         if now % REVIEW_S == 0:
-            self._rounds.review()
+            self._periodic.review()
             self._refresh()
         if now % HOUR_S == 0:
-            self._rounds.hour()
+            self._periodic.hour()
 
     def _close_bin(self, end: float) -> None:
         state = self.state
         for plug in state.plugs.values():
-            plug.meter.close_bin(end)
+            plug.energy.close_bin(end)
         if state.mains is None:
             return
-        net_w = {sensor: plug.meter.bins_w[-1] for sensor, plug in state.plugs.items()}
+        net_w = {sensor: plug.energy.bins_w[-1] for sensor, plug in state.plugs.items()}
         for inner, outer in self._nested:
-            net_w[outer] = max(net_w[outer] - state.plugs[inner].meter.bins_w[-1], 0)
+            net_w[outer] = max(net_w[outer] - state.plugs[inner].energy.bins_w[-1], 0)
         lent_w = {
             plug.load: net_w[sensor]
             for sensor, plug in state.plugs.items()
             if plug.load in state.lent and state.sources[sensor].value is not None
         }
-        state.mains.close_bin(end, sum(net_w.values()), lent_w, self._books.inbox)
+        state.mains.close_bin(end, sum(net_w.values()), lent_w, self._reports.inbox)
 
     def _take_events(self) -> list[Event]:
-        events, self._books.outbox = self._books.outbox, []
+        events, self._reports.outbox = self._reports.outbox, []
         return events

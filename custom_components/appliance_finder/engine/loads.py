@@ -28,7 +28,7 @@ class Loads:
         """Return its power now, or None if nothing can measure it."""
         if found := self.plug(load):
             value = self.state.sources[found[0]].value
-            return None if value is None else found[1].meter.power_w
+            return None if value is None else found[1].energy.power_w
         mains = self.state.mains
         return mains.power_w(load) if mains and mains.available else None
 
@@ -72,4 +72,4 @@ class Loads:
     def unbooked_kwh(self, loads: list[str]) -> float:
         """Return the energy that their plugs have measured and the ledger has not seen yet."""
         plugs = filter(None, map(self.plug, loads))
-        return sum(plug.meter.unbooked_kwh(self.state.now) for _, plug in plugs)
+        return sum(plug.energy.unbooked_kwh(self.state.now) for _, plug in plugs)

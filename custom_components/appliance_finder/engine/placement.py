@@ -3,9 +3,9 @@
 import math
 from dataclasses import dataclass
 
-from .books import Books
 from .home import Role
 from .loads import Loads
+from .report_handler import ReportHandler
 from .reports import EventType, Moved, Noticed, Run
 from .runs.rejoin import rejoin
 from .runs.tracker import RunTracker
@@ -22,7 +22,7 @@ class Placement:
 
     state: State
     loads: Loads
-    books: Books
+    reports: ReportHandler
 
     def add_plug(self, sensor: str) -> None:
         """Start on a plug that has not been seen before."""
@@ -30,7 +30,7 @@ class Placement:
         if state.plug_of(load) or state.owner(load):
             load = plug_load(sensor, state.now)
         # Its bins must line up with those of the other plugs.
-        self.books.book_plugs()
+        self.reports.book_plugs()
         state.plugs[sensor] = Plug(load, RunTracker(load))
         state.stays[load] = [(0.0, sensor)]
         state.recogniser.assign(sensor, load)
@@ -51,7 +51,7 @@ class Placement:
                 self._hand_to_mains(plug, source.since)
             self._question(sensor, plug, confirmed=plug.load in kinds)
             plug.tracker.set_style(self.loads.plug_style(sensor, kinds.get(plug.load)), state.now)
-        self.books.file()
+        self.reports.file()
 
     def teach(self, load: str, kind: str | None) -> None:
         """Tell the learners what a load is, or that they should forget it."""
@@ -76,14 +76,14 @@ class Placement:
         """Stop following a load in the mains, because a plug measures it again."""
         state = self.state
         if state.mains and load in state.followed:
-            state.mains.unfollow(load, since, self.books.inbox)
-            self.books.file()
+            state.mains.unfollow(load, since, self.reports.inbox)
+            self.reports.file()
             state.followed.remove(load)
             self.cancel_run(load)
 
     def replace(self, sensor: str, load: str, since: float) -> None:
         """Put another load on a plug, along with the energy that the plug has measured since."""
-        state, plug, inbox = self.state, self.state.plugs[sensor], self.books.inbox
+        state, plug, inbox = self.state, self.state.plugs[sensor], self.reports.inbox
         if elsewhere := state.plug_of(load):
             change = state.recogniser.change(elsewhere)
             left = change.since if change else since
@@ -94,19 +94,21 @@ class Placement:
         if state.mains and before in state.lent and before not in state.followed:
             state.followed.append(before)
             state.mains.follow(before, since, inbox)
-        self.books.file()
+        self.reports.file()
 
     def cancel_run(self, load: str) -> None:
         """Close a load's announced run, which nothing is measuring any more."""
         state = self.state
-        if (owner := state.owner(load)) and load in state.appliances[owner].announcer.told.open:
+        if (owner := state.owner(load)) and load in state.appliances[
+            owner
+        ].announcer.announced.open:
             run = Run(state.now, state.now, 0.0)
-            self.books.inbox.append(Noticed(load, EventType.CANCELLED, state.now, run))
-            self.books.file()
+            self.reports.inbox.append(Noticed(load, EventType.CANCELLED, state.now, run))
+            self.reports.file()
 
     def _swap(self, sensor: str, load: str, since: float) -> None:
-        state, plug, inbox = self.state, self.state.plugs[sensor], self.books.inbox
-        self.books.book_plugs()
+        state, plug, inbox = self.state, self.state.plugs[sensor], self.reports.inbox
+        self.reports.book_plugs()
         self.cancel_run(plug.load)
         if state.recogniser.change(sensor):
             state.recogniser.accept_change(sensor, load)
@@ -115,21 +117,21 @@ class Placement:
             state.recogniser.assign(sensor, load)
         plug.tracker.close(state.now, inbox)
         inbox.append(Moved(plug.load, load, since, math.inf))
-        self.books.file()
+        self.reports.file()
         state.stays.setdefault(load, []).append((since, sensor))
         plug.load, plug.tracker, plug.question = load, RunTracker(load), None
-        power_w = None if state.sources[sensor].value is None else plug.meter.power_w
+        power_w = None if state.sources[sensor].value is None else plug.energy.power_w
         plug.tracker.update(state.now, power_w, inbox)
         state.recogniser.profile(sensor).update(state.now, power_w)
 
     def _hand_to_mains(self, plug: Plug, since: float) -> None:
         state = self.state
         if state.mains and plug.load in state.lent and plug.load not in state.followed:
-            plug.tracker.close(state.now, self.books.inbox)
-            self.books.file()
+            plug.tracker.close(state.now, self.reports.inbox)
+            self.reports.file()
             self.cancel_run(plug.load)
             state.followed.append(plug.load)
-            state.mains.follow(plug.load, since, self.books.inbox)
+            state.mains.follow(plug.load, since, self.reports.inbox)
 
     def _question(self, sensor: str, plug: Plug, *, confirmed: bool) -> None:
         """Ask about a change that touches a confirmed appliance, and just accept any other."""

@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 
 from .announcer import Announcer
+from .integrator import Counter, Integrator
 from .ledger import Ledger
 from .mains.mains import Mains
-from .meter import Counter, Meter
 from .plugs.recogniser import Recogniser
 from .reports import Run
 from .runs.tracker import RunTracker
-from .runs.watch import Watch
+from .runs.warnings import Warnings
 from .source import Source
 
 
@@ -19,7 +19,7 @@ class Plug:
 
     load: str
     tracker: RunTracker
-    meter: Meter = field(default_factory=Meter)
+    energy: Integrator = field(default_factory=Integrator)
     counter: Counter | None = None
     # The id that the newcomer will get, while the plug seems to feed something else.
     question: str | None = None
@@ -42,7 +42,7 @@ class Appliance:
     rejected: Run | None = None
     watched_since: float | None = None
     announcer: Announcer = field(default_factory=Announcer)
-    watch: Watch = field(default_factory=Watch)
+    warnings: Warnings = field(default_factory=Warnings)
 
 
 @dataclass(slots=True)

@@ -9,6 +9,14 @@ from .runs.remaining import remaining_s
 
 
 @dataclass(frozen=True, slots=True)
+class LiveStatus:
+    """What changes with every reading. The power is None while nothing measures it."""
+
+    power_w: float | None = None
+    running: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class ApplianceStatus:
     """What changes slowly about an appliance."""
 
@@ -18,6 +26,8 @@ class ApplianceStatus:
     plug: str | None
     # Every plug that has measured it.
     plugs: tuple[str, ...]
+    last_plug: str | None
+    confirmed_at: float
     last_run: Run | None
     remaining_s: float | None
 
@@ -33,13 +43,23 @@ def appliance_status(loads: Loads, key: str) -> ApplianceStatus:
         loads=tuple(appliance.loads),
         plug=next((found[0] for load in appliance.loads if (found := loads.plug(load))), None),
         plugs=tuple(dict.fromkeys(plug for _, plug in stays)),
+        last_plug=appliance.plug,
+        confirmed_at=appliance.confirmed_at,
         last_run=max(filter(None, [appliance.last_run, *runs[-1:]]), key=_end, default=None),
         remaining_s=remaining_s(loads.style(appliance.kind), current, runs) if current else None,
     )
 
 
-def live_power_w(loads: Loads) -> dict[str, float | None]:
-    """Return the power of each appliance, always-on and other. None means unavailable."""
+def live_status(loads: Loads) -> dict[str, LiveStatus]:
+    """Describe each appliance, always-on and other."""
+    appliances = loads.state.appliances
+    return {
+        key: LiveStatus(power_w, key in appliances and appliances[key].announcer.is_running)
+        for key, power_w in _live_power_w(loads).items()
+    }
+
+
+def _live_power_w(loads: Loads) -> dict[str, float | None]:
     state, mains = loads.state, loads.state.mains
     powers = {key: loads.appliance_power_w(it) for key, it in state.appliances.items()}
     named_w = sum(filter(None, powers.values()))
@@ -88,4 +108,4 @@ def _end(run: Run) -> float:
 
 def _plugs_w(loads: Loads) -> float:
     outermost = (sensor for sensor in loads.home.with_role(Role.PLUG) if sensor.parent is None)
-    return sum(loads.state.plugs[sensor.id].meter.power_w for sensor in outermost)
+    return sum(loads.state.plugs[sensor.id].energy.power_w for sensor in outermost)

@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..engine.codec import decode
-from ..engine.kinds import KindTable, Models
+from ..engine import KindTable, Models, decode
 
 FOLDER = Path(__file__).parent
 

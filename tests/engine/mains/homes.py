@@ -2,9 +2,7 @@
 
 import numpy as np
 
-from finder_tools.engine.home import Home, Role, Sensor
-from finder_tools.engine.reports import EventType
-from finder_tools.engine.units import DAY_S, HOUR_S
+from custom_components.appliance_finder.engine import DAY_S, HOUR_S, EventType, Home, Role, Sensor
 from finder_tools.replay import merge, replay
 from finder_tools.simulate.heavy import from_blocks
 from finder_tools.trace import Trace

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from finder_tools.bench.mains.rules import finds
-from finder_tools.bench.papers.energymeter import accuracy, read_windows
-from finder_tools.engine.mains.clustering import PAPER, QUICK, Plan
-from finder_tools.engine.mains.steps import Switching
-from finder_tools.engine.mains.uses import Use
+from custom_components.appliance_finder.engine import Switching
+from custom_components.appliance_finder.engine.mains.clustering import PAPER, QUICK, Plan
+from custom_components.appliance_finder.engine.mains.uses import Use
+from finder_lab.bench.mains.rules import finds
+from finder_lab.bench.papers.energymeter import accuracy, read_windows
 from tests.engine.mains.homes import at, uses
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from finder_tools.engine.reports import UNKNOWN
-from finder_tools.recordings import house
+from custom_components.appliance_finder.engine import UNKNOWN
+from finder_lab.recordings import house
 from finder_tools.simulate import heavy, household
 from tests.engine.mains.homes import (
     START,

@@ -5,12 +5,15 @@ import json
 import numpy as np
 import pytest
 
-from finder_tools.engine.commands import Confirm, RejectRun, TeachLoad
-from finder_tools.engine.engine import Engine
-from finder_tools.engine.events import Announcement
-from finder_tools.engine.home import Role
-from finder_tools.engine.reports import EventType
-from finder_tools.engine.status import live_power_w, totals_kwh
+from custom_components.appliance_finder.engine import (
+    Announcement,
+    Confirm,
+    Engine,
+    EventType,
+    RejectRun,
+    Role,
+    TeachLoad,
+)
 from finder_tools.replay import merge
 from finder_tools.trace import Trace
 from tests.engine.mains.homes import (
@@ -35,7 +38,7 @@ NOON = at(DAYS, 12)
 
 def feed(engine, until, **traces):
     """Carry on to a time, and return the announcements."""
-    since = max(engine.state.now, START)
+    since = max(engine.now, START)
     events = engine.feed(merge({id_: it.between(since, until) for id_, it in traces.items()}))
     return [event for event in events + engine.advance(until) if isinstance(event, Announcement)]
 
@@ -60,8 +63,8 @@ def today(*blocks):
 
 
 def shower_w(engine):
-    (key,) = engine.state.appliances
-    return live_power_w(engine.loads)[key]
+    (key,) = engine.appliances()
+    return engine.live()[key].power_w
 
 
 def test_it_starts_and_finishes_within_half_a_minute(engine):
@@ -117,19 +120,19 @@ def test_a_long_outage_invents_no_finish_and_no_energy(engine):
     assert said(feed(engine, NOON + 3500, mains=mains)) == [EventType.STARTED]
     assert len(feed(engine, NOON + 3700, mains=mains)) == 1
     feed(engine, NOON + 5 * 3600, mains=mains)
-    (key,) = engine.state.appliances
-    assert totals_kwh(engine.loads)[key] <= 8.5 * 305 / 3600
+    (key,) = engine.appliances()
+    assert engine.totals_kwh()[key] <= 8.5 * 305 / 3600
 
 
 def test_a_rejected_run_teaches_it_to_leave_the_next_one_like_it(engine):
     mains = today((NOON - 8 * 3600, 230, 8200), (NOON, 230, 8200))
-    (key,) = engine.state.appliances
+    (key,) = engine.appliances()
     feed(engine, NOON - 3600, mains=mains)
-    once_kwh = totals_kwh(engine.loads)[key]
+    once_kwh = engine.totals_kwh()[key]
     assert once_kwh > 0.4
     engine.command(RejectRun(key))
     feed(engine, NOON + 5 * 3600, mains=mains)
-    assert totals_kwh(engine.loads)[key] <= once_kwh
+    assert engine.totals_kwh()[key] <= once_kwh
 
 
 @pytest.mark.parametrize("role", [Role.REACTIVE, Role.APPARENT, Role.POWER_FACTOR])
@@ -162,12 +165,12 @@ def test_switching_something_three_times_teaches_it(engine):
     key = engine.command(TeachLoad(pairs, "pump"))
     events = feed(engine, NOON + 6 * 3600, mains=mains)
     assert [(event.appliance, event.type) for event in events] == [(key, it) for it in ONE_RUN]
-    assert totals_kwh(engine.loads)[key] == pytest.approx(0.2125, rel=0.05)
+    assert engine.totals_kwh()[key] == pytest.approx(0.2125, rel=0.05)
 
 
 def test_switching_a_known_load_makes_no_second_one(engine):
     pairs, _ = shown_thrice(engine, 8500)
-    assert engine.state.mains.learn_load(pairs) in engine.state.appliances
+    assert engine.state.mains.learn_load(pairs) in engine.appliances()
 
 
 def test_a_load_on_a_lent_plug_carries_on_in_the_mains(models):
@@ -182,8 +185,8 @@ def test_a_load_on_a_lent_plug_carries_on_in_the_mains(models):
     assert followed.source == "mains"
     assert followed.energy_kwh == pytest.approx(kwh(tank, 8), rel=0.02)
     assert said(replayed.events, since=at(6, 0)) == 4 * ONE_RUN
-    (lent,) = replayed.engine.state.lent
-    assert replayed.engine.state.mains.follow_quality(lent) > 0.8
+    (lent,) = (it.id for it in replayed.engine.overview().appliances if it.lent)
+    assert replayed.engine.follow_quality(lent) > 0.8
 
 
 def test_restoring_at_any_moment_changes_nothing(models):

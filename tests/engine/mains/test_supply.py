@@ -3,9 +3,7 @@
 import numpy as np
 import pytest
 
-from finder_tools.engine.home import Role
-from finder_tools.engine.reports import Fault
-from finder_tools.engine.status import faults
+from custom_components.appliance_finder.engine import Fault, Role
 from finder_tools.simulate.heavy import solar
 from finder_tools.trace import Trace
 from tests.engine.mains.homes import (
@@ -31,7 +29,7 @@ SUN = solar(np.random.default_rng(3), START, DAYS)
 
 
 def raised(replayed):
-    return {fault for fault, _ in faults(replayed.engine.loads)}
+    return {fault for fault, _ in replayed.engine.faults()}
 
 
 def assert_only_the_tank(replayed, rel=0.03):

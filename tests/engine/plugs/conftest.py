@@ -1,9 +1,7 @@
 import numpy as np
 import pytest
 
-from finder_tools.engine.engine import Engine
-from finder_tools.engine.home import Home, Role, Sensor
-from finder_tools.engine.units import DAY_S
+from custom_components.appliance_finder.engine import DAY_S, Engine, Home, Role, Sensor
 from finder_tools.replay import merge
 from finder_tools.simulate import household, small
 from finder_tools.trace import Trace
@@ -46,10 +44,10 @@ class House:
         self.engine = Engine.restore(self.engine.save(), self.home, self.models)
 
     def verdict(self, plug):
-        return self.engine.state.recogniser.verdict(plug)
+        return self.engine.verdict(plug)
 
     def habits(self, plug):
-        return self.engine.state.recogniser.habits(plug)
+        return self.engine.habits(plug)
 
     def chance(self, plug, kind):
         return sum(it.probability for it in self.verdict(plug).candidates if it.kind == kind)

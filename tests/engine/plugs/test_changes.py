@@ -5,17 +5,19 @@ import itertools
 import numpy as np
 import pytest
 
-from finder_tools.engine.commands import (
+from custom_components.appliance_finder.engine import (
     ChangeKind,
     Confirm,
     Forget,
+    Home,
     KeepLabel,
     Merge,
     NamePlug,
     RejectRun,
+    Role,
+    Sensor,
 )
-from finder_tools.engine.home import Home, Role, Sensor
-from finder_tools.recordings import plug_recordings
+from finder_lab.recordings import plug_recordings
 from finder_tools.replay import merge, replay
 
 
@@ -50,7 +52,7 @@ def test_another_appliance_on_a_plug_is_asked_about_from_its_first_use(house):
     home.live(5, plug=washer)
     (card,) = home.cards()
     assert (card.kind, card.replaces, card.moved) == ("washing_machine", kettle, None)
-    assert home.engine.state.recogniser.change("plug").since == pytest.approx(began, abs=120)
+    assert home.engine.change("plug").since == pytest.approx(began, abs=120)
 
     home.engine.command(Confirm(card.id, card.kind))
     home.live(5, plug=washer)
@@ -80,14 +82,14 @@ def test_a_change_has_a_moment_whichever_days_the_old_appliance_was_left_on(hous
     kettle = home.appliance("kettle")
     began = first_use(kettle, home.now)
     home.live(4, plug=kettle)
-    assert home.engine.state.recogniser.change("plug").since == pytest.approx(began, abs=120)
+    assert home.engine.change("plug").since == pytest.approx(began, abs=120)
 
 
 def test_an_unanswered_question_keeps_its_moment(house):
     home, _, _ = taught(house, "kettle", "plug")
     fridge, swapped = home.appliance("fridge"), home.now
     home.live(20, plug=fridge)
-    assert home.engine.state.recogniser.change("plug").since == pytest.approx(swapped, abs=3600)
+    assert home.engine.change("plug").since == pytest.approx(swapped, abs=3600)
 
 
 def test_a_dismissed_question_is_not_asked_again(house):
@@ -179,7 +181,7 @@ def test_any_mix_of_days_and_answers_leaves_questions_about_the_past(house, seed
         usual[rng.choice(list("abc"))] = rng.integers(len(sorts))
         home.live(rng.choice([0.2, 1, 1]), **{plug: sorts[it] for plug, it in usual.items()})
         for card in home.cards():
-            if change := home.engine.state.recogniser.change(card.plug):
+            if change := home.engine.change(card.plug):
                 assert home.start - 86400 < change.since <= home.now
             if rng.random() < 0.7:
                 keeps = card.replaces and rng.random() < 0.3

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from finder_tools.engine.plugs import edim
-from finder_tools.engine.plugs.signal import Signal, Spans
+from custom_components.appliance_finder.engine.plugs import edim
+from custom_components.appliance_finder.engine.plugs.signal import Signal, Spans
 
 # Off, 100 W for 60 s, 300 W for 40 s, a 2 W standby for 1,000 s, 50 W for 300 s, and off.
 TIMES = np.array([0.0, 100, 160, 200, 1200, 1500])

@@ -7,13 +7,12 @@ from zoneinfo import ZoneInfo
 import numpy as np
 import pytest
 
-from finder_tools.engine.codec import encode
-from finder_tools.engine.home import Home, Role, Sensor
-from finder_tools.engine.plugs.context import named_kinds
-from finder_tools.engine.plugs.profile import day_around
-from finder_tools.recordings import plug_recordings
+from custom_components.appliance_finder.engine import Home, Role, Sensor, encode
+from custom_components.appliance_finder.engine.plugs.context import named_kinds
+from custom_components.appliance_finder.engine.plugs.profile import day_around
+from finder_lab.recordings import plug_recordings
+from finder_lab.train.plugs.samples import added
 from finder_tools.trace import Trace
-from finder_tools.train.plugs.samples import added
 
 
 def daily(home, days, *pairs):

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from finder_tools.engine.plugs import shape
-from finder_tools.engine.plugs.features import describe
-from finder_tools.engine.plugs.signal import Signal
-from finder_tools.engine.units import DAY_S
+from custom_components.appliance_finder.engine import DAY_S
+from custom_components.appliance_finder.engine.plugs import shape
+from custom_components.appliance_finder.engine.plugs.features import describe
+from custom_components.appliance_finder.engine.plugs.signal import Signal
 
 
 def window(times, power_w, end=DAY_S):

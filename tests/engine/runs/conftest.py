@@ -4,11 +4,14 @@ import json
 
 import pytest
 
-from finder_tools.engine.commands import NamePlug
-from finder_tools.engine.engine import Engine
-from finder_tools.engine.events import Announcement
-from finder_tools.engine.home import Home, Role, Sensor
-from finder_tools.engine.status import appliance_status, live_power_w, totals_kwh
+from custom_components.appliance_finder.engine import (
+    Announcement,
+    Engine,
+    Home,
+    NamePlug,
+    Role,
+    Sensor,
+)
 
 HOME = Home((Sensor("plug", Role.PLUG),))
 START = 1_800_000_000.0
@@ -43,7 +46,7 @@ class Plug:
         self.now = end
         if self.restarts:
             saved = json.loads(json.dumps(self.engine.save()))
-            self.engine = Engine.restore(saved, HOME, self.engine.loads.models)
+            self.engine = Engine.restore(saved, HOME, self.engine.models)
         return end
 
     def idle(self, minutes):
@@ -97,24 +100,23 @@ class Plug:
 
     @property
     def runs(self):
-        return self.engine.loads.runs(self.engine.state.appliances[self.key].loads)
+        return self.engine.runs(self.key)
 
     @property
     def running(self):
-        appliance = self.engine.state.appliances[self.key]
-        return self.engine.loads.appliance_current(appliance) is not None
+        return self.engine.current(self.key) is not None
 
     @property
     def power_w(self):
-        return live_power_w(self.engine.loads)[self.key]
+        return self.engine.live()[self.key].power_w
 
     @property
     def energy_kwh(self):
-        return totals_kwh(self.engine.loads)[self.key]
+        return self.engine.totals_kwh()[self.key]
 
     @property
     def remaining_s(self):
-        return appliance_status(self.engine.loads, self.key).remaining_s
+        return self.engine.appliance(self.key).remaining_s
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@
 import pytest
 from pytest import approx
 
-from finder_tools.engine.commands import RejectRun
+from custom_components.appliance_finder.engine import RejectRun
 
 ONE_RUN = ["started", "finished"]
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from finder_tools.bench.runs.marked import ONE_PLUG, PLUG, MarkedRun, judge, marked_recordings
-from finder_tools.engine.units import DAY_S
+from custom_components.appliance_finder.engine import DAY_S
+from finder_lab.bench.runs.marked import ONE_PLUG, PLUG, MarkedRun, judge, marked_recordings
 from finder_tools.replay import merge, replay
 
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from finder_tools.engine.kinds import RunStyle
-from finder_tools.engine.runs.rejoin import rejoin
+from custom_components.appliance_finder.engine import RunStyle
+from custom_components.appliance_finder.engine.runs.rejoin import rejoin
 
 ONE_RUN = ["started", "finished"]
 

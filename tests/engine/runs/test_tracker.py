@@ -6,10 +6,9 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from finder_tools.engine.codec import decode, encode
-from finder_tools.engine.kinds import RunStyle
-from finder_tools.engine.reports import CURVE_POINTS, Noticed, Settled
-from finder_tools.engine.runs.tracker import RunTracker
+from custom_components.appliance_finder.engine import RunStyle, Settled, decode, encode
+from custom_components.appliance_finder.engine.reports import CURVE_POINTS, Noticed
+from custom_components.appliance_finder.engine.runs.tracker import RunTracker
 
 POWERS_W = [None, 0, 0, 0, 3, 12, 25, 90, 300, 2000]
 HOLDS_S = [0, 1, 5, 20, 60, 200, 900, 5000, 40_000]

@@ -3,8 +3,8 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from finder_tools.engine.views.behind import is_behind
-from finder_tools.recordings import house
+from custom_components.appliance_finder.engine import is_behind
+from finder_lab.recordings import house
 
 HOURS = 10 * 24
 WASHES = 1.0 * (np.arange(HOURS) % 41 == 0)

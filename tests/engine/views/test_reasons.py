@@ -2,13 +2,10 @@
 
 import pytest
 
-from finder_tools.engine.commands import NamePlug
-from finder_tools.engine.engine import Engine
-from finder_tools.engine.home import Home, Role, Sensor
-from finder_tools.engine.plugs.profile import Habits
-from finder_tools.engine.reports import Run
-from finder_tools.engine.views.reasons import mains_reasons, plug_reasons
-from finder_tools.engine.views.usage import describe_usage
+from custom_components.appliance_finder.engine import Engine, Home, NamePlug, Role, Run, Sensor
+from custom_components.appliance_finder.engine.plugs.profile import Habits
+from custom_components.appliance_finder.engine.views.reasons import mains_reasons, plug_reasons
+from custom_components.appliance_finder.engine.views.usage import describe_usage
 
 
 @pytest.mark.parametrize(
@@ -28,7 +25,7 @@ def test_a_plugs_surroundings_count_only_for_the_kinds_that_they_suit(models, ki
         runs_with=("tv", "unnamed"), runs_after=("washing_machine",), named_for="dryer"
     )
 
-    found = [(it.why, it.name) for it in plug_reasons(engine.loads, "plug", kind)]
+    found = [(it.why, it.name) for it in plug_reasons(engine._loads, "plug", kind)]
 
     assert found == [("plug_power", ""), *reasons]
 
@@ -42,7 +39,7 @@ def test_a_plugs_surroundings_count_only_for_the_kinds_that_they_suit(models, ki
     ],
 )
 def test_a_load_in_the_mains_says_how_it_was_found(models, load, seconds, reasons):
-    loads = Engine(Home((Sensor("mains", Role.MAINS),)), models).loads
+    loads = Engine(Home((Sensor("mains", Role.MAINS),)), models)._loads
     usage = describe_usage([Run(0, seconds, 2.2 * seconds / 3600)], loads.home.time_zone)
 
     assert [it.why for it in mains_reasons(loads, load, "kettle", usage)] == reasons

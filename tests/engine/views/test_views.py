@@ -7,14 +7,18 @@ from zoneinfo import ZoneInfo
 import numpy as np
 import pytest
 
-from finder_tools.engine.codec import encode
-from finder_tools.engine.commands import NamePlug
-from finder_tools.engine.engine import Engine
-from finder_tools.engine.home import Home, Role, Sensor
-from finder_tools.engine.reports import Run
-from finder_tools.engine.units import DAY_S, HOUR_S
-from finder_tools.engine.views.overview import overview
-from finder_tools.engine.views.usage import describe_usage
+from custom_components.appliance_finder.engine import (
+    DAY_S,
+    HOUR_S,
+    Engine,
+    Home,
+    NamePlug,
+    Role,
+    Run,
+    Sensor,
+    encode,
+)
+from custom_components.appliance_finder.engine.views.usage import describe_usage
 from finder_tools.replay import merge
 from finder_tools.simulate.home import simulated_appliances
 from finder_tools.trace import Trace
@@ -61,7 +65,7 @@ def test_the_typical_run_is_an_ordinary_real_one():
 def test_a_home_with_no_readings_yet_can_be_shown(models):
     engine = engine_with(models, Sensor("mains", Role.MAINS), Sensor("plug", Role.PLUG, "Shed"))
 
-    shown = json.loads(json.dumps(encode(overview(engine.loads))))
+    shown = json.loads(json.dumps(encode(engine.overview())))
 
     assert shown["daily"]["starts"] == []
     assert [it["allows"] for it in shown["learning"]["sensors"]] == ["waiting", "waiting"]
@@ -74,7 +78,7 @@ def test_days_are_local_also_when_the_clocks_change(models):
     key = engine.command(NamePlug("plug", "heater"))
     engine.advance(T0 + 4 * DAY_S)
 
-    assert overview(engine.loads).daily.kwh[key] == [24, 24, 23, 24, 1]
+    assert engine.overview().daily.kwh[key] == [24, 24, 23, 24, 1]
 
 
 def test_standby_is_what_it_draws_between_runs_for_a_year(models):
@@ -86,7 +90,7 @@ def test_standby_is_what_it_draws_between_runs_for_a_year(models):
         engine.feed([(midnight, "plug", 2.0), (midnight + 18 * HOUR_S, "plug", 100.0)])
     engine.feed([(T0 + 5 * DAY_S, "plug", 2.0), (T0 + 5.7 * DAY_S, "", None)])
 
-    (tv,) = overview(engine.loads).appliances
+    (tv,) = engine.overview().appliances
 
     assert tv.standby.power_w == pytest.approx(2, rel=0.1)
     assert tv.standby.yearly_kwh == pytest.approx(2 * 18 * 0.365, rel=0.1)
@@ -97,7 +101,7 @@ def test_the_last_hours_of_the_mains_are_not_passed_off_as_other(models):
     times = T0 + np.arange(0, 12.5 * HOUR_S, 10)
     engine.feed(merge({"mains": Trace(times, 200.0 + np.arange(len(times)) % 2)}))
 
-    kwh = overview(engine.loads).hourly.kwh
+    kwh = engine.overview().hourly.kwh
 
     assert kwh["unsettled"][-1] > 0 == kwh["other"][-1]
     assert not any(kwh["unsettled"][:-3])
@@ -116,7 +120,7 @@ def test_a_suggestion_gives_only_the_reasons_that_apply(models, name, area, reas
     engine.feed(merge({"plug": simulated_appliances(T0, 4)["kettle"]}))
     before = engine.save()
 
-    (suggestion,) = overview(engine.loads, engine.suggestions()).suggestions
+    (suggestion,) = engine.overview(engine.suggestions()).suggestions
 
     assert [reason.why for reason in suggestion.reasons] == reasons
     assert engine.save() == before
@@ -130,6 +134,6 @@ def test_it_says_what_the_meters_rate_allows(models, every_s, allows):
     times = T0 + every_s * np.arange(200.0)
     engine.feed(merge({"mains": Trace(times, np.random.default_rng(0).normal(300, 5, 200))}))
 
-    (meter,) = overview(engine.loads).learning.sensors
+    (meter,) = engine.overview().learning.sensors
 
     assert (meter.interval_s, meter.allows) == (every_s, allows)

@@ -10,10 +10,10 @@ import numpy as np
 from ..home import Role
 from ..units import Floats
 from .features import HEAVY_SHARE
+from .outline import Outline
 from .signal import Signal, median
-from .sketch import Sketch
 
-# A sketch ignores changes of a few units, so a power factor is kept in thousandths.
+# An outline ignores changes of a few units, so a power factor is kept in thousandths.
 FACTOR_UNITS = 1000.0
 # Below this, plugs measure the phase badly and any power supply may have any power factor.
 LEAST_W = 100.0
@@ -35,16 +35,16 @@ class Phase:
     """Today's readings of the sensor that goes with a plug's power."""
 
     role: Role
-    sketch: Sketch = field(default_factory=Sketch)
+    outline: Outline = field(default_factory=Outline)
 
     def update(self, time: float, value: float | None) -> None:
         """Take a reading. Plugs disagree about the sign, so it is dropped."""
         scale = FACTOR_UNITS if self.role is Role.POWER_FACTOR else 1.0
-        self.sketch.update(time, None if value is None else abs(value) * scale)
+        self.outline.update(time, None if value is None else abs(value) * scale)
 
     def working_factor(self, power: Signal, now: float) -> float | None:
         """Return the power factor while the appliance works hardest, if it was measured."""
-        own = self.sketch.signal(now)
+        own = self.outline.signal(now)
         if not own.seen_s:
             return None
         working_w = median(power.power_w, power.power_w * power.durations_s)

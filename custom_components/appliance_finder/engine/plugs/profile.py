@@ -14,9 +14,9 @@ from ..units import DAY_S, HOUR_S, MINUTE_S, Floats32
 from . import shape
 from .features import DAY_STARTS_S, WORKING_LEVEL, Activity, Description, describe
 from .forest import Arrays
+from .outline import Outline
 from .phase import Phase
 from .signal import Spans, median
-from .sketch import Sketch
 
 USED_DAYS_KEPT = 7
 IDLE_DAYS_KEPT = 4
@@ -109,7 +109,7 @@ class Profile:
     """One plug's rolling statistics, and what was last made of them."""
 
     load: str = UNKNOWN
-    sketch: Sketch = field(default_factory=Sketch)
+    outline: Outline = field(default_factory=Outline)
     phase: Phase | None = None
     day_start: float = -math.inf
     day_end: float = -math.inf
@@ -129,12 +129,12 @@ class Profile:
 
     def update(self, time: float, power_w: float | None) -> None:
         """Take a reading."""
-        self.sketch.update(time, power_w)
+        self.outline.update(time, power_w)
 
     def update_phase(self, time: float, role: Role, value: float | None) -> None:
         """Take a reading of reactive power, apparent power or power factor. One is enough."""
         if self.phase is None or (
-            role is not self.phase.role and math.isnan(self.phase.sketch.held_w)
+            role is not self.phase.role and math.isnan(self.phase.outline.held_w)
         ):
             self.phase = Phase(role)
         if role is self.phase.role:
@@ -148,15 +148,15 @@ class Profile:
             self.look(now, network)
             self.days = kept_days(self.seen_days())
             self.today = None
-            self.sketch.clear(now)
+            self.outline.clear(now)
             if self.phase:
-                self.phase.sketch.clear(now)
+                self.phase.outline.clear(now)
         self.day_start, self.day_end = day_around(now, zone)
         return True
 
     def worth_a_look(self, now: float) -> bool:
         """Say whether today may have shown something since it was last described."""
-        if self.looked_at >= self.sketch.moved_at + QUIET_S:
+        if self.looked_at >= self.outline.moved_at + QUIET_S:
             return False
         wait_s = min(LOOK_AFTER_SHARE * (now - self.first_use), LONGEST_LOOK_S)
         if self.today and self.today.activity is Activity.STANDING:
@@ -167,7 +167,7 @@ class Profile:
         """Describe today so far."""
         self.looked_at = now
         self.judged_as = None
-        signal = self.sketch.signal(now)
+        signal = self.outline.signal(now)
         seen = describe(signal, self.day_start)
         if seen is None:
             self.today = None
@@ -194,7 +194,7 @@ class Profile:
         self.days = [day for day in self.days if day.first_use >= time]
         if self.today and self.today.first_use < time:
             self.today = None
-        self.sketch.erase(-DAY_S, time)
+        self.outline.erase(-DAY_S, time)
         self.first_use = min((day.first_use for day in self.seen_days()), default=math.inf)
         self.verdict, self.habits, self.change, self.judged_as = NO_IDEA, Habits(), None, None
         self.visits, self.ruled_out = [], []

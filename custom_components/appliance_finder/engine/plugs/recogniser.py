@@ -108,9 +108,9 @@ class Recogniser:
             ]
         for profile in self._feeding(load):
             profile.days = [day for day in profile.days if not 0 <= run.start - day.start < DAY_S]
-            profile.sketch.erase(run.start, run.end)
+            profile.outline.erase(run.start, run.end)
             if profile.today:
-                profile.look(max(profile.looked_at, profile.sketch.time), models.plug_network)
+                profile.look(max(profile.looked_at, profile.outline.time), models.plug_network)
             profile.change = profile.judged_as = None
 
     def _feeding(self, load: str) -> list[Profile]:

@@ -7,7 +7,7 @@ from typing import Self
 from ..kinds import RunStyle
 from ..units import MINUTE_S, Floats
 from .endings import SOAK_S, Stage, minutes_since_heating, stage
-from .use import Use
+from .open_run import OpenRun
 
 _KEPT_PROGRAMMES = 10
 _KEPT_PAUSES = 5
@@ -73,24 +73,24 @@ class Programmes:
     past: list[Programme] = field(default_factory=list)
 
     def wait_s(
-        self, style: RunStyle, use: Use, standby_w: float, step_s: float, now: float
+        self, style: RunStyle, open_run: OpenRun, standby_w: float, step_s: float, now: float
     ) -> float:
         """Return how long the silence since the last work must last, to be the end."""
-        minutes_w = use.minutes_w(now)
+        minutes_w = open_run.minutes_w(now)
         here, looks = Point.after(minutes_w), stage(style, minutes_w)
         idle_w = max(standby_w, median([past.idle_w for past in self.past] or [0]))
-        over_idle_w = use.silent_w(now) - idle_w
+        over_idle_w = open_run.silent_w(now) - idle_w
         wait_s = max(
             self._expected_s(style, here, looks, humming=over_idle_w > _HUM_W),
-            self._outlast_pauses_s(here, use),
+            self._outlast_pauses_s(here, open_run),
         )
-        if style is RunStyle.WASHER and len(use.pauses) >= _MISSED_READINGS:
+        if style is RunStyle.WASHER and len(open_run.pauses) >= _MISSED_READINGS:
             # A drum at rest draws a little more than a machine that has finished.
             missed = _MISSED_READINGS * (2 if over_idle_w > 1 else 1)
             wait_s = max(wait_s, missed * step_s)
-        elif style is RunStyle.DRYER and len(use.pauses) >= 2 and looks is not Stage.ENDING:
+        elif style is RunStyle.DRYER and len(open_run.pauses) >= 2 and looks is not Stage.ENDING:
             # A thermostat that stops everything rests for longer as the load dries.
-            wait_s = max(wait_s, min(2 * use.pauses[-1][1], _PATIENT_S))
+            wait_s = max(wait_s, min(2 * open_run.pauses[-1][1], _PATIENT_S))
         return wait_s
 
     def _expected_s(self, style: RunStyle, here: Point, looks: Stage, *, humming: bool) -> float:
@@ -112,7 +112,7 @@ class Programmes:
             return _ECO_PHASE_S
         return SOAK_S if looks is Stage.MIDWAY else _PATIENT_S
 
-    def _outlast_pauses_s(self, here: Point, use: Use) -> float:
+    def _outlast_pauses_s(self, here: Point, open_run: OpenRun) -> float:
         """Return a wait that is longer than the pauses that it makes at about this point."""
         pauses_s = []
         for past in self.past:
@@ -120,31 +120,31 @@ class Programmes:
             if near_s or here.is_near(past.ending):
                 pauses_s.append(max(near_s, default=0))
         long_s = [length_s for length_s in pauses_s if length_s >= _CHEAP_WAIT_S]
-        lately_s = [s for start, s in use.pauses if start + s > use.end - 15 * MINUTE_S]
+        lately_s = [s for start, s in open_run.pauses if start + s > open_run.end - 15 * MINUTE_S]
         is_over = max(lately_s, default=0) >= _CHEAP_WAIT_S
         if long_s and len(long_s) >= _HABIT_SHARE * len(pauses_s) and not is_over:
             return max(long_s) + 3 * MINUTE_S
         longest_s = max((s for s in (*lately_s, *pauses_s) if s < _CHEAP_WAIT_S), default=0)
         return min(1.2 * longest_s + 15, _PATIENT_S)
 
-    def learn(self, use: Use, idle_w: float) -> None:
+    def learn(self, open_run: OpenRun, idle_w: float) -> None:
         """Remember a run that has been stopped."""
-        minutes_w = use.minutes_w(use.end)
+        minutes_w = open_run.minutes_w(open_run.end)
 
         def point(time: float) -> Point:
-            left = round((use.end - time) / MINUTE_S)
+            left = round((open_run.end - time) / MINUTE_S)
             return Point.after(minutes_w[: max(1, len(minutes_w) - left)])
 
-        longest = sorted(use.pauses, key=lambda pause: -pause[1])[:_KEPT_PAUSES]
+        longest = sorted(open_run.pauses, key=lambda pause: -pause[1])[:_KEPT_PAUSES]
         pauses = tuple((point(start), round(length_s)) for start, length_s in longest)
-        self.past.append(Programme(use.start, pauses, point(use.end), round(idle_w)))
+        self.past.append(Programme(open_run.start, pauses, point(open_run.end), round(idle_w)))
         del self.past[:-_KEPT_PROGRAMMES]
 
-    def learn_resumed(self, use: Use, pause_s: float) -> None:
+    def learn_resumed(self, open_run: OpenRun, pause_s: float) -> None:
         """Learn that the last run had only paused, and that this was the rest of it."""
         if not self.past:
             return
-        first, rest = self.past[-1], Point.after(use.minutes_w(use.end))
+        first, rest = self.past[-1], Point.after(open_run.minutes_w(open_run.end))
         paused, elapsed = first.ending, round(pause_s / MINUTE_S) + rest.minute
         cooling = rest.cooling if rest.cooling < rest.minute else paused.cooling + elapsed
         self.past[-1] = replace(

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from ..kinds import RunStyle
 from ..units import HOUR_S, MINUTE_S
+from .open_run import REVERSAL_S, OpenRun
 from .rejoin import DRYING_S
 from .rules import PROGRAMMES, RULES
-from .use import REVERSAL_S, Use
 
 # A crease guard turns the drum for less than this, and draws less than this.
 _TUMBLE_S = 45.0
@@ -32,7 +32,7 @@ _PUMP_OUT_S = 10.0
 class Aftermath:
     """A programme that has finished, but may yet pump out or tumble."""
 
-    use: Use
+    open_run: OpenRun
     style: RunStyle
     # What it drew once it had finished.
     idle_w: float
@@ -42,45 +42,52 @@ class Aftermath:
     def until(self) -> float:
         """Return when it is over for good."""
         linger_s = _LINGER_S[self.style]
-        return min(self.last_stirred + linger_s, self.use.end + _MAX_LINGER_S)
+        return min(self.last_stirred + linger_s, self.open_run.end + _MAX_LINGER_S)
 
-    def absorb(self, scrap: Use, now: float) -> None:
+    def absorb(self, scrap: OpenRun, now: float) -> None:
         """Put activity that came to nothing down to this programme."""
         if self.style is not RunStyle.DISHWASHER:
             self.last_stirred = now
-        elif scrap.busy_s >= _PUMP_OUT_S and self.use.end <= scrap.start < min(
+        elif scrap.busy_s >= _PUMP_OUT_S and self.open_run.end <= scrap.start < min(
             scrap.end, self.until
         ):
-            self.use.extend(scrap)
+            self.open_run.extend(scrap)
 
 
-def is_work(style: RunStyle, use: Use, step_s: float, now: float) -> bool:
+def is_work(style: RunStyle, open_run: OpenRun, step_s: float, now: float) -> bool:
     """Return whether the latest spell is more than a dryer's crease guard."""
     if style is not RunStyle.DRYER:
         return True
     # A slow plug holds each tumble that it catches for a whole step, and may catch two.
-    return now - use.spell_start > _TUMBLE_S + 2.5 * step_s or _is_heating(use, now)
+    return now - open_run.spell_start > _TUMBLE_S + 2.5 * step_s or _is_heating(open_run, now)
 
 
 def has_started(
-    style: RunStyle, use: Use, after: Aftermath | None, work_w: float, step_s: float, now: float
+    style: RunStyle,
+    open_run: OpenRun,
+    after: Aftermath | None,
+    work_w: float,
+    step_s: float,
+    now: float,
 ) -> bool:
     """Return whether the activity so far is enough to announce."""
-    rules, busy_s = RULES[style], use.busy_for_s(now)
+    rules, busy_s = RULES[style], open_run.busy_for_s(now)
     if style not in PROGRAMMES:
-        return busy_s >= rules.confirm_s or use.energy_ws >= rules.confirm_ws
-    if use.energy_ws >= rules.confirm_ws and _is_heating(use, now):
+        return busy_s >= rules.confirm_s or open_run.energy_ws >= rules.confirm_ws
+    if open_run.energy_ws >= rules.confirm_ws and _is_heating(open_run, now):
         return True
-    if use.energy_ws <= _WELL_OVER * work_w * busy_s:
+    if open_run.energy_ws <= _WELL_OVER * work_w * busy_s:
         return False
     needed_s = rules.confirm_s + step_s
     if style is RunStyle.DRYER:
         # Polling can fall in step with a crease guard, and show it as a steady motor.
-        if after and use.energy_ws < _RELOAD_SHARE * after.use.mean_w * busy_s:
+        if after and open_run.energy_ws < _RELOAD_SHARE * after.open_run.mean_w * busy_s:
             return False
-        return use.end > use.start or (use.spell_end > now and is_work(style, use, step_s, now))
+        return open_run.end > open_run.start or (
+            open_run.spell_end > now and is_work(style, open_run, step_s, now)
+        )
     if after:
-        needed_s = max(2 * needed_s, (now - use.start) / 2)
+        needed_s = max(2 * needed_s, (now - open_run.start) / 2)
     return busy_s >= needed_s
 
 
@@ -93,6 +100,6 @@ def patience_s(style: RunStyle, after: Aftermath | None) -> float:
     return _RESTART_S if after else _FILL_S
 
 
-def _is_heating(use: Use, now: float) -> bool:
-    spell_s = max(now - use.spell_start, _INRUSH_S)
-    return use.energy_ws - use.spell_start_ws > _TUMBLE_W * spell_s
+def _is_heating(open_run: OpenRun, now: float) -> bool:
+    spell_s = max(now - open_run.spell_start, _INRUSH_S)
+    return open_run.energy_ws - open_run.spell_start_ws > _TUMBLE_W * spell_s

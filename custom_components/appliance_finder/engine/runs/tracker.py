@@ -7,12 +7,12 @@ from ..kinds import RunStyle
 from ..reports import EventType, Noticed, Report, Run, Settled
 from ..units import MINUTE_S, floor_to
 from .levels import Levels
+from .open_run import REVERSAL_S, OpenRun
 from .programmes import Programmes
 from .rejoin import DELAY_S, continues, is_scrap
 from .rhythm import Rhythm
 from .rules import PROGRAMME_IDLE_W, PROGRAMMES, RULES
 from .starts import Aftermath, has_started, is_work, patience_s
-from .use import REVERSAL_S, Use
 
 # The level is sampled this often, and standby is worked out afresh every few samples.
 _SAMPLE_S = MINUTE_S
@@ -47,7 +47,7 @@ class RunTracker:
     step_s: float = MINUTE_S
     read_at: float = -math.inf
     rested_at: float | None = None
-    use: Use | None = None
+    open_run: OpenRun | None = None
     aftermath: Aftermath | None = None
     # The programme that was learnt last.
     last: Run | None = None
@@ -61,8 +61,8 @@ class RunTracker:
             return
         was_programme, self.style = self.style in PROGRAMMES, style
         self._advance(now)
-        if self.use and style in PROGRAMMES and not was_programme:
-            self.use.drop_idling(PROGRAMME_IDLE_W, DELAY_S)
+        if self.open_run and style in PROGRAMMES and not was_programme:
+            self.open_run.drop_idling(PROGRAMME_IDLE_W, DELAY_S)
         if self.power_w is not None:
             self.standby_w, self.work_w = self.levels.review(style, self.power_w)
             self.deadline = now
@@ -79,8 +79,8 @@ class RunTracker:
         if time >= self.next_chore:
             self._advance(time)
         else:
-            if use := self.use:
-                use.energy_ws += held_w * (time - self.time)
+            if open_run := self.open_run:
+                open_run.energy_ws += held_w * (time - self.time)
             self.time = time
         self.power_w = power_w
         if (power_w > self.work_w) != self.busy:
@@ -98,7 +98,7 @@ class RunTracker:
         if (self.power_w > self.work_w) != self.busy:
             self._cross(out)
         self.deadline = self._decide(out)
-        if self.aftermath and not self.use:
+        if self.aftermath and not self.open_run:
             if now >= self.aftermath.until:
                 self._settle_aftermath(out)
             else:
@@ -108,24 +108,24 @@ class RunTracker:
         """Settle everything, and announce nothing. It is then idle until the next reading."""
         self._lose(now, out)
         self._settle_aftermath(out)
-        use, self.use = self.use, None
-        if use and use.announced:
-            run = use.run(use.end, use.end_ws, now)
+        open_run, self.open_run = self.open_run, None
+        if open_run and open_run.announced:
+            run = open_run.run(open_run.end, open_run.end_ws, now)
             if self._is_real(run):
                 out.append(Settled(self.load, run))
 
     def current(self, now: float) -> Run | None:
         """Return the announced run so far."""
-        use = self.use
-        if not use or not use.announced:
+        open_run = self.open_run
+        if not open_run or not open_run.announced:
             return None
         now = max(now, self.time)
-        return use.run_so_far(self.power_w or 0.0, self.time, now)
+        return open_run.run_so_far(self.power_w or 0.0, self.time, now)
 
     def forget_run(self, run: Run) -> None:
         """Unlearn a run that was not this appliance's."""
         self.programmes.forget(run.start, run.end)
-        if self.aftermath and run.start <= self.aftermath.use.start <= run.end:
+        if self.aftermath and run.start <= self.aftermath.open_run.start <= run.end:
             self.aftermath = None
         if self.last and run.start <= self.last.start <= run.end:
             self.last = None
@@ -135,9 +135,9 @@ class RunTracker:
         held_w, since, self.time = self.power_w, self.time, now
         sampled = floor_to(now, _SAMPLE_S)
         self.next_chore = sampled + _SAMPLE_S
-        if self.use:
-            self.use.hold(held_w or 0.0, since, now)
-            self.next_chore = min(self.next_chore, self.use.next_mark)
+        if self.open_run:
+            self.open_run.hold(held_w or 0.0, since, now)
+            self.next_chore = min(self.next_chore, self.open_run.next_mark)
         if held_w is not None and sampled > since:
             self.levels.add(held_w, sampled - floor_to(since, _SAMPLE_S))
             if floor_to(now, _REVIEW_S) > since:
@@ -154,98 +154,104 @@ class RunTracker:
 
     def _regain(self, time: float, power_w: float, out: list[Report]) -> None:
         outage_s = time - self.lost_at
-        if self.use and not self.use.announced and outage_s > _BLIND_S:
-            self.use = None
+        if self.open_run and not self.open_run.announced and outage_s > _BLIND_S:
+            self.open_run = None
         self._advance(time)
-        if use := self.use:
-            use.unseen_s += outage_s
+        if open_run := self.open_run:
+            open_run.unseen_s += outage_s
             if outage_s > _BLIND_S:
-                use.blind_until = time
+                open_run.blind_until = time
             if outage_s > RULES[self.style].max_outage_s:
-                self._finish(use, out)
+                self._finish(open_run, out)
         self.power_w, self.read_at, self.rested_at = power_w, time, None
         self.standby_w, self.work_w = self.levels.review(self.style, power_w)
         self.wake(time, out)
 
     def _cross(self, out: list[Report]) -> None:
         """Go from idle to busy, or back."""
-        now, use = self.time, self.use
+        now, open_run = self.time, self.open_run
         self.busy = not self.busy
-        if use is None:
-            use = self.use = Use(now, now, now)
-            self.next_chore = min(self.next_chore, use.next_mark)
+        if open_run is None:
+            open_run = self.open_run = OpenRun(now, now, now)
+            self.next_chore = min(self.next_chore, open_run.next_mark)
         if self.busy:
-            use.rise(now)
+            open_run.rise(now)
             if self.rested_at is not None and now - self.rested_at > REVERSAL_S:
                 self.rhythm.add(now - self.rested_at)
         else:
-            use.fall(now)
-            if is_work(self.style, use, self.step_s, now):
-                use.work_until(now)
+            open_run.fall(now)
+            if is_work(self.style, open_run, self.step_s, now):
+                open_run.work_until(now)
             self.rested_at = now
-        if not use.announced:
+        if not open_run.announced:
             self.deadline = self._decide(out)
         elif self.busy:
             self.deadline = math.inf
         else:
-            self.deadline = max(now, use.end + RULES[self.style].wait_s)
+            self.deadline = max(now, open_run.end + RULES[self.style].wait_s)
 
     def _decide(self, out: list[Report]) -> float:
         """Start or finish a run if it is time, and return when to look again."""
-        now, use = self.time, self.use
-        if use is None:
+        now, open_run = self.time, self.open_run
+        if open_run is None:
             return math.inf
-        if not use.announced:
-            if not has_started(self.style, use, self.aftermath, self.work_w, self.step_s, now):
-                return self._await_start(use)
+        if not open_run.announced:
+            if not has_started(self.style, open_run, self.aftermath, self.work_w, self.step_s, now):
+                return self._await_start(open_run)
             self._settle_aftermath(out)
-            use.announced = True
-            out.append(Noticed(self.load, EventType.STARTED, now, use.run(now, use.energy_ws, now)))
+            open_run.announced = True
+            out.append(
+                Noticed(
+                    self.load, EventType.STARTED, now, open_run.run(now, open_run.energy_ws, now)
+                )
+            )
         if self.busy:
             return math.inf
-        silent_since = use.end + use.unseen_s
+        silent_since = open_run.end + open_run.unseen_s
         due = silent_since + RULES[self.style].wait_s
         if now < due:
             return due
-        due = silent_since + self._wait_s(use)
+        due = silent_since + self._wait_s(open_run)
         if now < due:
             # The wait gets shorter if a hum stops.
             return min(due, now + max(_RECHECK_S, (now - silent_since) / 4))
-        self._finish(use, out)
+        self._finish(open_run, out)
         return now
 
-    def _await_start(self, use: Use) -> float:
+    def _await_start(self, open_run: OpenRun) -> float:
         """Drop activity that came to nothing, and return when to look again."""
         now = self.time
-        give_up = min(use.spell_end + patience_s(self.style, self.aftermath), use.start + _PROVE_S)
+        give_up = min(
+            open_run.spell_end + patience_s(self.style, self.aftermath), open_run.start + _PROVE_S
+        )
         if now < give_up:
             return now + _RECHECK_START_S if self.busy else give_up
         if self.aftermath:
-            self.aftermath.absorb(use, now)
-        self.use, self.busy = None, False
+            self.aftermath.absorb(open_run, now)
+        self.open_run, self.busy = None, False
         return now
 
-    def _wait_s(self, use: Use) -> float:
+    def _wait_s(self, open_run: OpenRun) -> float:
         """Return the silence that ends the run, where that is not the style's least."""
         if self.style is RunStyle.PULSED:
             return self.rhythm.wait_s()
         if self.style not in PROGRAMMES:
             return 0.0
-        if use.blind_until is not None and use.blind_until > use.end - _BLIND_S:
+        if open_run.blind_until is not None and open_run.blind_until > open_run.end - _BLIND_S:
             return _BLIND_S
-        return self.programmes.wait_s(self.style, use, self.standby_w, self.step_s, self.time)
+        return self.programmes.wait_s(self.style, open_run, self.standby_w, self.step_s, self.time)
 
-    def _finish(self, use: Use, out: list[Report]) -> None:
-        now, self.use = self.time, None
-        run = use.run(use.end, use.end_ws, now)
+    def _finish(self, open_run: OpenRun, out: list[Report]) -> None:
+        now, self.open_run = self.time, None
+        run = open_run.run(open_run.end, open_run.end_ws, now)
         if not self._is_real(run):
             out.append(Noticed(self.load, EventType.CANCELLED, now, run))
             return
         out.append(Noticed(self.load, EventType.FINISHED, now, run))
         if self.style in PROGRAMMES:
-            idle_w = min(use.silent_w(now), self.work_w)
-            self.aftermath = Aftermath(use, self.style, idle_w, use.end)
-            use.stop()
+            idle_w = min(open_run.silent_w(now), self.work_w)
+            self.aftermath = Aftermath(open_run, self.style, idle_w, open_run.end)
+            open_run.stop()
         else:
             out.append(Settled(self.load, run))
 
@@ -257,14 +263,14 @@ class RunTracker:
         after, self.aftermath = self.aftermath, None
         if after is None:
             return
-        use = after.use
-        run = use.run(use.end, use.end_ws, use.end)
+        open_run = after.open_run
+        run = open_run.run(open_run.end, open_run.end_ws, open_run.end)
         out.append(Settled(self.load, run))
         last, self.last = self.last, None
-        if use.blind_until is not None:
+        if open_run.blind_until is not None:
             return
         if last and continues(last, run, after.style):
-            self.programmes.learn_resumed(use, run.start - last.end)
+            self.programmes.learn_resumed(open_run, run.start - last.end)
         else:
-            self.programmes.learn(use, after.idle_w)
+            self.programmes.learn(open_run, after.idle_w)
         self.last = Run(run.start, run.end, run.energy_kwh)

@@ -6,10 +6,10 @@ from typing import Self
 
 import numpy as np
 
-from ..books import SETTLES_S
 from ..home import Role
 from ..ledger import HOURS
 from ..loads import Loads
+from ..report_handler import SETTLES_S
 from ..reports import ALWAYS_ON, OTHER
 from ..units import HOUR_S, Floats, floor_to
 

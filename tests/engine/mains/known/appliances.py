@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from finder_tools.engine.mains.known.loan import energy_f1
-from finder_tools.engine.mains.known.spans import spans
-from finder_tools.engine.reports import EventType
+from custom_components.appliance_finder.engine import EventType
+from custom_components.appliance_finder.engine.mains.known.loan import energy_f1
+from custom_components.appliance_finder.engine.mains.known.spans import spans
 from finder_tools.simulate import heavy, household
 from finder_tools.trace import Trace
 

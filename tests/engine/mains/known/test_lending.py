@@ -3,15 +3,13 @@ import json
 import numpy as np
 import pytest
 
-from finder_tools.engine.codec import decode, encode
-from finder_tools.engine.home import Role
-from finder_tools.engine.mains.known.inputs import SLOTS
-from finder_tools.engine.mains.known.known_kinds import KnownKinds
-from finder_tools.engine.mains.known.loan import Loan
-from finder_tools.engine.mains.known.network import Network
-from finder_tools.engine.mains.known.series import Series
-from finder_tools.engine.mains.known.track import Track
-from finder_tools.engine.units import BIN_S
+from custom_components.appliance_finder.engine import BIN_S, Role, decode, encode
+from custom_components.appliance_finder.engine.mains.known.inputs import SLOTS
+from custom_components.appliance_finder.engine.mains.known.known_kinds import KnownKinds
+from custom_components.appliance_finder.engine.mains.known.loan import Loan
+from custom_components.appliance_finder.engine.mains.known.network import Network
+from custom_components.appliance_finder.engine.mains.known.series import Series
+from custom_components.appliance_finder.engine.mains.known.track import Track
 
 from ..homes import START, at, home_of, kwh, load, metered, play, scaled, uses
 from .appliances import f1, finishes, made, only, true_runs, unplugged
@@ -26,8 +24,7 @@ def lend(models, kind, appliance, *others, back=None):
 
 
 def quality(replayed):
-    state = replayed.engine.state
-    return state.mains.follow_quality(state.plugs["plug"].load)
+    return replayed.engine.follow_quality(replayed.engine.load_on("plug"))
 
 
 @pytest.fixture(scope="module")

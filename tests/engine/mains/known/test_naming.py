@@ -4,12 +4,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from finder_tools.engine.commands import Confirm, RejectRun
-from finder_tools.engine.engine import Engine
-from finder_tools.engine.home import Role
-from finder_tools.engine.mains.known.inputs import KINDS
-from finder_tools.engine.reports import Booked, EventType
-from finder_tools.engine.units import HOUR_S
+from custom_components.appliance_finder.engine import (
+    HOUR_S,
+    Booked,
+    Confirm,
+    Engine,
+    EventType,
+    RejectRun,
+    Role,
+)
+from custom_components.appliance_finder.engine.mains.known.inputs import KINDS
 from finder_tools.replay import merge
 from finder_tools.simulate import heavy
 from finder_tools.trace import Trace

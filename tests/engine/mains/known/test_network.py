@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from finder_tools.engine.mains.known.inputs import SLOTS, WINDOW_BINS
-from finder_tools.engine.mains.known.network import Network, prior_logits
-from finder_tools.models import FOLDER
-from finder_tools.network import SHIPPED_FILE
+from custom_components.appliance_finder.engine.mains.known.inputs import SLOTS, WINDOW_BINS
+from custom_components.appliance_finder.engine.mains.known.network import Network, prior_logits
+from custom_components.appliance_finder.models import FOLDER
+from finder_lab.network import SHIPPED_FILE
 
 NO_LEVELS = np.zeros(SLOTS, np.float32)
 

@@ -1,0 +1,127 @@
+"""What the entities, flows, actions and panel read, and their way to the engine."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Callable
+
+from homeassistant.config_entries import ConfigEntry, ConfigSubentry
+from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
+from homeassistant.exceptions import ServiceValidationError
+from homeassistant.helpers import device_registry as dr
+
+from .const import DOMAIN
+from .engine import Announcement, Command, CommandError, Engine, LiveStatus, Suggested
+from .runner import Runner
+from .sources.sensors import Sources
+from .words import Words
+from .worker import Update, View, Worker
+
+
+class Coordinator:
+    """Holds the latest published state, and passes commands to the engine."""
+
+    def __init__(
+        self,
+        hass: HomeAssistant,
+        entry: ConfigEntry,
+        worker: Worker,
+        sources: Sources,
+        words: Words,
+        missing_models: list[str],
+    ) -> None:
+        """Do nothing until the runner is started."""
+        self.hass = hass
+        self.entry = entry
+        self.sources = sources
+        self.words = words
+        self.missing_models = missing_models
+        self.kinds = worker.engine.kinds
+        self.view = View()
+        self.live: dict[str, LiveStatus] = {}
+        self.runner = Runner(hass, entry, worker, self._async_publish)
+        # Set once history has been read.
+        self.ready = asyncio.Event()
+        self._listeners: defaultdict[str | None, list[CALLBACK_TYPE]] = defaultdict(list)
+        self._hearers: dict[str | None, Callable[[Announcement | Suggested], None]] = {}
+
+    @property
+    def progress(self) -> float:
+        """Return the share of history that has been read."""
+        return self.runner.progress
+
+    def subentries(self) -> dict[str, ConfigSubentry]:
+        """Return each appliance's subentry."""
+        return {it.unique_id: it for it in self.entry.subentries.values() if it.unique_id}
+
+    def device(self, key: str) -> dr.DeviceEntry | None:
+        """Return an appliance's device."""
+        registry = dr.async_get(self.hass)
+        return registry.async_get_device_by_identifier((DOMAIN, key), self.entry.entry_id)
+
+    def names(self) -> dict[str, str]:
+        """Return what the user calls each appliance."""
+        return {
+            key: (device.name_by_user if (device := self.device(key)) else None) or it.title
+            for key, it in self.subentries().items()
+        }
+
+    async def async_read[T](self, read: Callable[[Engine], T]) -> T:
+        """Run a function off the event loop, with the engine to itself."""
+        return await self.runner.async_read(read)
+
+    async def async_work[T](self, work: Callable[[Worker], T]) -> T:
+        """Teach the engine something. It has been stored by the time that this returns."""
+        try:
+            if not self.ready.is_set():
+                raise CommandError("reading_history")
+            return await self.runner.async_work(work)
+        except CommandError as error:
+            raise ServiceValidationError(
+                translation_domain=DOMAIN, translation_key=error.reason
+            ) from error
+
+    async def async_command(self, command: Command) -> None:
+        """Carry out a command that makes and removes no appliance."""
+        await self.async_work(lambda worker: worker.command(command))
+
+    @callback
+    def async_listen(self, key: str | None, listener: CALLBACK_TYPE) -> CALLBACK_TYPE:
+        """Call a listener when the view changes, and when the key's live state does."""
+        self._listeners[key].append(listener)
+        return lambda: self._listeners[key].remove(listener)
+
+    @callback
+    def async_hear(
+        self, appliance: str | None, hearer: Callable[[Announcement | Suggested], None]
+    ) -> CALLBACK_TYPE:
+        """Pass on an appliance's announcements, or for None the new suggestions."""
+        self._hearers[appliance] = hearer
+
+        def stop() -> None:
+            del self._hearers[appliance]
+
+        return stop
+
+    @callback
+    def async_refresh(self) -> None:
+        """Bring everything that is shown into line with the view and the entry."""
+        for listeners in list(self._listeners.values()):
+            for listener in list(listeners):
+                listener()
+
+    @callback
+    def _async_publish(self, update: Update) -> None:
+        before, self.live = self.live, update.live
+        if update.view:
+            self.view = update.view
+            self.async_refresh()
+        else:
+            for key, live in self.live.items():
+                if live != before.get(key):
+                    for listener in self._listeners.get(key, ()):
+                        listener()
+        # After the states, so that an automation sees the run that it is told of.
+        for event in update.news:
+            appliance = event.appliance if isinstance(event, Announcement) else None
+            if hearer := self._hearers.get(appliance):
+                hearer(event)

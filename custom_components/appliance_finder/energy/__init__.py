@@ -1,0 +1,1 @@
+"""Long-term statistics, the Energy dashboard and prices."""

@@ -1,0 +1,39 @@
+"""What the statistics are called, and which of them the Energy dashboard lists.
+
+An entry there has one upstream device for all time. So what an appliance used on a second listed
+plug is a statistic of its own, a part, for as long as the dashboard lists that.
+"""
+
+from homeassistant.components.energy.data import DeviceConsumption, async_get_manager
+from homeassistant.core import HomeAssistant
+from homeassistant.util import slugify
+
+from ..const import DOMAIN
+from ..engine import ApplianceStatus
+
+
+def statistic_id(key: str) -> str:
+    """Return the id of an appliance's statistic."""
+    return f"{DOMAIN}:{slugify(key)}"
+
+
+def part_id(key: str, plug: str) -> str:
+    """Return the id of the statistic for what an appliance used on one plug."""
+    return statistic_id(f"part {plug} of {key}")
+
+
+def possible_ids(key: str, status: ApplianceStatus) -> set[str]:
+    """Return all the statistics that can be an appliance's. Its loads may have been appliances."""
+    keys = {key, *status.loads}
+    return {*map(statistic_id, keys), *(part_id(it, plug) for it in keys for plug in status.plugs)}
+
+
+def is_ours(entry: DeviceConsumption) -> bool:
+    """Return whether an entry on the dashboard is one of these statistics."""
+    return entry["stat_consumption"].startswith(f"{DOMAIN}:")
+
+
+async def async_listed(hass: HomeAssistant) -> list[DeviceConsumption]:
+    """Return the dashboard's individual devices."""
+    preferences = (await async_get_manager(hass)).data
+    return preferences["device_consumption"] if preferences else []

@@ -1,0 +1,197 @@
+"""Carries out commands."""
+
+from copy import deepcopy
+from dataclasses import dataclass
+
+from . import commands as c
+from .commands import Command, CommandError
+from .loads import Loads
+from .placement import Placement
+from .reports import ALWAYS_ON, OTHER, EventType, Noticed
+from .state import Appliance, State, is_plug_load, plug_load
+from .suggestions import verdicts_to_ask
+
+
+@dataclass(slots=True)
+class CommandHandler:
+    """Checks each command in full before it changes anything."""
+
+    state: State
+    loads: Loads
+    placement: Placement
+
+    def obey(self, command: Command) -> str | None:
+        """Carry out a command, and return the id of the appliance that it made, if any."""
+        kind = getattr(command, "kind", None)
+        if kind is not None and kind not in self.loads.models.table.kinds:
+            raise CommandError("unknown_kind")
+        match command:
+            case c.Confirm():
+                return self._create(self._claim(command.suggestion), command.kind)
+            case c.NamePlug():
+                return self._name_plug(command)
+            case c.TeachLoad():
+                return self._teach_load(command)
+            case c.KeepLabel():
+                self._keep_label(command)
+            case c.ChangeKind():
+                self._label(self._appliance(command.appliance), command.kind)
+            case c.Merge():
+                self._merge(command)
+            case c.RejectRun():
+                self._reject_run(command)
+            case c.Forget():
+                self._forget(command)
+            case c.Adopt():
+                self._adopt(command)
+            case c.Recall():
+                self._recall(command)
+            case c.Resume():
+                self.placement.reports.speak_up()
+            case c.RaiseTotals():
+                self._raise_totals(command)
+        return None
+
+    def _appliance(self, key: str) -> Appliance:
+        if key not in self.state.appliances:
+            raise CommandError("unknown_appliance")
+        return self.state.appliances[key]
+
+    def _claim(self, suggestion: str, known_load: str | None = None) -> str:
+        """Return the load that a suggestion stands for, first putting a newcomer on its plug."""
+        if suggestion not in verdicts_to_ask(self.state):
+            raise CommandError("unknown_suggestion")
+        sensor = self.state.plug_asking(suggestion) or self.state.plug_of(suggestion)
+        load = known_load or suggestion
+        if sensor and self.state.plugs[sensor].load != load:
+            change = self.state.recogniser.change(sensor)
+            runs = self.state.runs.get(suggestion)
+            since = change.since if change else runs[0].start if runs else self.state.now
+            self.placement.replace(sensor, load, since)
+        return load
+
+    def _create(self, load: str, kind: str, key: str | None = None) -> str:
+        appliance = self.state.appliances[key or load] = Appliance(kind, [], self.state.now)
+        self._attach(appliance, load)
+        if run := self.loads.current(load):
+            appliance.announcer.join(load, run)
+        return key or load
+
+    def _attach(self, appliance: Appliance, load: str) -> None:
+        if load not in appliance.loads:
+            appliance.loads.append(load)
+            appliance.counted_kwh -= self.loads.unbooked_kwh([load])
+        appliance.plug = self.state.plug_of(load) or appliance.plug
+        self._label(appliance, appliance.kind)
+
+    def _label(self, appliance: Appliance, kind: str) -> None:
+        appliance.kind = kind
+        for load in appliance.loads:
+            self.placement.teach(load, kind)
+
+    def _name_plug(self, command: c.NamePlug) -> str:
+        state = self.state
+        if (plug := state.plugs.get(command.plug)) is None:
+            raise CommandError("unknown_plug")
+        if state.owner(plug.load):
+            change = state.recogniser.change(command.plug)
+            since = change.since if change else state.now
+            load = plug.question or plug_load(command.plug, since)
+            if state.owner(load):
+                raise CommandError("already_added")
+            self.placement.replace(command.plug, load, since)
+        return self._create(plug.load, command.kind)
+
+    def _teach_load(self, command: c.TeachLoad) -> str:
+        if self.state.mains is None:
+            raise CommandError("no_mains")
+        load = self.state.mains.learn_load(command.pairs)
+        if self.state.owner(load):
+            raise CommandError("already_added")
+        return self._create(load, command.kind)
+
+    def _keep_label(self, command: c.KeepLabel) -> None:
+        if (sensor := self.state.plug_asking(command.suggestion)) is None:
+            raise CommandError("unknown_suggestion")
+        self.state.recogniser.dismiss_change(sensor)
+        self.state.plugs[sensor].question = None
+
+    def _merge(self, command: c.Merge) -> None:
+        state, appliance = self.state, self._appliance(command.appliance)
+        if command.other == command.appliance:
+            raise CommandError("same_appliance")
+        asking = state.plug_asking(command.other)
+        if other := state.appliances.get(command.other):
+            loads = other.loads
+            del state.appliances[command.other]
+        elif asking and state.plugs[asking].load in appliance.loads:
+            self._keep_label(c.KeepLabel(command.other))
+            return
+        else:
+            loads = [self._claim(command.other, self._moved_load(appliance, command.other))]
+        for load in loads:
+            self._attach(appliance, load)
+            if run := self.loads.current(load):
+                self.placement.reports.inbox.append(
+                    Noticed(load, EventType.STARTED, state.now, run)
+                )
+
+    def _moved_load(self, appliance: Appliance, suggestion: str) -> str | None:
+        """Return the load that has moved to a suggestion's plug, unless it is one more load."""
+        if not is_plug_load(suggestion):
+            return None
+        is_question = self.state.plug_asking(suggestion) is not None
+        loads = filter(is_plug_load, appliance.loads)
+        return next((it for it in loads if is_question or not self.loads.plug(it)), None)
+
+    def _reject_run(self, command: c.RejectRun) -> None:
+        state, appliance = self.state, self._appliance(command.appliance)
+        runs = [(load, run) for load in appliance.loads for run in state.runs.get(load, ())]
+        last = appliance.last_run
+        if last and not any(last.overlaps(run) for _, run in runs):
+            runs.append((appliance.loads[-1], last))
+        time = state.now if command.time is None else command.time
+        if command.time is not None:
+            # People give a time to the minute.
+            runs = [(load, run) for load, run in runs if run.start - 60 <= time <= run.end + 60]
+        if not runs:
+            raise CommandError("unknown_run")
+        load, run = min(runs, key=lambda found: abs(found[1].start - time))
+        self.placement.reports.book_plugs()
+        state.runs[load] = [other for other in state.runs.get(load, ()) if other != run]
+        if last and last.overlaps(run):
+            appliance.last_run, appliance.rejected = None, last
+        state.ledger.take(load, run)
+        if found := self.loads.plug(load):
+            found[1].tracker.forget_run(run)
+            state.recogniser.forget_run(load, run, self.loads.models)
+        elif state.mains:
+            state.mains.forget_run(load, run)
+
+    def _forget(self, command: c.Forget) -> None:
+        appliance = self._appliance(command.appliance)
+        del self.state.appliances[command.appliance]
+        for load in appliance.loads:
+            self.placement.teach(load, None)
+
+    def _adopt(self, command: c.Adopt) -> None:
+        plug = self.state.plugs.get(command.plug or "")
+        load = plug.load if plug and not self.state.owner(plug.load) else command.appliance
+        if command.appliance in self.state.appliances:
+            raise CommandError("already_added")
+        self._create(load, command.kind, command.appliance)
+
+    def _recall(self, command: c.Recall) -> None:
+        self.state.quiet_until = command.quiet_until
+        for key, appliance in self.state.appliances.items():
+            if key in command.announced:
+                appliance.announcer.announced = deepcopy(command.announced[key])
+
+    def _raise_totals(self, command: c.RaiseTotals) -> None:
+        state, totals = self.state, command.totals_kwh
+        state.always_on_kwh = max(state.always_on_kwh, totals.get(ALWAYS_ON, 0))
+        state.other_kwh = max(state.other_kwh, totals.get(OTHER, 0))
+        for key, appliance in state.appliances.items():
+            if key in totals:
+                floor_kwh = totals[key] - self.loads.unbooked_kwh(appliance.loads)
+                appliance.counted_kwh = max(appliance.counted_kwh, floor_kwh)

@@ -1,0 +1,78 @@
+"""The work that is done at fixed boundaries of data time."""
+
+from dataclasses import dataclass
+
+from .events import Suggested
+from .ledger import HOURS
+from .loads import Loads
+from .placement import Placement
+from .report_handler import SETTLES_S, ReportHandler
+from .state import State
+from .suggestions import verdicts_to_ask
+from .units import HOUR_S, MINUTE_S
+
+WARN_S = 5 * MINUTE_S
+REVIEW_S = 15 * MINUTE_S
+
+
+@dataclass(slots=True)
+class PeriodicJobs:
+    """Each method runs when data time reaches a multiple of its period."""
+
+    state: State
+    loads: Loads
+    reports: ReportHandler
+    placement: Placement
+
+    def warn(self) -> None:
+        """Look for appliances that run too long or have stopped cycling."""
+        state, loads = self.state, self.loads
+        for appliance in state.appliances.values():
+            current = loads.appliance_current(appliance)
+            # A start that was announced just before a crash may never have been recorded.
+            if current is None and state.now > state.quiet_until + WARN_S:
+                for load in list(appliance.announcer.announced.open):
+                    self.placement.cancel_run(load)
+            if loads.appliance_power_w(appliance) is None:
+                appliance.watched_since = None
+                continue
+            appliance.watched_since = appliance.watched_since or state.now
+            appliance.warnings.check(
+                appliance.loads[0],
+                loads.style(appliance.kind),
+                state.now,
+                current,
+                loads.runs(appliance.loads),
+                appliance.watched_since,
+                self.reports.inbox,
+            )
+        self.reports.file()
+
+    def review(self) -> None:
+        """Book the plugs' energy, reconsider what is on them, and raise suggestions."""
+        state = self.state
+        self.reports.book_plugs()
+        state.recogniser.review(state.now, self.loads.home, self.loads.models)
+        self.placement.review()
+        for key in verdicts_to_ask(state):
+            if key not in state.suggested_at:
+                state.suggested_at[key] = state.now
+                self.reports.outbox.append(Suggested(key, state.now))
+
+    def hour(self) -> None:
+        """Turn the ledger's page, count the newest settled hour, and drop what has gone."""
+        state = self.state
+        state.ledger.advance(state.now)
+        settled = HOURS - 1 - round(SETTLES_S / HOUR_S)
+        split = state.ledger.split(state.loads_by_appliance(), slice(settled, settled + 1))
+        state.always_on_kwh += float(split.always_on[0])
+        state.other_kwh += float(split.other[0])
+        alive = {
+            *state.ledger.accounts,
+            *(state.mains.verdicts() if state.mains else ()),
+            *(key for plug in state.plugs.values() for key in (plug.load, plug.question)),
+            *(load for appliance in state.appliances.values() for load in appliance.loads),
+        }
+        state.runs = {load: runs for load, runs in state.runs.items() if load in alive}
+        state.stays = {load: stays for load, stays in state.stays.items() if load in alive}
+        state.suggested_at = {key: at for key, at in state.suggested_at.items() if key in alive}

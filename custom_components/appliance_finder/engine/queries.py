@@ -1,0 +1,146 @@
+"""The reading half of the engine's door."""
+
+from collections.abc import Sequence
+from copy import deepcopy
+from typing import Any
+
+from . import guided, status
+from .announcer import Announced
+from .home import Home
+from .kinds import Kind, Models
+from .loads import Loads
+from .mains.steps import Switching
+from .plugs.profile import Change, Habits
+from .reports import Fault, Run, Verdict
+from .suggestions import Suggestion, list_suggestions
+from .units import Floats
+from .views.diagnostics import diagnostics
+from .views.energy import Hours
+from .views.overview import Overview, overview
+
+
+class Queries:
+    """What can be asked of an engine. Nothing here changes it."""
+
+    _loads: Loads
+
+    @property
+    def now(self) -> float:
+        """Return the time that it has reached."""
+        return self._loads.state.now
+
+    @property
+    def began(self) -> float | None:
+        """Return the time of its first reading."""
+        return self._loads.state.began
+
+    @property
+    def home(self) -> Home:
+        """Return the sensors that it reads."""
+        return self._loads.home
+
+    @property
+    def models(self) -> Models:
+        """Return the models that it was given."""
+        return self._loads.models
+
+    @property
+    def kinds(self) -> dict[str, Kind]:
+        """Return what is known about each kind."""
+        return self._loads.models.table.kinds
+
+    def appliances(self) -> dict[str, status.ApplianceStatus]:
+        """Describe each confirmed appliance."""
+        return {key: self.appliance(key) for key in self._loads.state.appliances}
+
+    def appliance(self, key: str) -> status.ApplianceStatus:
+        """Describe one confirmed appliance."""
+        return status.appliance_status(self._loads, key)
+
+    def owner(self, load: str) -> str | None:
+        """Return the appliance that a load is part of."""
+        return self._loads.state.owner(load)
+
+    def load_on(self, plug: str) -> str:
+        """Return the load that a plug feeds, or fed when it was last there."""
+        return self._loads.state.plugs[plug].load
+
+    def runs(self, load: str) -> list[Run]:
+        """Return a load's recent settled runs, oldest first."""
+        return self._loads.runs([load])
+
+    def current(self, key: str) -> Run | None:
+        """Return an appliance's open run."""
+        return self._loads.appliance_current(self._loads.state.appliances[key])
+
+    def follow_quality(self, load: str) -> float | None:
+        """Return the energy F1 that a lent load would have in the mains, once that is known."""
+        mains = self._loads.state.mains
+        return mains.follow_quality(load) if mains else None
+
+    def live(self) -> dict[str, status.LiveStatus]:
+        """Return the power of each appliance, always-on and other, and whether it is running."""
+        return status.live_status(self._loads)
+
+    def totals_kwh(self) -> dict[str, float]:
+        """Return what each energy sensor has counted."""
+        return status.totals_kwh(self._loads)
+
+    def announced(self) -> dict[str, Announced]:
+        """Return what the user has been told of each appliance."""
+        appliances = self._loads.state.appliances
+        return {key: deepcopy(it.announcer.announced) for key, it in appliances.items()}
+
+    def suggestions(self) -> list[Suggestion]:
+        """Return what there is to ask the user, the most useful first."""
+        return list_suggestions(self._loads)
+
+    def plugged_in(self) -> dict[str, str | None]:
+        """Return the kind on each plug: the user's word, or a sure guess, or None."""
+        return status.plugged_in(self._loads)
+
+    def verdict(self, plug: str) -> Verdict:
+        """Return what a plug seems to feed, whatever the user has said."""
+        return self._loads.state.recogniser.verdict(plug)
+
+    def change(self, plug: str) -> Change | None:
+        """Return since when a plug seems to feed something else, if it does."""
+        return self._loads.state.recogniser.change(plug)
+
+    def habits(self, plug: str) -> Habits:
+        """Return where and with what a plug's appliance is used."""
+        return self._loads.state.recogniser.habits(plug)
+
+    def faults(self) -> set[tuple[Fault, str | None]]:
+        """Return what is wrong with the home's sensors, with the sensor if it is one alone."""
+        return status.faults(self._loads)
+
+    def hours(self) -> Hours:
+        """Return the last month's energy, shared out by hour."""
+        return Hours.read(self._loads)
+
+    def hours_on_plug(self, hours: Hours, key: str, plug: str) -> Floats:
+        """Return the part of an appliance's hours that belongs to one of its plugs."""
+        return hours.on_plug(self._loads, key, plug)
+
+    def plugs_of(self, load: str) -> set[str]:
+        """Return every plug that a load has been on."""
+        return {plug for _, plug in self._loads.state.stays.get(load, ())}
+
+    def find_switching(
+        self, since: float, earlier: Sequence[Switching]
+    ) -> Switching | guided.Unseen:
+        """Return the next step in a series that the user makes by switching on and off."""
+        return guided.find_switching(self._loads, since, earlier)
+
+    def switching_wait_s(self) -> float:
+        """Return how long the meter may take to show such a step."""
+        return guided.patience_s(self._loads)
+
+    def overview(self, suggestions: Sequence[Suggestion] = ()) -> Overview:
+        """Return all that the panel and the report show."""
+        return overview(self._loads, suggestions)
+
+    def diagnostics(self) -> dict[str, Any]:
+        """Return a summary for bug reports, with no names and no times of use."""
+        return diagnostics(self._loads)

@@ -1,0 +1,149 @@
+"""A run while it goes on, in more detail than the `Run` that is kept of it."""
+
+import math
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+import numpy as np
+
+from ..reports import Run
+from ..units import MINUTE_S, WS_PER_KWH, Floats
+from .curves import draw_curve
+
+# When the marks fill up, every other one goes. A two-hour wash is then kept in 30 s slices.
+_FIRST_SLICE_S = 15.0
+_MAX_MARKS = 320
+# Shorter gaps are a drum turning round, and say nothing of how long to wait.
+_MIN_PAUSE_S = 0.75 * MINUTE_S
+_MAX_PAUSES = 16
+# A drum stops for up to this long to turn round, without ending a spell.
+REVERSAL_S = 10.0
+
+
+@dataclass(slots=True)
+class OpenRun:
+    """Activity since `start`, which may or may not turn out to be a run."""
+
+    start: float
+    # When its last work ended, and the energy used by then.
+    end: float
+    # When the latest spell above standby began and, unless it is still going, stopped.
+    spell_start: float
+    spell_end: float = math.inf
+    spell_start_ws: float = 0.0
+    end_ws: float = 0.0
+    energy_ws: float = 0.0
+    # Time above standby, up to when it last rose above it.
+    busy_s: float = 0.0
+    busy_since: float = 0.0
+    announced: bool = False
+    # How long the sensor has been unavailable since its last work.
+    unseen_s: float = 0.0
+    # When the sensor came back from an outage that was long enough to hide an ending.
+    blind_until: float | None = None
+    # The start and length of its longest pauses.
+    pauses: list[tuple[float, float]] = field(default_factory=list)
+    # The energy used by the start of each slice.
+    slice_s: float = _FIRST_SLICE_S
+    marks_ws: list[int] = field(default_factory=lambda: [0])
+
+    @property
+    def next_mark(self) -> float:
+        """Return when the current slice ends."""
+        return self.start + len(self.marks_ws) * self.slice_s
+
+    @property
+    def mean_w(self) -> float:
+        """Return its mean power, up to the end of its last work."""
+        return self.end_ws / (self.end - self.start)
+
+    def hold(self, power_w: float, since: float, until: float) -> None:
+        """Count a power that was held for a time."""
+        while (mark := self.next_mark) <= until:
+            self.marks_ws.append(round(self.energy_ws + power_w * (mark - since)))
+            if len(self.marks_ws) > _MAX_MARKS:
+                del self.marks_ws[1::2]
+                self.slice_s *= 2
+        self.energy_ws += power_w * (until - since)
+
+    def rise(self, time: float) -> None:
+        """Note that the power has gone above standby."""
+        if time - self.spell_end > REVERSAL_S:
+            self.spell_start, self.spell_start_ws = time, self.energy_ws
+        self.spell_end, self.busy_since = math.inf, time
+
+    def fall(self, time: float) -> None:
+        """Note that the power is back at standby."""
+        self.spell_end = time
+        self.busy_s += time - self.busy_since
+
+    def busy_for_s(self, now: float) -> float:
+        """Return how long it has been above standby, in all."""
+        return self.busy_s + (now - self.busy_since if self.spell_end > now else 0)
+
+    def work_until(self, time: float) -> None:
+        """Take the latest spell as work, so that any silence before it was only a pause."""
+        if self.spell_start - self.end >= _MIN_PAUSE_S and not self.unseen_s:
+            self.pauses.append((self.end, self.spell_start - self.end))
+            if len(self.pauses) > _MAX_PAUSES:
+                self.pauses.remove(min(self.pauses, key=lambda pause: pause[1]))
+        self.end, self.end_ws, self.unseen_s = time, self.energy_ws, 0.0
+
+    def drop_idling(self, idle_w: float, idle_s: float) -> None:
+        """Start afresh after the last time that it stayed that low for that long."""
+        slices, cut = 0, 0
+        for index, (before_ws, after_ws) in enumerate(pairwise(self.marks_ws), 1):
+            slices = slices + 1 if after_ws - before_ws <= idle_w * self.slice_s else 0
+            if slices * self.slice_s >= idle_s:
+                cut = index
+        cut_ws = self.marks_ws[cut]
+        self.start += cut * self.slice_s
+        self.marks_ws = [mark_ws - cut_ws for mark_ws in self.marks_ws[cut:]]
+        self.energy_ws -= cut_ws
+        self.spell_start_ws -= cut_ws
+        self.end, self.end_ws = max(self.end, self.start), max(self.end_ws - cut_ws, 0.0)
+        self.pauses = [pause for pause in self.pauses if pause[0] > self.start]
+
+    def stop(self) -> None:
+        """Drop what was counted after its last work."""
+        del self.marks_ws[int((self.end - self.start) // self.slice_s) + 1 :]
+        self.energy_ws = self.end_ws
+
+    def extend(self, later: OpenRun) -> None:
+        """Add a last bit of work, which came after it was stopped."""
+        self.hold(0.0, self.end, later.start)
+        self.hold(later.end_ws / (later.end - later.start), later.start, later.end)
+        self.spell_start = later.start
+        self.work_until(later.end)
+
+    def used_ws(self, times: Floats, now: float) -> Floats:
+        """Return the energy that had been used by each time."""
+        marked = self.start + self.slice_s * np.arange(len(self.marks_ws))
+        at = np.searchsorted(marked, self.end, side="right")
+        return np.interp(
+            times,
+            np.concatenate([marked[:at], [self.end], marked[at:], [now]]),
+            [*self.marks_ws[:at], self.end_ws, *self.marks_ws[at:], self.energy_ws],
+        )
+
+    def minutes_w(self, now: float) -> Floats:
+        """Return the mean power in each minute, counted back from the end of its last work."""
+        count = math.ceil((self.end - self.start) / MINUTE_S) or 1
+        edges = self.end - MINUTE_S * np.arange(count, -1, -1)
+        return np.diff(self.used_ws(edges, now) / MINUTE_S)
+
+    def silent_w(self, now: float) -> float:
+        """Return the mean power over the last minute of the silence."""
+        before_ws = self.used_ws(np.array([max(self.end, now - MINUTE_S)]), now)[0]
+        return float(self.energy_ws - before_ws) / MINUTE_S
+
+    def run(self, end: float, energy_ws: float, now: float) -> Run:
+        """Return it as a run that went on until `end`."""
+        curve_w = draw_curve(self.start, end, _FIRST_SLICE_S, lambda at: self.used_ws(at, now))
+        return Run(self.start, end, energy_ws / WS_PER_KWH, curve_w)
+
+    def run_so_far(self, power_w: float, since: float, now: float) -> Run:
+        """Return it as a run until now, given a power that has not been counted yet."""
+        ahead = replace(self, marks_ws=self.marks_ws.copy())
+        ahead.hold(power_w, since, now)
+        return ahead.run(now, ahead.energy_ws, now)

@@ -1,0 +1,76 @@
+"""Notices an appliance that is left on, or that has stopped cycling."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from ..kinds import RunStyle
+from ..reports import EventType, Noticed, Report, Run
+from ..units import HOUR_S
+from .rules import RULES
+
+_MIN_RUNS = 3
+# A fridge is judged only once it has been seen to cycle: some run for days on end.
+_MIN_CYCLES = 11
+# A fault is this many times anything usual.
+_FAR_BEYOND = 2.5
+# A big shop, fast freezing or a hot day keeps a compressor working hard for several cycles. Until
+# this many have passed, a long run is news only if it is this much worse than the longest of them.
+_RECOVERY_RUNS = 10
+_WORSE = 1.5
+# A full fridge stays cold for longer than this.
+_MIN_OVERDUE_S = 3 * HOUR_S
+
+
+@dataclass(slots=True)
+class Warnings:
+    """Compares what one load is doing with what it has done before."""
+
+    # The start of the run that was last reported as long, and of the last before a silence.
+    long_start: float = -math.inf
+    overdue_start: float = -math.inf
+
+    def check(
+        self,
+        load: str,
+        style: RunStyle,
+        now: float,
+        current: Run | None,
+        past: Sequence[Run],
+        watched_since: float,
+        out: list[Report],
+    ) -> None:
+        """Report a run or a rest that is far longer than usual, once."""
+        if current:
+            if current.start != self.long_start and _is_long(current, style, past):
+                self.long_start = current.start
+                out.append(Noticed(load, EventType.RUNNING_LONG, now, current))
+        elif style is RunStyle.CYCLING and past and past[-1].start != self.overdue_start:
+            silent_s = now - max(past[-1].end, watched_since)
+            if _is_overdue(silent_s, past):
+                self.overdue_start = past[-1].start
+                out.append(Noticed(load, EventType.OVERDUE, now, past[-1]))
+
+
+def _is_long(current: Run, style: RunStyle, past: Sequence[Run]) -> bool:
+    needed = _MIN_CYCLES if style is RunStyle.CYCLING else _MIN_RUNS
+    if current.duration_s < RULES[style].long_s or len(past) < needed:
+        return False
+    lengths_s = [run.duration_s for run in past]
+    limit_s = _FAR_BEYOND * _longest_usual_s(lengths_s)
+    if style is RunStyle.CYCLING:
+        limit_s = max(limit_s, _WORSE * max(lengths_s[-_RECOVERY_RUNS:]))
+    return current.duration_s > limit_s
+
+
+def _is_overdue(silent_s: float, past: Sequence[Run]) -> bool:
+    if silent_s < _MIN_OVERDUE_S or len(past) < _MIN_CYCLES:
+        return False
+    rests_s = [after.start - before.end for before, after in pairwise(past)]
+    return silent_s > _FAR_BEYOND * _longest_usual_s(rests_s)
+
+
+def _longest_usual_s(lengths_s: list[float]) -> float:
+    """Return the longest, less a few among many, so that one fault does not hide the next."""
+    return sorted(lengths_s)[-1 - (len(lengths_s) + 15) // 25]

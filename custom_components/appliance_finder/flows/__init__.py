@@ -1,0 +1,1 @@
+"""The forms: choosing sensors, answering a card and adding an appliance."""

@@ -1,0 +1,164 @@
+"""Add appliance: by naming a plug, or by switching it on and off."""
+
+import asyncio
+from typing import Any
+
+import probatio
+from homeassistant.config_entries import (
+    ConfigEntryState,
+    ConfigSubentryFlow,
+    SubentryFlowResult,
+    UnknownSubEntry,
+)
+from homeassistant.const import CONF_NAME
+from homeassistant.data_entry_flow import AbortFlow
+from homeassistant.exceptions import ServiceValidationError
+
+from ..const import CONF_AREA, CONF_KIND, CONF_PLUG
+from ..engine import ROUNDS, Engine, NamePlug, Role, Switching, TeachLoad, Unseen
+from ..finder import Finder, get_finder
+from .forms import appliance_fields, choice, kind_field
+
+_LOOK_EVERY_S = 2.0
+
+
+class ApplianceFlow(ConfigSubentryFlow):
+    """Adds an appliance the same way as a card does, and so ends by aborting."""
+
+    def __init__(self) -> None:
+        """Start with nothing seen."""
+        self._steps: list[Switching] = []
+        self._asked_at = 0.0
+        self._looking: asyncio.Task[Switching | Unseen] | None = None
+        self._unseen: Unseen | None = None
+
+    @property
+    def _finder(self) -> Finder:
+        if self._get_entry().state is not ConfigEntryState.LOADED:
+            raise AbortFlow("not_loaded")
+        if not (finder := get_finder(self.hass)).ready.is_set():
+            raise AbortFlow("reading_history")
+        return finder
+
+    async def async_step_user(self, user_input: dict[str, Any] | None = None) -> SubentryFlowResult:
+        """Offer the ways that this home's sensors allow."""
+        home = self._finder.sources.home
+        if not home.with_role(Role.MAINS):
+            return await self.async_step_plug()
+        if not home.with_role(Role.PLUG):
+            return await self.async_step_switch()
+        return self.async_show_menu(step_id="user", menu_options=["plug", "switch"])
+
+    async def async_step_plug(self, user_input: dict[str, Any] | None = None) -> SubentryFlowResult:
+        """Ask which plug feeds what."""
+        finder = self._finder
+        if user_input is not None:
+            plug = user_input[CONF_PLUG]
+            answers = {CONF_AREA: finder.appliances.area_of(plug)} | user_input
+            return await self._async_add(NamePlug(plug, user_input[CONF_KIND]), answers)
+        names = finder.names()
+        feeds = {it.plug: names.get(key) for key, it in finder.view.appliances.items()}
+        plugs = {
+            it.id: f"{it.name} ({feeds[it.id]})" if it.id in feeds else it.name
+            for it in finder.sources.home.with_role(Role.PLUG)
+        }
+        fields = {probatio.Required(CONF_PLUG): choice(plugs)} | appliance_fields(finder, [], None)
+        return self.async_show_form(step_id="plug", data_schema=probatio.Schema(fields))
+
+    async def async_step_switch(
+        self, user_input: dict[str, Any] | None = None
+    ) -> SubentryFlowResult:
+        """Ask for the next switching, and say what came of the last."""
+        if user_input is not None:
+            self._looking = self.hass.async_create_background_task(self._async_look(), "look")
+            return await self.async_step_look()
+        if len(self._steps) == 2 * ROUNDS:
+            return await self.async_step_name()
+        finder, words = self._finder, self._finder.words
+        # After a miss the step may still turn up, so the time of asking stands.
+        if self._unseen in (None, Unseen.SEVERAL_STEPS):
+            self._asked_at = await finder.async_read(lambda engine: engine.now)
+        seen = words.say("switch_first")
+        if self._steps:
+            delta_w = self._steps[-1].delta_w
+            seen = words.say(
+                "saw_on" if delta_w > 0 else "saw_off", power=words.power(abs(delta_w))
+            )
+        return self.async_show_form(
+            step_id="switch",
+            errors={"base": self._unseen.value} if self._unseen else None,
+            description_placeholders={
+                "seen": seen,
+                "request": words.say("switch_off" if len(self._steps) % 2 else "switch_on"),
+                "round": str(len(self._steps) // 2 + 1),
+                "rounds": str(ROUNDS),
+            },
+            last_step=False,
+        )
+
+    async def async_step_look(self, user_input: dict[str, Any] | None = None) -> SubentryFlowResult:
+        """Wait for the meter to show the step."""
+        if self._looking and not self._looking.done():
+            return self.async_show_progress(
+                step_id="look", progress_action="look", progress_task=self._looking
+            )
+        if self._looking:
+            found, self._looking = self._looking.result(), None
+            self._unseen = found if isinstance(found, Unseen) else None
+            if not isinstance(found, Unseen):
+                self._steps.append(found)
+        return self.async_show_progress_done(next_step_id="switch")
+
+    async def async_step_name(self, user_input: dict[str, Any] | None = None) -> SubentryFlowResult:
+        """Ask what it was."""
+        finder = self._finder
+        if user_input is not None:
+            pairs = tuple(zip(self._steps[::2], self._steps[1::2], strict=True))
+            return await self._async_add(TeachLoad(pairs, user_input[CONF_KIND]), user_input)
+        return self.async_show_form(
+            step_id="name",
+            data_schema=probatio.Schema(appliance_fields(finder, [], None)),
+            description_placeholders={"power": finder.words.power(self._steps[0].delta_w)},
+        )
+
+    async def async_step_reconfigure(
+        self, user_input: dict[str, Any] | None = None
+    ) -> SubentryFlowResult:
+        """Correct the kind."""
+        finder = self._finder
+        try:
+            subentry = self._get_reconfigure_subentry()
+        except UnknownSubEntry:
+            return self.async_abort(reason="unknown_appliance")
+        if user_input is not None:
+            key = subentry.unique_id or ""
+            await finder.appliances.async_change_kind(key, user_input[CONF_KIND])
+            return self.async_abort(reason="reconfigure_successful")
+        fields = kind_field(finder, [subentry.data[CONF_KIND]])
+        return self.async_show_form(step_id="reconfigure", data_schema=probatio.Schema(fields))
+
+    async def _async_look(self) -> Switching | Unseen:
+        def look(engine: Engine) -> tuple[Switching | Unseen, float, float]:
+            found = engine.find_switching(self._asked_at, self._steps)
+            return found, engine.now, engine.switching_wait_s()
+
+        found, began, wait_s = await self._finder.async_read(look)
+        now = began
+        while isinstance(found, Unseen) and now < began + wait_s:
+            await asyncio.sleep(_LOOK_EVERY_S)
+            found, now, _ = await self._finder.async_read(look)
+        return found
+
+    async def _async_add(
+        self, command: NamePlug | TeachLoad, answers: dict[str, Any]
+    ) -> SubentryFlowResult:
+        appliances = self._finder.appliances
+        try:
+            key = await appliances.async_add(
+                command, answers.get(CONF_NAME), answers.get(CONF_AREA)
+            )
+        except ServiceValidationError as error:
+            return self.async_abort(reason=error.translation_key or "not_loaded")
+        return self.async_abort(
+            reason="added", description_placeholders=appliances.placeholders(key)
+        )

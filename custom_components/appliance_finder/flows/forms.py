@@ -1,0 +1,40 @@
+"""Fields that several forms share."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import probatio
+from homeassistant.const import CONF_NAME
+from homeassistant.helpers import selector
+
+from ..const import CONF_AREA, CONF_KIND
+from ..finder import Finder
+
+
+def choice(options: Mapping[str, str]) -> selector.SelectSelector:
+    """Return a list of things that the user has named."""
+    listed = [selector.SelectOptionDict(value=key, label=label) for key, label in options.items()]
+    mode = selector.SelectSelectorMode.DROPDOWN
+    return selector.SelectSelector(selector.SelectSelectorConfig(options=listed, mode=mode))
+
+
+def kind_field(finder: Finder, likeliest: list[str]) -> dict[Any, Any]:
+    """Return the field for a kind: the likeliest first and chosen, then the rest by name."""
+    rest = sorted((kind for kind in finder.kinds if kind not in likeliest), key=finder.words.kind)
+    config = selector.SelectSelectorConfig(
+        options=[*likeliest, *rest],
+        mode=selector.SelectSelectorMode.DROPDOWN,
+        translation_key=CONF_KIND,
+    )
+    default = likeliest[0] if likeliest else probatio.UNDEFINED
+    return {probatio.Required(CONF_KIND, default=default): selector.SelectSelector(config)}
+
+
+def appliance_fields(finder: Finder, likeliest: list[str], area: str | None) -> dict[Any, Any]:
+    """Return the fields that describe a new appliance."""
+    return kind_field(finder, likeliest) | {
+        probatio.Optional(CONF_NAME): selector.TextSelector(),
+        probatio.Optional(
+            CONF_AREA, description={"suggested_value": area}
+        ): selector.AreaSelector(),
+    }

@@ -1,0 +1,1 @@
+"""Which sensors are in use, their readings and their history."""

@@ -1,0 +1,75 @@
+"""Follows changes to the home's sensors: renames, areas, removals and new plugs."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from homeassistant.core import Event, callback
+from homeassistant.helpers import area_registry as ar
+from homeassistant.helpers import device_registry as dr
+from homeassistant.helpers import entity_registry as er
+from homeassistant.helpers.debounce import Debouncer
+from homeassistant.helpers.event import async_track_state_added_domain
+
+from ..const import CONF_LEFT_OUT, LOGGER
+from ..coordinator import Coordinator
+from ..engine import HOUSE_ROLES, Role
+from .sensors import Sources, entity_id_of, sensor_id
+from .survey import Survey
+
+# An integration adds a device's entities one by one, and a plug is judged with its siblings.
+_SETTLE_S = 2.0
+
+
+class Watcher:
+    """Looks at the home again whenever its registries or the entry change."""
+
+    def __init__(self, coordinator: Coordinator) -> None:
+        """Do nothing until started."""
+        self._coordinator = coordinator
+        self._debouncer = Debouncer(
+            coordinator.hass, LOGGER, cooldown=_SETTLE_S, immediate=False, function=self._async_look
+        )
+
+    async def async_start(self) -> None:
+        """Look now, and listen from now on."""
+        hass, entry = self._coordinator.hass, self._coordinator.entry
+
+        @callback
+        def changed(event: Event[Any]) -> None:
+            self._debouncer.async_schedule_call()
+
+        @callback
+        def is_sensor(data: Mapping[str, Any]) -> bool:
+            return bool(data["entity_id"].startswith("sensor."))
+
+        async def entry_changed(*_: object) -> None:
+            await self._debouncer.async_call()
+
+        for stop in (
+            hass.bus.async_listen(er.EVENT_ENTITY_REGISTRY_UPDATED, changed, is_sensor),
+            hass.bus.async_listen(dr.EVENT_DEVICE_REGISTRY_UPDATED, changed),
+            hass.bus.async_listen(ar.EVENT_AREA_REGISTRY_UPDATED, changed),
+            async_track_state_added_domain(hass, "sensor", changed),
+            entry.add_update_listener(entry_changed),
+            self._debouncer.async_shutdown,
+        ):
+            entry.async_on_unload(stop)
+        await self._async_look()
+
+    async def _async_look(self) -> None:
+        coordinator = self._coordinator
+        hass, entry = coordinator.hass, coordinator.entry
+        survey = await Survey.async_take(hass)
+        house = (entity_id_of(hass, it) for role in HOUSE_ROLES for it in entry.data[role])
+        known = {*entry.data[Role.PLUG], *entry.data[CONF_LEFT_OUT]}
+        plugs = (sensor_id(hass, it) for it in survey.plugs(filter(None, house)))
+        if new := [plug for plug in plugs if plug not in known]:
+            data = {**entry.data, Role.PLUG.value: [*entry.data[Role.PLUG], *new]}
+            hass.config_entries.async_update_entry(entry, data=data)
+        sources = Sources.resolve(hass, entry.data, survey)
+        if sources != coordinator.sources:
+            past = await coordinator.runner.async_read_past(sources)
+            coordinator.sources = sources
+            await coordinator.runner.async_follow(sources, past)
+            # The debouncer drops a call that comes while this is waiting.
+            await self._async_look()

@@ -1,0 +1,161 @@
+"""Reads the sources' past from the recorder, a little at a time."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import pairwise, product
+from typing import cast
+
+from homeassistant.components.recorder import history
+from homeassistant.components.recorder.db_schema import RecorderRuns, StateAttributes, States
+from homeassistant.components.recorder.models import process_timestamp
+from homeassistant.components.recorder.tasks import SynchronizeTask
+from homeassistant.core import HomeAssistant, State
+from homeassistant.helpers.recorder import get_instance, session_scope
+from homeassistant.util.dt import utc_from_timestamp
+from homeassistant.util.json import json_loads_object
+from sqlalchemy import func, select
+from sqlalchemy.exc import SQLAlchemyError
+
+from ..const import LOGGER
+from ..engine import DAY_S, HOUR_S, MINUTE_S, Reading
+from .sensors import Readers, Sources
+
+# The ledger holds no more than this, however much the recorder keeps.
+_FURTHEST_BACK_S = 30 * DAY_S
+# Building a batch holds Python's lock, and with it the event loop, in proportion to its size.
+_BATCH_ROWS = 10_000
+# Well under the 2,000 new objects that set off a garbage collection.
+_FETCH_ROWS = 200
+
+
+@dataclass(slots=True)
+class _Batch:
+    """Readings, which come out in order of time.
+
+    They are kept in columns, because the garbage collector counts every tuple. Thousands at a time
+    bring on its full collection, which stops the event loop for a fifth of a second.
+    """
+
+    times: list[float] = field(default_factory=list)
+    sensors: list[str] = field(default_factory=list)
+    values: list[float | None] = field(default_factory=list)
+
+    def add(self, time: float, sensor: str, value: float | None) -> None:
+        self.times.append(time)
+        self.sensors.append(sensor)
+        self.values.append(value)
+
+    def __iter__(self) -> Iterator[Reading]:
+        times, sensors, values = self.times, self.sensors, self.values
+        for index in sorted(range(len(times)), key=times.__getitem__):
+            yield times[index], sensors[index], values[index]
+
+
+def has_recorder(hass: HomeAssistant) -> bool:
+    """Return whether there is any history to read."""
+    return "recorder" in hass.config.components
+
+
+async def async_read_history(
+    hass: HomeAssistant, sources: Sources, since: float | None, until: float
+) -> AsyncIterator[tuple[Iterable[Reading], float]]:
+    """Yield batches of readings in order, each with the share of the period that is done.
+
+    Time in which nothing was recorded comes out as unavailable.
+    """
+    sensors = [sensor.id for sensor in sources.home.sensors]
+    if since and since < until - _FURTHEST_BACK_S:
+        yield [(since, sensor, None) for sensor in sensors], 0.0
+    reached = since
+    if has_recorder(hass) and sources.readers():
+        try:
+            async for readings, end, done in _async_batches(hass, sources, since, until):
+                yield readings, done
+                reached = end
+        except SQLAlchemyError as error:
+            LOGGER.error("Carrying on without the rest of the history: %s", error)
+    if reached and reached < until:
+        yield [(reached, sensor, None) for sensor in sensors], 1.0
+
+
+async def _async_batches(
+    hass: HomeAssistant, sources: Sources, since: float | None, until: float
+) -> AsyncIterator[tuple[Iterable[Reading], float, float]]:
+    """Yield readings, the time that they run up to, and the share that is done."""
+    sensors = [sensor.id for sensor in sources.home.sensors]
+    recorder, readers = get_instance(hass), sources.readers()
+    # Its async_block_till_done() does not wait while it works through the states from start-up.
+    committed: asyncio.Future[None] = hass.loop.create_future()
+    recorder.queue_task(SynchronizeTask(committed))
+    await committed
+    oldest, outages = await recorder.async_add_executor_job(_coverage, hass)
+    first = start = max(since or (oldest or until) - 1, until - _FURTHEST_BACK_S)
+    held = await recorder.async_add_executor_job(_held_at, hass, readers, start)
+    if since or held:
+        yield [(start, sensor, held.get(sensor)) for sensor in sensors], start, 0.0
+    # A snapshot can be newer than the last state that was recorded before a crash.
+    stops = [max(stop, first) for stop, restart in outages if restart > first]
+    span_s = MINUTE_S
+    while start < until:
+        end = min(start + span_s, until)
+        batch = await recorder.async_add_executor_job(_read, hass, readers, start, end)
+        for stop, sensor in product((it for it in stops if start <= it < end), sensors):
+            batch.add(stop, sensor, None)
+        yield batch, end, (end - first) / (until - first)
+        span_s = min(span_s * min(_BATCH_ROWS / (len(batch.times) + 1), 4), 6 * HOUR_S)
+        start = end
+
+
+def _coverage(hass: HomeAssistant) -> tuple[float | None, list[tuple[float, float]]]:
+    """Return the time of the oldest state, and when the recorder stopped and started again."""
+    with session_scope(hass=hass, read_only=True) as session:
+        oldest = session.scalar(select(func.min(States.last_updated_ts)))
+        runs = session.scalars(select(RecorderRuns).order_by(RecorderRuns.start)).all()
+        outages = []
+        for run, after in pairwise(runs):
+            restart = process_timestamp(after.start).timestamp()
+            if run.end and not run.closed_incorrect:
+                outages.append((process_timestamp(run.end).timestamp(), restart))
+                continue
+            # A crash leaves no end. The last thing that was recorded shows when it came.
+            before = States.last_updated_ts < restart
+            if last := session.scalar(select(func.max(States.last_updated_ts)).where(before)):
+                outages.append((last, restart))
+    return oldest, outages
+
+
+def _held_at(hass: HomeAssistant, readers: Readers, time: float) -> dict[str, float | None]:
+    """Return the value that each recorded sensor had at a time."""
+    moment = utc_from_timestamp(time)
+    held = {}
+    for entity_id, states in history.get_significant_states(
+        hass, moment, moment, [*readers]
+    ).items():
+        sensor, read = readers[entity_id]
+        state = cast(State, states[-1])
+        held[sensor] = read(state.state or "", state.attributes)
+    return held
+
+
+def _read(hass: HomeAssistant, by_entity: Readers, start: float, end: float) -> _Batch:
+    """Return a period's readings. The history API would make a dict of each."""
+    with session_scope(hass=hass, read_only=True) as session:
+        known = get_instance(hass).states_meta_manager.get_many(by_entity, session, False)
+        readers = {number: by_entity[entity] for entity, number in known.items() if number}
+
+        # Each row's attributes are needed, because a sensor's unit can have changed.
+        attributes = cache(lambda stored: json_loads_object(stored or "{}"))
+        when = States.last_updated_ts
+        query = (
+            select(when, States.metadata_id, States.state, StateAttributes.shared_attrs)
+            .outerjoin(StateAttributes, States.attributes_id == StateAttributes.attributes_id)
+            .where(States.metadata_id.in_(readers), when >= start, when < end)
+        )
+        batch = _Batch()
+        for rows in session.connection().execute(query).partitions(_FETCH_ROWS):
+            for time, number, state, stored in rows:
+                sensor, read = readers[number]
+                batch.add(time, sensor, read(state or "", attributes(stored)))
+    return batch

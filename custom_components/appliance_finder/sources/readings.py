@@ -1,0 +1,99 @@
+"""Queues live readings, on a clock that never runs backwards."""
+
+import time
+from collections.abc import Callable
+
+from homeassistant.core import CALLBACK_TYPE, Event, EventStateChangedData, HomeAssistant, callback
+from homeassistant.helpers.event import async_track_state_change_event
+
+from ..engine import Reading
+from .sensors import Readers, Sources
+
+# The system clock has jumped, or the machine was paused, if it gets this far ahead.
+_JUMP_S = 10.0
+# After it jumps back, ours runs this much slower until they agree: too little to show in energy.
+_SLEW = 0.002
+# A change that is large by both measures may start or end a run. Others can wait for company.
+_STEP_W = 3.0
+_STEP_SHARE = 0.25
+
+
+class ReadingQueue:
+    """Listens to the sources. Repeated values say nothing new, so it does not listen to those."""
+
+    def __init__(self, hass: HomeAssistant, on_step: Callable[[], None]) -> None:
+        """`on_step` is called when a reading should not be kept waiting."""
+        self._hass = hass
+        self._on_step = on_step
+        self._readers: Readers = {}
+        self._values: dict[str, float | None] = {}
+        self._queue: list[Reading] = []
+        self._unsubscribe: CALLBACK_TYPE | None = None
+        self._checked = time.monotonic()
+        self._base = time.time() - self._checked
+
+    def now(self) -> float:
+        """Return the time, as the engine knows it."""
+        return time.monotonic() + self._base
+
+    def start_from(self, earliest: float) -> None:
+        """Set the clock to the system's, unless that is behind what the engine has seen."""
+        self._checked = time.monotonic()
+        self._base = max(time.time(), earliest) - self._checked
+
+    @callback
+    def async_follow(self, sources: Sources) -> None:
+        """Listen to these sensors, starting with their present values."""
+        self.async_stop()
+        self._readers = sources.readers()
+        self._unsubscribe = async_track_state_change_event(
+            self._hass, list(self._readers), self._async_changed
+        )
+        self._queue += [(self.now(), sensor, None) for sensor in sources.removed]
+        self._read_all()
+
+    @callback
+    def async_stop(self) -> None:
+        """Stop listening."""
+        if self._unsubscribe:
+            self._unsubscribe()
+            self._unsubscribe = None
+
+    @callback
+    def async_take(self) -> tuple[list[Reading], float]:
+        """Empty the queue, and return it with the time that it runs up to."""
+        elapsed_s = time.monotonic() - self._checked
+        self._checked += elapsed_s
+        behind_s = time.time() - self.now()
+        if behind_s > _JUMP_S:
+            # Nothing was measured in the time that was skipped.
+            self._queue += [(self.now(), sensor, None) for sensor, _ in self._readers.values()]
+            self._base += behind_s
+            self._read_all()
+        else:
+            self._base += max(-_SLEW * elapsed_s, min(behind_s, _SLEW * elapsed_s))
+        queue, self._queue = self._queue, []
+        return queue, self.now()
+
+    def _read_all(self) -> None:
+        for entity_id, (sensor, read) in self._readers.items():
+            state = self._hass.states.get(entity_id)
+            value = self._values[sensor] = read(state.state, state.attributes) if state else None
+            self._queue.append((self.now(), sensor, value))
+
+    @callback
+    def _async_changed(self, event: Event[EventStateChangedData]) -> None:
+        if (found := self._readers.get(event.data["entity_id"])) is None:
+            return
+        sensor, read = found
+        state = event.data["new_state"]
+        value = read(state.state, state.attributes) if state else None
+        self._queue.append((time.monotonic() + self._base, sensor, value))
+        before, self._values[sensor] = self._values[sensor], value
+        # Written so that NaN counts as a step.
+        if (
+            value is None
+            or before is None
+            or not abs(value - before) <= _STEP_W + _STEP_SHARE * abs(before)
+        ):
+            self._on_step()

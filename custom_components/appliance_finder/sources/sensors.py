@@ -1,0 +1,106 @@
+"""The adapter between Home Assistant's sensors and the engine's: ids, names, areas and units."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+from homeassistant.core import HomeAssistant, valid_entity_id
+from homeassistant.helpers import area_registry as ar
+from homeassistant.helpers import device_registry as dr
+from homeassistant.helpers import entity_registry as er
+from homeassistant.util import dt as dt_util
+
+from ..engine import CHOSEN_ROLES, UNITS, Home, Role, Sensor
+from .survey import Survey
+
+type Reader = Callable[[str, Mapping[str, Any]], float | None]
+# The sensor id and reader for each entity id.
+type Readers = dict[str, tuple[str, Reader]]
+
+
+def sensor_id(hass: HomeAssistant, entity_id: str) -> str:
+    """Return an id that outlasts renames, where the sensor has one."""
+    entry = er.async_get(hass).async_get(entity_id)
+    return entry.id if entry else entity_id
+
+
+def entity_id_of(hass: HomeAssistant, sensor: str) -> str | None:
+    """Return a sensor's entity id, or None if it has been removed."""
+    entry = er.async_get(hass).async_get(sensor)
+    return entry.entity_id if entry else sensor if valid_entity_id(sensor) else None
+
+
+def reader(role: Role) -> Reader:
+    """Return a function that turns a state and its attributes into a value for the engine."""
+    scales = UNITS[role]
+
+    def read(state: str, attributes: Mapping[str, Any]) -> float | None:
+        try:
+            value = float(state)
+        except ValueError:
+            return None
+        # A number in the wrong kind of unit is nonsense, which the engine reports.
+        scale = scales.get(attributes.get("unit_of_measurement") or "")
+        return math.inf if scale is None else value if scale == 1 else round(value * scale, 6)
+
+    return read
+
+
+@dataclass(frozen=True, slots=True)
+class Sources:
+    """The sensors in use."""
+
+    home: Home
+    entity_ids: dict[str, str]
+    # Chosen sensors that no longer exist.
+    removed: dict[str, Role]
+
+    @classmethod
+    def resolve(cls, hass: HomeAssistant, chosen: Mapping[str, Any], survey: Survey) -> Self:
+        """Find the chosen sensors, their companions, and which plugs sit behind which."""
+        roles = {sensor: role for role in CHOSEN_ROLES for sensor in chosen.get(role, ())}
+        entity_ids = {it: entity for it in roles if (entity := entity_id_of(hass, it))}
+        ids = {entity: sensor for sensor, entity in entity_ids.items()}
+        upstream = survey.upstream(it for it, sensor in ids.items() if roles[sensor] is Role.PLUG)
+        removed = {sensor: role for sensor, role in roles.items() if sensor not in entity_ids}
+        # A house total that lacks a phase would be wrong, so that stays, unavailable.
+        sensors = [Sensor(it, role) for it, role in removed.items() if role is not Role.PLUG]
+        for entity, sensor in ids.items():
+            name, area = _name_and_area(hass, entity, survey)
+            parent = ids[upstream[entity]] if entity in upstream else None
+            sensors.append(Sensor(sensor, roles[sensor], name, area, parent))
+            for role, beside in survey.companions(entity, roles[sensor]):
+                if (companion := sensor_id(hass, beside)) not in entity_ids:
+                    entity_ids[companion] = beside
+                    sensors.append(Sensor(companion, role, beside, parent=sensor))
+        return cls(Home(tuple(sensors), dt_util.get_default_time_zone()), entity_ids, removed)
+
+    def name(self, sensor: str) -> str:
+        """Return what the user calls a sensor."""
+        return next((it.name for it in self.home.sensors if it.id == sensor), sensor)
+
+    def readers(self) -> Readers:
+        """Return what turns their states into readings."""
+        return {
+            self.entity_ids[sensor.id]: (sensor.id, reader(sensor.role))
+            for sensor in self.home.sensors
+            if sensor.id in self.entity_ids
+        }
+
+
+def area_id(hass: HomeAssistant, entity_id: str) -> str | None:
+    """Return the area that a sensor is in."""
+    entry = er.async_get(hass).async_get(entity_id)
+    return er.async_get_effective_area_id(hass, entry) if entry else None
+
+
+def _name_and_area(hass: HomeAssistant, entity_id: str, survey: Survey) -> tuple[str, str]:
+    entry = er.async_get(hass).async_get(entity_id)
+    device = dr.async_get(hass).async_get(entry.device_id) if entry and entry.device_id else None
+    state = hass.states.get(entity_id)
+    name = state.name if state else entity_id
+    if device and survey.is_only_power_sensor(entity_id):
+        name = device.name_by_user or device.name or name
+    area = ar.async_get(hass).async_get_area(area_id(hass, entity_id) or "")
+    return name, area.name if area else ""

@@ -1,0 +1,1 @@
+"""Training and benchmarks, and the recordings that they read."""
