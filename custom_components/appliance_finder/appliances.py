@@ -14,25 +14,30 @@ from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers.event import async_call_later
 
 from .cards import Cards
-from .const import APPLIANCE, CONF_KIND, CONF_PLUG, DOMAIN, PANEL_PATH
+from .const import APPLIANCE, CONF_BACKUP, CONF_KIND, CONF_PLUG, DOMAIN, PANEL_PATH
 from .coordinator import Coordinator
 from .engine import (
+    DAY_S,
     Adopt,
     ChangeKind,
     CommandError,
     Confirm,
+    Engine,
     Forget,
     Merge,
     NamePlug,
     Suggestion,
     TeachLoad,
 )
+from .follower import async_follow
 from .sources.sensors import area_id
 from .words import as_text
 from .worker import Worker
 
 # Home Assistant stores config entries a second after they change.
 _STORED_AFTER_S = 15.0
+# A load in the mains drifts, and so must what it is known by.
+_BACKUP_EVERY_S = 7 * DAY_S
 
 
 class Appliances:
@@ -118,16 +123,24 @@ class Appliances:
         self._hass.config_entries.async_remove_subentry(self._entry, subentry.subentry_id)
         await self._async_entry_changed()
 
+    def backups(self) -> list[Adopt]:
+        """Return what would bring each appliance back, if the store has lost it."""
+        return [
+            Adopt(key, it.data[CONF_KIND], it.data[CONF_PLUG], it.data.get(CONF_BACKUP))
+            for key, it in self._coordinator.subentries().items()
+        ]
+
     async def async_reconcile(self) -> None:
         """After history has been read: mend what a crash or a lost store left out of step."""
         subentries = self._coordinator.subentries()
 
         def work(worker: Worker) -> dict[str, str]:
-            known = worker.engine.appliances()
-            for key, subentry in subentries.items():
-                if key not in known and not worker.engine.owner(key):
-                    worker.command(Adopt(key, subentry.data[CONF_KIND], subentry.data[CONF_PLUG]))
-            worker.raise_totals()
+            engine = worker.engine
+            for key in subentries.keys() & engine.appliance_ids():
+                # A store from before a merge has the other appliance still.
+                for load in subentries[key].data.get(CONF_BACKUP, {}).get("loads", ()):
+                    if (other := engine.owner(load["id"])) and other not in subentries:
+                        worker.command(Merge(key, other))
             return dict(worker.journal.new_names)
 
         new_names = await self._coordinator.runner.async_work(work)
@@ -145,6 +158,29 @@ class Appliances:
         """Act on subentries that the user deletes or renames, now and from now on."""
         self._entry.async_on_unload(self._entry.add_update_listener(self._async_entry_changed))
         await self._async_entry_changed()
+        places: object = None
+        backed_up = 0.0
+
+        async def keep_backups() -> None:
+            nonlocal places, backed_up
+            now, statuses = self._hass.loop.time(), self._coordinator.view.appliances
+            latest = (
+                {key: (it.loads, it.plug) for key, it in statuses.items()},
+                set(self._coordinator.subentries()),
+            )
+            if latest != places or now - backed_up > _BACKUP_EVERY_S:
+                places, backed_up = latest, now
+                await self._async_back_up()
+
+        self._entry.async_on_unload(async_follow(self._coordinator, keep_backups))
+
+    async def _async_back_up(self) -> None:
+        """Put in each subentry what would bring its appliance back."""
+        backups = await self._coordinator.async_read(Engine.backups)
+        for key, it in self._coordinator.subentries().items():
+            if key in backups:
+                data = {**it.data, CONF_BACKUP: backups[key]}
+                self._hass.config_entries.async_update_subentry(self._entry, it, data=data)
 
     async def _async_add(self, work: Callable[[Worker], dict[str, str | None]]) -> list[str]:
         """Give a subentry and a device to what the work adds. It returns their areas, by id."""
@@ -191,7 +227,7 @@ class Appliances:
             self._coordinator.subentries()[key],
             self._coordinator.view.appliances[key],
         )
-        data = {CONF_KIND: status.kind, CONF_PLUG: status.plug}
+        data = {**subentry.data, CONF_KIND: status.kind, CONF_PLUG: status.plug}
         self._hass.config_entries.async_update_subentry(self._entry, subentry, data=data)
         return dr.async_get(self._hass).async_get_or_create(
             config_entry_id=self._entry.entry_id,

@@ -18,7 +18,7 @@ from .const import APPLIANCE, CONF_LEFT_OUT, DOMAIN, HOME_ID
 from .engine import CHOSEN_ROLES, HOUSE_ROLES, UNITS, Role
 from .flows.appliance import ApplianceFlow
 from .flows.card import CardFlow
-from .sources.sensors import entity_id_of, sensor_id
+from .sources.identity import entity_id_of, sensor_id
 from .sources.survey import Survey
 
 _POWER_SENSORS = selector.EntitySelector(

@@ -18,3 +18,5 @@ CONF_LEFT_OUT = "left_out"
 CONF_KIND = "kind"
 CONF_PLUG = "plug"
 CONF_AREA = "area"
+# In a subentry: what brings its appliance back if the store is lost.
+CONF_BACKUP = "backup"

@@ -36,6 +36,7 @@ class Coordinator:
         self.words = words
         self.missing_models = missing_models
         self.kinds = worker.engine.kinds
+        self.failures = worker.failures
         self.view = View()
         self.live: dict[str, LiveStatus] = {}
         self.runner = Runner(hass, entry, worker, self._async_publish)

@@ -16,5 +16,6 @@ async def async_get_config_entry_diagnostics(
     return await finder.async_read(Engine.diagnostics) | {
         "history_read": finder.progress,
         "faults": sorted(fault for fault, _ in finder.view.faults),
+        "failed_parts": sorted(finder.view.failed_parts),
         "store_problems": sorted(finder.view.store_problems),
     }

@@ -1,14 +1,17 @@
 """The running integration: how it opens, starts and stops."""
 
 import asyncio
+from collections.abc import Coroutine
+from datetime import datetime, timedelta
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 from zipfile import BadZipFile
 
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HassJob, HomeAssistant, callback
 from homeassistant.exceptions import ConfigEntryError, ServiceValidationError
+from homeassistant.helpers.event import async_track_time_interval
 from homeassistant.helpers.start import async_at_started
 from homeassistant.helpers.storage import STORAGE_DIR
 
@@ -19,11 +22,16 @@ from .coordinator import Coordinator
 from .engine import Models
 from .issues import async_sync_issues
 from .models import Weights, load_arrays, load_models
+from .runner import CLOCK_WAIT_S
 from .sources.changes import Watcher
+from .sources.identity import async_follow_identities
 from .sources.sensors import Sources
 from .sources.survey import Survey
+from .store.store import Store
 from .words import Words
 from .worker import Worker
+
+_CLOCK_EVERY = timedelta(seconds=1)
 
 type FinderEntry = ConfigEntry[Finder]
 
@@ -70,13 +78,12 @@ class Finder(Coordinator):
 
     @classmethod
     async def async_open(cls, hass: HomeAssistant, entry: FinderEntry) -> Self:
-        """Load the models and what has been learnt."""
+        """Load the models. The store is opened later, in the background."""
         models, missing = await hass.async_add_executor_job(_load_models)
+        async_follow_identities(hass, entry)
         sources = Sources.resolve(hass, entry.data, await Survey.async_take(hass))
-        folder = Path(hass.config.path(STORAGE_DIR))
-        worker = await hass.async_add_executor_job(
-            Worker, folder, entry.entry_id, sources.home, models
-        )
+        store = Store(Path(hass.config.path(STORAGE_DIR)), entry.entry_id)
+        worker = await hass.async_add_executor_job(Worker, store, sources.home, models)
         return cls(hass, entry, worker, sources, await Words.async_load(hass), missing)
 
     @callback
@@ -85,8 +92,7 @@ class Finder(Coordinator):
 
         @callback
         def begin(hass: HomeAssistant) -> None:
-            name = f"{DOMAIN} history"
-            self._task = self.entry.async_create_background_task(hass, self._async_begin(), name)
+            self._async_in_background(self._async_open_store())
 
         self.entry.async_on_unload(self.hass.async_add_shutdown_job(HassJob(self.async_stop)))
         self.entry.async_on_unload(async_at_started(self.hass, begin))
@@ -107,9 +113,30 @@ class Finder(Coordinator):
         async_sync_issues(self.hass, self)
         super().async_refresh()
 
+    @callback
+    def _async_in_background(self, job: Coroutine[Any, Any, None]) -> None:
+        self._task = self.entry.async_create_background_task(self.hass, job, f"{DOMAIN} start")
+
+    async def _async_open_store(self) -> None:
+        """Go on at once, or else when the system clock has been set right or never will be."""
+        await self.runner.async_open(self.sources)
+        if not self.runner.clock_is_behind:
+            await self._async_begin()
+            return
+        give_up = self.hass.loop.time() + CLOCK_WAIT_S
+
+        @callback
+        def look(now: datetime) -> None:
+            if not self.runner.clock_is_behind or self.hass.loop.time() >= give_up:
+                stop()
+                self._async_in_background(self._async_begin())
+
+        stop = async_track_time_interval(self.hass, look, _CLOCK_EVERY, cancel_on_shutdown=True)
+        self.entry.async_on_unload(stop)
+
     async def _async_begin(self) -> None:
         watcher = Watcher(self)
-        await self.runner.async_catch_up(self.sources)
+        await self.runner.async_catch_up(self.sources, self.appliances.backups())
         await self.appliances.async_reconcile()
         self.ready.set()
         self.cards.async_start()

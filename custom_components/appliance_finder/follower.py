@@ -22,7 +22,8 @@ def async_follow(coordinator: Coordinator, job: Callable[[], Awaitable[None]]) -
         nonlocal due
         while due:
             due = False
-            await job()
+            with coordinator.failures.contained(job.__name__):
+                await job()
 
     @callback
     def updated() -> None:

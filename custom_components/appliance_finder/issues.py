@@ -12,8 +12,10 @@ from .store.files import StoreProblem
 from .words import as_text
 
 SOURCE_REMOVED = "source_removed"
+CLOCK_BEHIND = "clock_behind"
 _MODEL_MISSING = "model_missing"
-_ERRORS = {_MODEL_MISSING, *StoreProblem}
+_PART_FAILED = "part_failed"
+_ERRORS = {_MODEL_MISSING, _PART_FAILED, *StoreProblem}
 
 
 @callback
@@ -27,7 +29,7 @@ def async_sync_issues(hass: HomeAssistant, coordinator: Coordinator | None) -> N
             DOMAIN,
             issue_id,
             data={"sensor": subject} if key == SOURCE_REMOVED else None,
-            is_fixable=key == SOURCE_REMOVED,
+            is_fixable=key in (SOURCE_REMOVED, CLOCK_BEHIND),
             severity=ir.IssueSeverity.ERROR if key in _ERRORS else ir.IssueSeverity.WARNING,
             translation_key=key,
             translation_placeholders={name: as_text(it) for name, it in placeholders.items()},
@@ -52,6 +54,10 @@ def _problems(coordinator: Coordinator) -> Iterator[tuple[str, str | None, dict[
             sensor,
             {"sensor": f"{what} ({fed[sensor]})" if sensor in fed else what},
         )
+    if coordinator.view.failed_parts:
+        yield _PART_FAILED, None, {}
+    if coordinator.runner.clock_is_behind:
+        yield CLOCK_BEHIND, None, {}
     if coordinator.missing_models:
         yield _MODEL_MISSING, None, {"file": ", ".join(coordinator.missing_models)}
     if not has_recorder(coordinator.hass):

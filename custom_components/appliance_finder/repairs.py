@@ -1,9 +1,10 @@
-"""The repair that stops using a sensor which has been removed."""
+"""The repairs that the user can carry out with one press."""
 
 from homeassistant.components.repairs import ConfirmRepairFlow, RepairsFlow, RepairsFlowResult
 from homeassistant.core import HomeAssistant
 
 from .finder import get_finder
+from .issues import CLOCK_BEHIND
 
 
 class _DropSensor(ConfirmRepairFlow):
@@ -22,8 +23,19 @@ class _DropSensor(ConfirmRepairFlow):
         return await super().async_step_confirm(user_input)
 
 
+class _TrustClock(ConfirmRepairFlow):
+    async def async_step_confirm(
+        self, user_input: dict[str, str] | None = None
+    ) -> RepairsFlowResult:
+        if user_input is not None:
+            await get_finder(self.hass).runner.async_trust_clock()
+        return await super().async_step_confirm(user_input)
+
+
 async def async_create_fix_flow(
     hass: HomeAssistant, issue_id: str, data: dict[str, str | int | float | None] | None
 ) -> RepairsFlow:
-    """Return the flow for the one repair that has one."""
+    """Return a repair's flow."""
+    if issue_id == CLOCK_BEHIND:
+        return _TrustClock()
     return _DropSensor(data["sensor"] if data else None)

@@ -2,23 +2,30 @@
 
 import asyncio
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from homeassistant.config_entries import ConfigEntry
-from homeassistant.core import HomeAssistant, callback
+from homeassistant.core import CoreState, HomeAssistant, callback
 
 from .const import DOMAIN
-from .engine import Engine
-from .sources.history import async_read_history
+from .energy.totals import async_recorded_totals
+from .engine import HOUR_S, MINUTE_S, SHORTEST_GAP_S, Adopt, Engine
+from .sources.clock import JUMP_S, system_time
+from .sources.history import async_read_history, misdated_start
 from .sources.readings import ReadingQueue
 from .sources.sensors import Sources
 from .worker import Update, Worker
 
 # A trip to the worker costs as much as a hundred readings, so even a step waits for company.
 _STEP_DELAY_S = 1.0
+_RETRY_S = 5.0
+# A machine with no clock of its own is usually given the time well within this.
+CLOCK_WAIT_S = 5 * MINUTE_S
+# A clock that goes back this soon after the start was probably wrong at the start.
+_YOUNG_S = 3 * HOUR_S
 
 
 class Runner:
@@ -42,22 +49,58 @@ class Runner:
         self._timer: asyncio.TimerHandle | None = None
         self._hurried = False
         self._live = self._stopped = False
+        # When live readings began, and whether the system clock was believed then.
+        self._began, self._began_right = math.inf, True
+        self._is_starting = hass.state is not CoreState.running
         self.progress = 0.0
 
-    async def async_catch_up(self, sources: Sources) -> None:
-        """Read the history that the engine has not seen, while live readings queue behind it."""
-        worker = self._worker
-        since = worker.engine.now if worker.engine.began is not None else None
-        self._queue.start_from(since or 0.0)
-        until = self._queue.now()
+    @property
+    def clock_is_behind(self) -> bool:
+        """Return whether the system clock shows a time that the engine has left well behind."""
+        return system_time() < self._worker.stopped_at - SHORTEST_GAP_S
+
+    async def async_open(self, sources: Sources) -> None:
+        """Open the store, and begin to queue live readings."""
+        worker, clock = self._worker, self._queue.clock
+        self._queue.async_move_clock(clock.error_s())
+        self._began = clock.now()
         self._queue.async_follow(sources)
-        await self._async_alone(partial(worker.begin_history, until))
-        async for readings, done in async_read_history(self._hass, sources, since, until):
+        load = partial(worker.load, expected=bool(self._entry.subentries))
+        past = None
+        if wanted := await self._async_alone(load):
+            past = await self._async_fed(wanted[0], sources, wanted[1])
+        await self._async_alone(partial(worker.open, past))
+        if self.clock_is_behind and worker.engine.fits_into_gap(self._began, jumped=True):
+            await self._async_alone(partial(worker.set_clock, self._began))
+            worker.journal.at = self._began
+
+    async def async_catch_up(self, sources: Sources, appliances: Sequence[Adopt]) -> None:
+        """Read the history that the engine has not seen, while live readings queue behind it."""
+        hass, worker, engine = self._hass, self._worker, self._worker.engine
+        since = engine.now if engine.began is not None else None
+        until = self._settle_clock()
+        blind = engine.undone()
+        if self._is_starting and since:
+            blind += misdated_start(hass, worker.stopped_at)
+        await self._async_alone(partial(worker.begin_history, until, appliances))
+        history = async_read_history(hass, sources, since, until, worker.failures, blind)
+        async for readings, done in history:
             await self._async_alone(partial(worker.feed, readings))
             self.progress = done
-        await self._async_alone(partial(worker.end_history, until))
+        totals_kwh: dict[str, float] = {}
+        with worker.failures.contained("history"):
+            statuses = await self._async_alone(engine.appliances)
+            totals_kwh = await async_recorded_totals(hass, statuses, worker.journal.at)
+        await self._async_alone(partial(worker.end_history, until, totals_kwh))
         self.progress = 1.0
         self._live = True
+        if engine.home != sources.home:
+            # The sensors were changed while the integration was not running.
+            await self.async_follow(sources, await self.async_read_past(sources))
+
+    async def async_trust_clock(self) -> None:
+        """Take the system clock as right, although it is behind."""
+        await asyncio.shield(self._async_begin_work(lambda worker: None, True, trust_clock=True))
 
     async def async_read[T](self, read: Callable[[Engine], T]) -> T:
         """Look at the engine as it is now, or as far as it has got through history."""
@@ -73,13 +116,7 @@ class Runner:
     async def async_read_past(self, sources: Sources) -> Engine:
         """Return what there is to learn from the history of new sensors. Live readings go on."""
         past = await self.async_read(lambda engine: engine.for_newcomers(sources.home))
-        new, until = replace(sources, home=past.home), self._queue.now()
-        async for readings, _ in async_read_history(self._hass, new, None, until):
-            if self._stopped:
-                raise asyncio.CancelledError
-            await self._hass.async_add_executor_job(past.feed, readings)
-        await self._hass.async_add_executor_job(past.advance, until)
-        return past
+        return await self._async_fed(past, sources, self._queue.clock.now())
 
     async def async_follow(self, sources: Sources, past: Engine) -> None:
         """Change to other sensors."""
@@ -98,11 +135,15 @@ class Runner:
                 await self._async_in_thread(self._worker.close)
 
     @callback
-    def _async_begin_work[T](self, work: Callable[[Worker], T], taught: bool) -> asyncio.Task[T]:
-        job = self._async_work(work, taught)
+    def _async_begin_work[T](
+        self, work: Callable[[Worker], T], taught: bool, trust_clock: bool = False
+    ) -> asyncio.Task[T]:
+        job = self._async_work(work, taught, trust_clock)
         return self._entry.async_create_background_task(self._hass, job, f"{DOMAIN} work")
 
-    async def _async_work[T](self, work: Callable[[Worker], T], taught: bool) -> T:
+    async def _async_work[T](
+        self, work: Callable[[Worker], T], taught: bool, trust_clock: bool
+    ) -> T:
         def job() -> tuple[T, Update]:
             self._worker.advance(readings, now)
             return work(self._worker), self._worker.update(taught=taught)
@@ -110,16 +151,59 @@ class Runner:
         async with self._lock:
             if self._stopped:
                 raise asyncio.CancelledError
+            await self._async_follow_clock(trust_clock)
             readings, now = self._queue.async_take()
             due = now + _STEP_DELAY_S
             self._hurried = False
             try:
                 result, update = await self._async_in_thread(job)
-                due = update.due
+                # An engine that has failed may not have got as far as now.
+                due = update.due if update.due > now else now + _RETRY_S
                 self._publish(update)
             finally:
-                self._async_wake_in(due - self._queue.now())
+                self._async_wake_in(due - self._queue.clock.now())
         return result
+
+    async def _async_follow_clock(self, trust_clock: bool) -> None:
+        """Go with a system clock that has jumped forward, or back from where it had jumped to."""
+        worker, error_s = self._worker, self._queue.clock.error_s()
+        if error_s <= JUMP_S and not (trust_clock and error_s < 0):
+            if error_s > -SHORTEST_GAP_S:
+                return
+            is_young = worker.engine.now - self._began < _YOUNG_S and self._began_right
+            if not worker.engine.fits_into_gap(worker.engine.now + error_s, jumped=not is_young):
+                return
+        readings, now = self._queue.async_take()
+        self._queue.async_move_clock(error_s)
+        self._began += error_s
+
+        def job() -> None:
+            worker.advance(readings, now)
+            worker.set_clock(now + error_s)
+
+        await self._async_in_thread(job)
+
+    def _settle_clock(self) -> float:
+        """Go by the system clock, unless that is still behind. Return when live readings begin."""
+        clock = self._queue.clock
+        error_s = clock.error_s()
+        by_s = max(error_s, self._worker.stopped_at - self._began)
+        self._queue.async_move_clock(by_s)
+        self._began += by_s
+        self._began_right = by_s - error_s < SHORTEST_GAP_S
+        return self._began
+
+    async def _async_fed(self, past: Engine, sources: Sources, until: float) -> Engine:
+        """Feed a second engine the history of its own sensors."""
+        hass, failures = self._hass, self._worker.failures
+        own, blind = replace(sources, home=past.home), self._worker.engine.undone()
+        with failures.contained("history"):
+            async for readings, _ in async_read_history(hass, own, None, until, failures, blind):
+                if self._stopped:
+                    raise asyncio.CancelledError
+                await hass.async_add_executor_job(past.feed, readings)
+            await hass.async_add_executor_job(past.advance, until)
+        return past
 
     async def _async_alone[T](self, job: Callable[[], T]) -> T:
         async with self._lock:

@@ -16,6 +16,7 @@ from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
 from homeassistant.helpers.device import async_entity_id_to_device
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from homeassistant.helpers.event import async_call_later
+from homeassistant.util.dt import utc_from_timestamp
 
 from .const import CONF_KIND, CONF_PLUG
 from .engine import ALWAYS_ON, OTHER, UNKNOWN, ApplianceStatus, Role, is_regular
@@ -155,6 +156,10 @@ class Energy(FinderEntity, SensorEntity):
         """It is unavailable until history has been read."""
         self._attr_native_value = total_kwh = self.finder.view.totals_kwh.get(self.key)
         self._attr_available = total_kwh is not None
+        # Without this, the statistics of an appliance that is added again would fall.
+        status = self.finder.view.appliances.get(self.key)
+        if status and status.count_began is not None:
+            self._attr_last_reset = utc_from_timestamp(int(status.count_began))
         return (total_kwh,)
 
 

@@ -14,7 +14,7 @@ from .finder import Finder, FinderEntry
 from .panel.sidebar import async_serve_bundle, async_show_panel
 from .panel.websocket import async_setup_websocket
 from .services import async_setup_services
-from .store.files import store_files
+from .store.store import Store
 
 CONFIG_SCHEMA = cv.config_entry_only_config_schema(DOMAIN)
 PLATFORMS = (Platform.BINARY_SENSOR, Platform.EVENT, Platform.SENSOR)
@@ -46,5 +46,5 @@ async def async_unload_entry(hass: HomeAssistant, entry: FinderEntry) -> bool:
 
 async def async_remove_entry(hass: HomeAssistant, entry: FinderEntry) -> None:
     """Delete what was learnt."""
-    for store in store_files(Path(hass.config.path(STORAGE_DIR)), entry.entry_id):
-        await hass.async_add_executor_job(store.path.unlink, True)
+    store = Store(Path(hass.config.path(STORAGE_DIR)), entry.entry_id)
+    await hass.async_add_executor_job(store.remove)

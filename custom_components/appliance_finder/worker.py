@@ -1,18 +1,17 @@
-"""Owns the engine and its files. Everything here blocks, and one caller at a time may enter."""
+"""Owns the engine and its store. Everything here blocks, and one caller at a time may enter."""
 
 import math
-import time
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from functools import partial
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, cast
+from typing import cast
 
 from .engine import (
-    DAY_S,
     HOUR_S,
     REVIEW_S,
     WARN_S,
+    Adopt,
     Announcement,
     ApplianceStatus,
     Command,
@@ -27,16 +26,20 @@ from .engine import (
     Reading,
     Recall,
     Resume,
+    Role,
+    Saved,
     Suggested,
     Suggestion,
     TeachLoad,
-    decode,
-    encode,
 )
-from .store.files import Journal, StoreProblem, store_files
+from .failure_log import FailureLog
+from .store.files import StoreProblem
+from .store.store import Journal, Store
 
 # After a crash, this much history at most is read again.
 _SNAPSHOT_S = 6 * HOUR_S
+# Readings wait while the engine cannot take them. This many batches are some hours' worth.
+_MOST_UNFED = 20_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +52,7 @@ class View:
     suggestions: list[Suggestion] = field(default_factory=list)
     faults: set[tuple[Fault, str | None]] = field(default_factory=set)
     store_problems: dict[StoreProblem, Path] = field(default_factory=dict)
+    failed_parts: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,43 +68,99 @@ class Update:
 class Worker:
     """Feeds the engine, stores it, and says what to show."""
 
-    def __init__(self, folder: Path, entry_id: str, home: Home, models: Models) -> None:
-        """Open the stores. What cannot be read is learnt again from history."""
-        self._snapshot, self._journal_file = store_files(folder, entry_id)
-        restored = self._snapshot.load(partial(_restore, home, models))
-        self.engine = restored or Engine(home, models)
-        self.journal = self._journal_file.load(partial(decode, Journal)) or Journal()
+    def __init__(self, store: Store, home: Home, models: Models) -> None:
+        """Start with an engine that knows nothing, until load() and open() have been called."""
+        self.failures, self.journal = FailureLog(), Journal()
+        self.engine = Engine(home, models, self.failures.note)
+        self._store, self._loaded = store, Saved()
+        self._unfed: deque[Iterator[Reading]] = deque(maxlen=_MOST_UNFED)
         self._news: list[Announcement | Suggested] = []
-        self._history_until = 0.0
-        self._viewed = self._counted = -math.inf
-        self._saved = self.engine.now
+        self._view, self._history_until = View(), 0.0
+        self._viewed = self._counted = self._saved = -math.inf
 
-    def begin_history(self, until: float) -> None:
-        """Prepare to read history, some of which may have been announced already."""
-        self._history_until = until
-        self.engine.command(Recall(self.journal.announced, until))
+    def load(self, *, expected: bool) -> tuple[Engine, float] | None:
+        """Read the store. If that lacks the plugs' days, return an engine for their history.
 
-    def end_history(self, until: float) -> None:
-        """Go on to live readings."""
+        It comes with the time up to which that is wanted. `expected` says that there was a store.
+        """
+        self._loaded, self.journal = self._store.load(expected=expected), self._store.load_journal()
+        if not self._store.was_migrated:
+            return None
+        home = self.engine.home
+        plugs = {it.id for it in home.with_role(Role.PLUG)}
+        sensors = tuple(it for it in home.sensors if it.id in plugs or it.parent in plugs)
+        past = Engine(replace(home, sensors=sensors), self.engine.models, self.failures.note)
+        return past, self._loaded.facts["now"]
+
+    def open(self, past: Engine | None = None) -> None:
+        """Carry on from the store. What cannot be read is learnt again from history."""
+        loaded, self._loaded, blank = self._loaded, Saved(), self.engine
+        for saved in (loaded, replace(loaded, caches=None)):
+            with self.failures.contained("store"):
+                self.engine = Engine.restore(
+                    saved, blank.home, blank.models, self.failures.note, past
+                )
+                self._store.opened(self.engine, saved)
+                self._saved = self.engine.now
+                return
+        self._store.freeze()
+
+    @property
+    def stopped_at(self) -> float:
+        """Return the last moment that the store knows of."""
+        return max(self.engine.now, self.journal.at or 0.0)
+
+    def begin_history(self, until: float, appliances: Iterable[Adopt]) -> None:
+        """Prepare to read history, some of which may have been announced already.
+
+        `appliances` are those that Home Assistant has. The store may have lost some.
+        """
+        engine, journal, self._history_until = self.engine, self.journal, until
+        # A journal that is older than the snapshot is from a backup, and knows less.
+        is_stale = journal.at is not None and journal.at + 2 * REVIEW_S < engine.now
+        engine.command(Recall({}, until))
+        known = engine.appliance_ids()
+        for adopt in appliances:
+            if adopt.appliance not in known and not engine.owner(adopt.appliance):
+                with self.failures.contained("store"):
+                    engine.command(adopt)
+        engine.command(Recall({} if is_stale else journal.announced, until))
+
+    def end_history(self, until: float, recorded_kwh: dict[str, float]) -> None:
+        """Go on to live readings, with no total lower than it was shown or recorded."""
         self.advance([], until)
-        self.command(Resume())
-
-    def raise_totals(self) -> None:
-        """Make sure that no total starts lower than it was shown."""
-        self.engine.command(RaiseTotals(self.journal.totals_kwh))
+        with self.failures.contained("history"):
+            self.command(Resume())
+        shown = self.journal.totals_kwh
+        shown |= {key: max(kwh, shown.get(key, 0.0)) for key, kwh in recorded_kwh.items()}
+        self.engine.command(RaiseTotals(shown))
 
     def feed(self, readings: Iterable[Reading]) -> None:
-        """Pass readings on, and keep what is worth telling."""
-        self._news += [
-            event
-            for event in self.engine.feed(readings)
-            if isinstance(event, Announcement)
-            or (isinstance(event, Suggested) and event.at > self._history_until)
-        ]
+        """Pass readings on, and keep what is worth telling. After a failure, the rest wait."""
+        self._unfed.append(iter(readings))
+        try:
+            while self._unfed:
+                self._news += [
+                    event
+                    for event in self.engine.feed(self._unfed[0])
+                    if isinstance(event, Announcement)
+                    or (isinstance(event, Suggested) and event.at > self._history_until)
+                ]
+                self._unfed.popleft()
+        except Exception as error:  # noqa: BLE001
+            self.failures.note("readings", error)
 
     def advance(self, readings: list[Reading], now: float) -> None:
         """Bring the engine up to the present."""
         self.feed([*readings, (now, "", None)])
+
+    def set_clock(self, time: float) -> None:
+        """Tell the engine that it is really another time, and store that at the next update."""
+        with self.failures.contained("clock"):
+            self.engine.set_clock(time)
+        self._history_until = min(self._history_until, time)
+        self._counted = self._saved = -math.inf
+        self.feed([])
 
     def command(self, command: Command) -> str | None:
         """Carry out a command, and return the id of the appliance that it made, if any."""
@@ -125,13 +185,20 @@ class Worker:
             self._write_journal(None if counts else moved)
         if counts:
             self._counted = now
-        retry = counts and StoreProblem.UNWRITABLE in self._snapshot.problems
+        retry = counts and StoreProblem.UNWRITABLE in self._store.problems
         if taught or retry or now - self._saved >= _SNAPSHOT_S:
             self._write_snapshot()
-        view = None
-        if counts or news or now // WARN_S != self._viewed // WARN_S:
-            self._viewed, view = now, self._view()
-        return Update(news, engine.live(), view, engine.due)
+        live: dict[str, LiveStatus] = {}
+        try:
+            live = engine.live()
+        except Exception as error:  # noqa: BLE001
+            self.failures.note("entities", error)
+        failed = frozenset(self.failures.parts() | engine.failed_parts())
+        is_new = counts or news or failed != self._view.failed_parts
+        if is_new or now // WARN_S != self._viewed // WARN_S:
+            self._viewed = now
+            return Update(news, live, self._look(), engine.due)
+        return Update(news, live, None, engine.due)
 
     def close(self) -> None:
         """Store everything, at the end. Home Assistant stores its subentries then too."""
@@ -143,37 +210,40 @@ class Worker:
         """Note that Home Assistant has stored these appliances' subentries."""
         for key in keys:
             self.journal.new_names.pop(key, None)
-        self._journal_file.save(encode(self.journal))
+        self._store.save_journal(self.journal)
 
     def _write_snapshot(self) -> None:
         self._saved = self.engine.now
-        self._snapshot.save(self.engine.save())
+        with self.failures.contained("store"):
+            self._store.save(self.engine)
 
     def _write_journal(self, totals_to_move: set[str] | None) -> None:
         journal, shown = self.journal, self.journal.totals_kwh
-        journal.announced = self.engine.announced()
-        journal.totals_kwh = {
-            key: max(shown.get(key, 0.0), round(kwh, 3))
-            if totals_to_move is None or key in totals_to_move
-            else shown.get(key, 0.0)
-            for key, kwh in self.engine.totals_kwh().items()
-        }
-        self._journal_file.save(encode(journal))
+        with self.failures.contained("store"):
+            journal.at, journal.announced = self.engine.now, self.engine.announced()
+            journal.totals_kwh = {
+                key: max(shown.get(key, 0.0), round(kwh, 3))
+                if totals_to_move is None or key in totals_to_move
+                else shown.get(key, 0.0)
+                for key, kwh in self.engine.totals_kwh().items()
+            }
+            self._store.save_journal(journal)
 
-    def _view(self) -> View:
-        engine = self.engine
-        return View(
-            appliances=engine.appliances(),
+    def _look(self) -> View:
+        """Return the view. A piece of it that fails stays as it was."""
+        engine, view = self.engine, self._view
+        for name, read in (
+            ("appliances", engine.appliances),
+            ("plugged_in", engine.plugged_in),
+            ("suggestions", engine.suggestions),
+            ("faults", engine.faults),
+        ):
+            with self.failures.contained("entities"):
+                view = replace(view, **{name: read()})  # type: ignore[arg-type]
+        self._view = replace(
+            view,
             totals_kwh=self.journal.totals_kwh,
-            plugged_in=engine.plugged_in(),
-            suggestions=self.engine.suggestions(),
-            faults=engine.faults(),
-            store_problems=self._journal_file.problems | self._snapshot.problems,
+            store_problems=self._store.problems,
+            failed_parts=frozenset(self.failures.parts() | engine.failed_parts()),
         )
-
-
-def _restore(home: Home, models: Models, saved: Any) -> Engine:
-    engine = Engine.restore(saved, home, models)
-    if engine.now > time.time() + DAY_S:
-        raise ValueError("it was written while the system clock was far ahead")
-    return engine
+        return self._view

@@ -8,3 +8,7 @@ SHIPPED_FILE = "mains_network.npz"
 HELD_OUT_HOME = "refit2"
 HELD_OUT_FILE = f"mains_network_without_{HELD_OUT_HOME}.npz"
 HELD_OUT_FOLDER = Path(__file__).parent
+TRAINED_ON = (
+    "The plug recordings that may ship, the mains of refit2, ideal65 and ukdale3, and simulated"
+    " appliances and meters"
+)

@@ -13,7 +13,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from . import HELD_OUT_FILE, HELD_OUT_HOME, SEED, SHIPPED_FILE
+from . import HELD_OUT_FILE, HELD_OUT_HOME, SEED, SHIPPED_FILE, TRAINED_ON
 from .inputs import inputs as engine
 from .library import Library
 from .mixer import Batch, Mixer
@@ -142,6 +142,7 @@ def export(network: ResidualNetwork, check: Batch, path: Path) -> None:
         path,
         check_mains_w=check.mains_w,
         check_levels_w=check.levels_w,
+        trained_on=np.array(TRAINED_ON),
         check_logits=logits.numpy(),
         **arrays,
     )

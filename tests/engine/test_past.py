@@ -1,6 +1,5 @@
 """Sensors that are added later, with their history, give what they would have from the start."""
 
-import json
 from bisect import bisect_left
 from dataclasses import replace
 
@@ -9,6 +8,7 @@ import pytest
 from custom_components.appliance_finder.engine import Engine, Role
 from finder_tools.replay import merge
 from finder_tools.simulate.home import simulated_home
+from tests.engine.saving import through_json
 
 START, DAY = 1772409600.0, 86400
 ADDED, END = START + 3.8 * DAY, START + 5 * DAY
@@ -30,12 +30,12 @@ def test_the_books_are_the_same_as_if_they_had_always_been_there(models, with_ma
     later.feed(before)
     past.feed(before)
     later.configure(home, past)
-    later = Engine.restore(json.loads(json.dumps(later.save())), home, models)
+    later = Engine.restore(through_json(later.save()), home, models)
     later.feed({sensor: (ADDED, sensor, value) for _, sensor, value in before}.values())
     later.feed(after)
 
     def books(engine):
-        return {account: kwh.sum() for account, kwh in engine.state.ledger.accounts.items()}
+        return {account: kwh.sum() for account, kwh in engine._state.ledger.accounts.items()}
 
     assert books(later) == pytest.approx(books(always), rel=0.01)
     assert {it.id for it in later.suggestions()} == {it.id for it in always.suggestions()}

@@ -41,7 +41,7 @@ class Lender:
 
     @property
     def ledger_kwh(self):
-        state = self.engine.state
+        state = self.engine._state
         return state.ledger.split(state.loads_by_appliance()).appliances[self.key].sum()
 
     @property

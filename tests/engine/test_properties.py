@@ -1,6 +1,5 @@
 """What must hold for any home, with drop-outs, glitches and a user who does anything."""
 
-import json
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -23,6 +22,7 @@ from custom_components.appliance_finder.engine.ledger import HOUSE, PLUGS
 from finder_tools.replay import merge
 from finder_tools.simulate.home import MAINS, PLUG_KINDS, simulated_home
 from finder_tools.trace import Trace
+from tests.engine.saving import through_json
 
 # The clocks change in Europe on the third day.
 START = 1774569600.0
@@ -93,7 +93,7 @@ def live(seed, models, cuts=0, restore=False, watch=lambda engine: None):
             for command in meddle(engine, user):
                 events += [*engine.feed([]), command]
         if end in pauses and restore:
-            engine = Engine.restore(json.loads(json.dumps(engine.save())), home, models)
+            engine = Engine.restore(through_json(engine.save()), home, models)
         elif end in pauses:
             events += engine.advance((engine.now + readings[end][0]) / 2)
         watch(engine)
@@ -133,7 +133,7 @@ def test_parts_never_exceed_the_whole_and_energy_never_falls(seed, models):
     highest = {}
 
     def watch(engine):
-        state = engine.state
+        state = engine._state
         split = state.ledger.split(state.loads_by_appliance())
         parts = [split.always_on, split.other, *split.appliances.values()]
         assert min(part.min() for part in parts) >= -1e-9

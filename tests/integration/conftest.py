@@ -13,19 +13,19 @@ def hass_config_dir(tmp_path):
 
 
 @pytest.fixture
-async def house(recorder_mock, hass, enable_custom_integrations, freezer):
+async def house(recorder_mock, hass, enable_custom_integrations, freezer, caplog):
     """A home with a recorder, whose clock the test moves."""
-    async for house in _house(hass, freezer):
+    async for house in _house(hass, freezer, caplog):
         yield house
 
 
 @pytest.fixture
-async def house_without_recorder(hass, enable_custom_integrations, freezer):
-    async for house in _house(hass, freezer):
+async def house_without_recorder(hass, enable_custom_integrations, freezer, caplog):
+    async for house in _house(hass, freezer, caplog):
         yield house
 
 
-async def _house(hass, freezer):
+async def _house(hass, freezer, caplog):
     logging.getLogger("sqlalchemy.engine").setLevel(logging.WARNING)
     hass.loop.set_debug(False)
     freezer.move_to(START)
@@ -35,3 +35,7 @@ async def _house(hass, freezer):
     yield house
     for entry in hass.config_entries.async_loaded_entries("appliance_finder"):
         await hass.config_entries.async_unload(entry.entry_id)
+    # The integration outlives an exception, so a test would not notice one by itself.
+    failures = [it for it in caplog.get_records("call") if "has failed, and" in it.getMessage()]
+    if failures and not house.expects_failures:
+        raise failures[0].exc_info[1]

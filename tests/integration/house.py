@@ -41,6 +41,7 @@ class House:
         self.hass = hass
         self.freezer = freezer
         self.attributes = {}
+        self.expects_failures = False
         self.hardware = MockConfigEntry(domain="test")
         self.hardware.add_to_hass(hass)
 

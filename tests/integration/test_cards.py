@@ -123,7 +123,7 @@ async def test_it_asks_when_a_plug_feeds_something_else_and_moves_the_energy(hou
     assert house.state("sensor.worktop_plug_plugged_in") == "washing_machine"
     assert house.state("binary_sensor.kettle_running") == "unavailable"
     split = await house.entry.runtime_data.async_read(
-        lambda engine: engine.state.ledger.split(engine.state.loads_by_appliance())
+        lambda engine: engine._state.ledger.split(engine._state.loads_by_appliance())
     )
     kettle, washer = split.appliances.values()
     for kwh, trace in ((kettle, used("kettle", 0, 3)), (washer, used("washing_machine", 3, 8))):
@@ -195,7 +195,7 @@ async def test_a_second_plug_of_one_appliance_takes_nothing_from_the_first(house
     await house.answer(CARD, kind="kettle")
 
     def ledger_kwh(engine):
-        (kwh,) = engine.state.ledger.split(engine.state.loads_by_appliance()).appliances.values()
+        (kwh,) = engine._state.ledger.split(engine._state.loads_by_appliance()).appliances.values()
         return kwh.sum()
 
     finder = house.entry.runtime_data

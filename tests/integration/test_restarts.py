@@ -155,6 +155,7 @@ async def test_nothing_is_invented_for_a_power_cut(house, taught_last):
 
 
 async def test_a_broken_database_costs_only_the_history(house):
+    house.expects_failures = True
     await house.with_kettle()
     await house.run(PLUG, 2000, 180, then=2000.5)
     await house.stop()
@@ -214,7 +215,7 @@ async def test_an_unreadable_store_that_cannot_be_set_aside_is_left_alone(house)
 
 async def test_a_store_written_while_the_clock_was_far_ahead_does_not_stop_time(house):
     await house.with_kettle()
-    with patch("custom_components.appliance_finder.sources.readings.time") as clock:
+    with patch("custom_components.appliance_finder.sources.clock.time") as clock:
         clock.monotonic = lambda: time.monotonic()
         clock.time = lambda: time.time() + 3 * DAY
         await house.wait(MINUTE)
@@ -223,7 +224,7 @@ async def test_a_store_written_while_the_clock_was_far_ahead_does_not_stop_time(
     calls = await house.automation(ACTIVITY)
     await house.run(PLUG, 2000, 180)
     await house.wait(MINUTE)
-    assert list(house.repairs()) == ["store_unreadable"]
+    assert house.repairs() == {}
     assert heard(calls) == ["started", "finished"]
 
 
@@ -299,7 +300,7 @@ async def test_a_clock_that_jumps_loses_and_invents_no_energy(house, jump_s):
     calls = await house.automation(ACTIVITY)
     house.set(PLUG, 2000)
     await house.wait(90)
-    with patch("custom_components.appliance_finder.sources.readings.time") as clock:
+    with patch("custom_components.appliance_finder.sources.clock.time") as clock:
         clock.monotonic = lambda: time.monotonic()
         clock.time = lambda: time.time() + jump_s
         await house.wait(30)

@@ -10,7 +10,7 @@ from homeassistant.helpers.recorder import get_instance
 
 from ..engine import Role, is_behind
 from ..finder import Finder
-from ..sources.sensors import entity_id_of
+from ..sources.identity import entity_id_of
 from ..sources.survey import Survey
 from .statistics import recorded_hours
 

@@ -15,6 +15,7 @@ from .commands import (
     KeepLabel,
     Merge,
     NamePlug,
+    RaiseHours,
     RaiseTotals,
     Recall,
     RejectRun,
@@ -23,6 +24,9 @@ from .commands import (
 )
 from .engine import Engine
 from .events import Announcement, Event, Suggested
+from .evidence import MainsDay, PlugDay
+from .failures import Part
+from .gaps import SHORTEST_GAP_S
 from .guided import ROUNDS, Unseen
 from .home import CHOSEN_ROLES, HOUSE_ROLES, UNITS, Home, Reading, Role, Sensor
 from .kinds import Kind, KindTable, Models, RunStyle
@@ -42,6 +46,7 @@ from .reports import (
     Verdict,
 )
 from .runs.remaining import is_regular
+from .saving import Saved, unknown_fields
 from .status import ApplianceStatus, LiveStatus
 from .suggestions import Suggestion
 from .typical import Typical
@@ -60,6 +65,7 @@ __all__ = [
     "OTHER",
     "REVIEW_S",
     "ROUNDS",
+    "SHORTEST_GAP_S",
     "UNITS",
     "UNKNOWN",
     "WARN_S",
@@ -86,10 +92,14 @@ __all__ = [
     "Kind",
     "KindTable",
     "LiveStatus",
+    "MainsDay",
     "Merge",
     "Models",
     "Moved",
     "NamePlug",
+    "Part",
+    "PlugDay",
+    "RaiseHours",
     "RaiseTotals",
     "Reading",
     "Recall",
@@ -98,6 +108,7 @@ __all__ = [
     "Role",
     "Run",
     "RunStyle",
+    "Saved",
     "Sensor",
     "Settled",
     "ShapeError",
@@ -113,4 +124,5 @@ __all__ = [
     "floor_to",
     "is_behind",
     "is_regular",
+    "unknown_fields",
 ]

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field
 
 from .reports import EventType, Noticed, Run
-from .units import HOUR_S
+from .units import HOUR_S, Time
 
 # Settling takes up to two hours. A run that turns up later than this is history, not news.
 _RAN_WITHIN_S = 4 * HOUR_S
@@ -20,9 +20,9 @@ class Announced:
     open: list[str] = field(default_factory=list)
     # Whether the start was announced, so that the user is owed its close.
     owed: bool = False
-    closed_until: float = 0.0
-    ran_until: float = 0.0
-    warned_until: float = 0.0
+    closed_until: Time = 0.0
+    ran_until: Time = 0.0
+    warned_until: Time = 0.0
 
 
 @dataclass(slots=True)
@@ -34,7 +34,7 @@ class Announcer:
     so_far: Run | None = None
     # A run that started while it had to keep quiet, and is still open.
     unsaid: Run | None = None
-    live_spans: list[tuple[float, float]] = field(default_factory=list)
+    live_spans: list[tuple[Time, Time]] = field(default_factory=list)
 
     @property
     def is_running(self) -> bool:

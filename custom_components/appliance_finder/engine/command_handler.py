@@ -1,15 +1,21 @@
 """Carries out commands."""
 
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+import numpy as np
 
 from . import commands as c
+from .backup import Adoption
 from .commands import Command, CommandError
+from .facts import Appliance
 from .loads import Loads
 from .placement import Placement
+from .report_handler import SETTLES_S
 from .reports import ALWAYS_ON, OTHER, EventType, Noticed
-from .state import Appliance, State, is_plug_load, plug_load
+from .state import State, is_plug_load, plug_load
 from .suggestions import verdicts_to_ask
+from .units import HOUR_S, floor_to
 
 
 @dataclass(slots=True)
@@ -19,6 +25,10 @@ class CommandHandler:
     state: State
     loads: Loads
     placement: Placement
+    _adoption: Adoption = field(init=False)
+
+    def __post_init__(self) -> None:
+        self._adoption = Adoption(self.placement)
 
     def obey(self, command: Command) -> str | None:
         """Carry out a command, and return the id of the appliance that it made, if any."""
@@ -42,15 +52,24 @@ class CommandHandler:
                 self._reject_run(command)
             case c.Forget():
                 self._forget(command)
+            case _:
+                self._catch_up(command)
+        return None
+
+    def _catch_up(self, command: Command) -> None:
+        """Carry out the commands that go with reading history after a start."""
+        match command:
             case c.Adopt():
-                self._adopt(command)
+                self._adoption.begin(command)
             case c.Recall():
                 self._recall(command)
             case c.Resume():
+                self._adoption.finish()
                 self.placement.reports.speak_up()
             case c.RaiseTotals():
                 self._raise_totals(command)
-        return None
+            case c.RaiseHours():
+                self._raise_hours(command)
 
     def _appliance(self, key: str) -> Appliance:
         if key not in self.state.appliances:
@@ -70,12 +89,14 @@ class CommandHandler:
             self.placement.replace(sensor, load, since)
         return load
 
-    def _create(self, load: str, kind: str, key: str | None = None) -> str:
-        appliance = self.state.appliances[key or load] = Appliance(kind, [], self.state.now)
+    def _create(self, load: str, kind: str) -> str:
+        now = self.state.now
+        appliance = Appliance(kind, [], now, count_began=now, unchecked_since=0.0)
+        self.state.appliances[load] = appliance
         self._attach(appliance, load)
         if run := self.loads.current(load):
             appliance.announcer.join(load, run)
-        return key or load
+        return load
 
     def _attach(self, appliance: Appliance, load: str) -> None:
         if load not in appliance.loads:
@@ -174,16 +195,14 @@ class CommandHandler:
         for load in appliance.loads:
             self.placement.teach(load, None)
 
-    def _adopt(self, command: c.Adopt) -> None:
-        plug = self.state.plugs.get(command.plug or "")
-        load = plug.load if plug and not self.state.owner(plug.load) else command.appliance
-        if command.appliance in self.state.appliances:
-            raise CommandError("already_added")
-        self._create(load, command.kind, command.appliance)
-
     def _recall(self, command: c.Recall) -> None:
         self.state.quiet_until = command.quiet_until
+        hour = floor_to(self.state.now, HOUR_S)
         for key, appliance in self.state.appliances.items():
+            # The mains had not settled its last hours.
+            since = hour - SETTLES_S * (not all(map(self.loads.plug, appliance.loads)))
+            if appliance.unchecked_since is None:
+                appliance.unchecked_since = since
             if key in command.announced:
                 appliance.announcer.announced = deepcopy(command.announced[key])
 
@@ -195,3 +214,14 @@ class CommandHandler:
             if key in totals:
                 floor_kwh = totals[key] - self.loads.unbooked_kwh(appliance.loads)
                 appliance.counted_kwh = max(appliance.counted_kwh, floor_kwh)
+
+    def _raise_hours(self, command: c.RaiseHours) -> None:
+        ledger, appliance = self.state.ledger, self._appliance(command.appliance)
+        since, appliance.unchecked_since = appliance.unchecked_since, None
+        if since is None:
+            return
+        recorded = np.array([command.kwh.get(it, 0.0) for it in ledger.hour_starts().tolist()])
+        # Statistics are kept to a milliwatt-hour.
+        lacking = recorded - ledger.split({"": appliance.loads}).appliances[""]
+        load = next(filter(self.loads.plug, appliance.loads), appliance.loads[0])
+        ledger.account(load)[:] += np.where(lacking > 1e-5, lacking, 0)

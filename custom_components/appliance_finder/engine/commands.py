@@ -79,11 +79,15 @@ class Forget:
 
 @dataclass(frozen=True, slots=True)
 class Adopt:
-    """Bring back an appliance that was confirmed with a store that has been lost."""
+    """Bring back an appliance that was confirmed with a store that has been lost.
+
+    It goes between Recall and the history. `backup` is from Engine.backups(), if there is one.
+    """
 
     appliance: str
     kind: str
     plug: str | None
+    backup: object = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,6 +110,14 @@ class RaiseTotals:
     totals_kwh: dict[str, float]
 
 
+@dataclass(frozen=True, slots=True)
+class RaiseHours:
+    """Say what an appliance's statistics hold by hour, so that none which it missed is lost."""
+
+    appliance: str
+    kwh: dict[float, float]
+
+
 type Command = (
     Confirm
     | NamePlug
@@ -119,4 +131,5 @@ type Command = (
     | Recall
     | Resume
     | RaiseTotals
+    | RaiseHours
 )

@@ -1,127 +1,106 @@
 """The one door: readings, the time and commands go in, and events come out."""
 
-import math
-from collections.abc import Callable, Iterable
-from functools import partial
-from typing import Any, Self
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Self
 
-from .codec import decode, encode
+from . import gaps, saving
 from .command_handler import CommandHandler
 from .commands import Command
+from .configuration import Configuration
 from .events import Announcement, Event
-from .home import Home, Reading, Role, Sensor
-from .integrator import Counter
+from .evidence import MainsDay, PlugDay
+from .failures import Failures, Part, Reporter
+from .home import CHOSEN_ROLES, Home, Reading, Role
 from .kinds import Models
 from .loads import Loads
-from .mains.mains import Mains
-from .past import newcomers, take_past
-from .periodic import REVIEW_S, WARN_S, PeriodicJobs
+from .past import must_settle, newcomers, take_curves
 from .placement import Placement
-from .plugs.profile import Profile
 from .queries import Queries
+from .reading_handler import ReadingHandler
+from .rebuild import Rebuilder
 from .report_handler import ReportHandler
-from .source import Source, plausible_range
-from .state import Plug, State
-from .units import BIN_S, HOUR_S, floor_to
-
-# Timers fire on this grid, so that a hundred plugs cost one look every few seconds.
-TICK_S = 5.0
-
-type _Handler = Callable[[float, float | None], None]
+from .saving import Saved
+from .source import Source
+from .state import State, is_plug_load
+from .units import BIN_S, floor_to
 
 
 class Engine(Queries):
     """Finds a home's appliances. How the readings are batched changes nothing."""
 
-    def __init__(self, home: Home, models: Models, state: State | None = None) -> None:
-        """Start on a home that it knows nothing about."""
-        self.state = state = state or State()
-        self._loads = Loads(state, home, models)
-        self._reports = ReportHandler(self._loads)
-        self._placement = Placement(state, self._loads, self._reports)
-        self._periodic = PeriodicJobs(state, self._loads, self._reports, self._placement)
-        self._commands = CommandHandler(state, self._loads, self._placement)
-        self._routes: dict[str, tuple[Source, float, float, _Handler]] = {}
-        self._profiles: dict[str, Profile] = {}
-        self._nested: list[tuple[str, str]] = []
-        self._due = -math.inf
+    def __init__(self, home: Home, models: Models, on_failure: Reporter | None = None) -> None:
+        """Start on a home that it knows nothing about.
+
+        With `on_failure`, a part that fails is reported to that and rebuilt, and the rest goes on.
+        """
+        self._failures = Failures(on_failure)
+        self._take_up(State(), replace(home, sensors=()), models)
         self.configure(home)
 
     @classmethod
-    def restore(cls, saved: object, home: Home, models: Models) -> Self:
-        """Carry on from what save() returned, or raise ShapeError."""
-        return cls(home, models, decode(State, saved))
+    def restore(
+        cls,
+        saved: Saved,
+        home: Home,
+        models: Models,
+        on_failure: Reporter | None = None,
+        past: Self | None = None,
+    ) -> Self:
+        """Carry on from what save() returned, or raise ShapeError.
 
-    def save(self) -> Any:
-        """Return all that it knows, as a JSON value."""
-        return encode(self.state)
+        Caches that are missing, or were made by other models or classes, are rebuilt. `past` has
+        read the history of the plugs, for any days that the evidence lacks. Of the home's sensors
+        it takes up only those that it had: give it the others with configure().
+        """
+        engine = cls(replace(home, sensors=()), models, on_failure)
+        state, has_caches = saving.read(saved, models)
+        if past:
+            take_curves(state, past._state, set(state.plug_facts))
+        engine._carry_on(state, _known_part(state, home), has_caches=has_caches)
+        return engine
+
+    def save(self, *, days: bool = True) -> Saved:
+        """Return all that it knows. A store that keeps the closed days can leave them out."""
+        self._rebuilder.copy_facts()
+        return saving.save(self._state, self.models, days=days, caches=not self.failed_parts())
+
+    def closed_days(self) -> dict[str, PlugDay | MainsDay]:
+        """Return the evidence that save() can leave out, by name."""
+        return saving.closed_days(self._state)
+
+    def failed_parts(self) -> set[Part]:
+        """Return the parts that have failed in the last day."""
+        return self._failures.parts()
 
     def for_newcomers(self, home: Home) -> Self:
-        """Return a new engine, to be fed the history of the sensors that this one has not met."""
-        return type(self)(newcomers(self.state, home), self._loads.models)
+        """Return a new engine, to be fed the history of the sensors that this one lacks."""
+        past = type(self)(replace(home, sensors=()), self.models, self._failures.report)
+        self._rebuilder.copy_mains_facts()
+        # It must find the loads under the ids that the user knows them by.
+        known = self._state.mains_loads
+        past._state.mains_loads = {load: it for load, it in known.items() if not is_plug_load(load)}
+        past.configure(newcomers(self._loads, home))
+        return past
 
     def configure(self, home: Home, past: Self | None = None) -> None:
-        """Take note of sensors that were added, removed or renamed.
+        """Take note of sensors that were added, removed or renamed, or have another role.
 
         `past` is what for_newcomers() returned, fed up to no later than now. It is used up.
         """
-        state = self.state
-        mains_before = state.mains
         if past:
-            past.feed([(past.state.now, sensor, None) for sensor in past._routes])
-            past.advance(state.now)
+            past._readings.lose_all()
+            past.advance(self.now)
             past._reports.book_plugs()
-            self._reports.book_plugs()
-            take_past(state, past.state, home)
-        self._loads.home = home
-        if state.mains is None and home.with_role(Role.MAINS):
-            state.mains = Mains()
-        if state.mains:
-            state.mains.configure(home, self._loads.models)
-        for sensor in home.sensors:
-            state.sources.setdefault(sensor.id, Source(since=state.now))
-            if sensor.role is Role.PLUG and sensor.id not in state.plugs:
-                self._placement.add_plug(sensor.id)
-        plugs = {sensor.id: sensor for sensor in home.with_role(Role.PLUG)}
-        self._nested = [(it.id, it.parent) for it in plugs.values() if it.parent in plugs]
-        self._routes = {
-            sensor.id: (state.sources[sensor.id], *plausible_range(sensor.role), handler)
-            for sensor in home.sensors
-            if (handler := self._handler(sensor))
-        }
-        self._refresh()
-        for key, source in list(state.sources.items()):
-            if key in state.plugs and key not in plugs and source.value is not None:
-                source.change(state.now, None)
-                self._plug_reading(key, state.plugs[key], None, state.now, None)
-            elif key not in state.plugs and key not in self._routes:
-                del state.sources[key]
-        if state.mains and state.mains is not mains_before:
-            self._introduce_plugs(state.mains)
-        self._reports.file()
+            if must_settle(self._state):
+                past._settle_mains()
+        self._configuration.change(home, past._state if past else None)
 
     def feed(self, readings: Iterable[Reading]) -> list[Event]:
         """Take readings in order of time. One that is out of order counts as arriving now."""
-        state, routes, inbox = self.state, self._routes, self._reports.inbox
-        for time, sensor, value in readings:
-            if time >= self._due:
-                self._pass_time(time)
-            elif time < state.now:
-                time = state.now
-            state.now = time
-            if (route := routes.get(sensor)) is None:
-                continue
-            source, lowest, highest, handler = route
-            if value is not None and not lowest <= value <= highest:
-                source.reject(time, value)
-                value = None
-            # The recorder keeps no repeats, so live readings must do without them too.
-            if value != source.value:
-                source.change(time, value)
-                handler(time, value)
-                if inbox:
-                    self._reports.file()
-        return self._take_events()
+        self._readings.feed(readings)
+        events, self._reports.outbox = self._reports.outbox, []
+        return events
 
     def advance(self, now: float) -> list[Event]:
         """Say that it is now a later time, and that every sensor has held its value."""
@@ -134,165 +113,111 @@ class Engine(Queries):
         """
         made = self._commands.obey(command)
         self._reports.file()
-        self._refresh()
+        self._readings.refresh()
         return made
+
+    def set_clock(self, time: float) -> None:
+        """Say that the clock was wrong, and that it is really this time.
+
+        Going forward, no time has passed and runs carry on. Going back, what happened while the
+        clock was ahead moves with it, and nothing is lost or counted twice.
+        """
+        state = self._state
+        held = [(time, key, source.value) for key, source in state.sources.items()]
+        if time < state.now:
+            self._settle_mains()
+            self._rebuilder.copy_facts()
+            outbox, quiet = self._reports.outbox, state.quiet_until > state.now
+            self._carry_on(gaps.rewound(state, time), self.home, has_caches=False, settled=True)
+            self._reports.outbox[:0], self._state.quiet_until = outbox, time * quiet
+            return
+        since = state.now
+        self._readings.lose_all()
+        for plug in state.plugs.values():
+            plug.tracker.jump(since, time - since, self._reports.inbox)
+        self._reports.file()
+        for key, source in state.sources.items():
+            # A plug that was there has not been away.
+            source.since = time if (time, key, None) not in held else source.since
+        state.unseen_since = since
+        if time - since >= gaps.SHORTEST_GAP_S:
+            gaps.note_jump(state, since)
+        self._readings.feed([(time, "", None), *held])
+
+    def fits_into_gap(self, time: float, *, jumped: bool) -> bool:
+        """Return whether it could be an earlier time, because the clock ran ahead across a gap.
+
+        With `jumped`, only a gap counts that the clock was seen to jump across.
+        """
+        gap = gaps.gap_to_close(self._state, time)
+        return gap is not None and (gap.jumped or not jumped)
 
     def conclude(self) -> list[Event]:
         """Settle everything because the recording has ended, and announce nothing."""
-        state, inbox = self.state, self._reports.inbox
-        if state.began is None:
-            return self._take_events()
-        end = state.now
-        for plug in state.plugs.values():
-            plug.tracker.close(end, inbox)
-        self._reports.file()
-        state.recogniser.conclude(end, self._loads.home, self._loads.models)
-        events = self.feed([(end, sensor, None) for sensor in self._routes])
-        state.now = floor_to(end, BIN_S) + BIN_S
-        self._close_bin(state.now)
-        self._reports.book_plugs()
-        if state.mains:
-            state.mains.close(state.now, inbox)
-        self._reports.file()
-        events += self._take_events()
-        return [event for event in events if not isinstance(event, Announcement)]
+        state = self._state
+        if state.began is not None:
+            for plug in state.plugs.values():
+                plug.tracker.close(state.now, self._reports.inbox)
+            self._reports.file()
+            state.recogniser.conclude(state.now, self.home, self.models, state.evidence)
+            self._readings.lose_all()
+            state.now = floor_to(state.now, BIN_S) + BIN_S
+            self._readings.close_bin(state.now)
+            self._reports.book_plugs()
+            self._settle_mains()
+        return [event for event in self.feed([]) if not isinstance(event, Announcement)]
 
     @property
     def due(self) -> float:
         """Return the next time at which something can happen without a reading."""
-        return self._due
+        return self._readings.due
 
-    def _introduce_plugs(self, mains: Mains) -> None:
-        """Tell a new mains what the plugs draw, and what the user has said of them."""
-        state = self.state
-        for sensor in self._loads.home.with_role(Role.PLUG):
-            if sensor.parent not in state.plugs and state.sources[sensor.id].value is not None:
-                power_w = state.plugs[sensor.id].energy.power_w
-                self._mains_reading(sensor.id, mains, state.now, power_w)
-        for load, kind in state.kinds_by_load().items():
-            self._placement.teach(load, kind)
+    def _take_up(self, state: State, home: Home, models: Models) -> None:
+        self._state, self._loads = state, Loads(state, home, models)
+        loads = self._loads
+        self._reports = ReportHandler(loads, self._failures)
+        placement = Placement(state, loads, self._reports)
+        self._rebuilder = Rebuilder(loads, self._reports)
+        self._commands = CommandHandler(state, loads, placement)
+        self._readings = ReadingHandler(loads, self._reports, placement, self._rebuilder)
+        self._configuration = Configuration(loads, placement, self._rebuilder, self._readings)
 
-    def _handler(self, sensor: Sensor) -> _Handler | None:
-        plugs, mains = self.state.plugs, self.state.mains
-        if sensor.role is Role.PLUG:
-            in_mains = None if sensor.parent in plugs else mains
-            return partial(self._plug_reading, sensor.id, plugs[sensor.id], in_mains)
-        if sensor.parent in plugs:
-            if sensor.role is Role.COUNTER:
-                return partial(self._counter_reading, sensor.parent)
-            return partial(self._phase_reading, sensor.parent, sensor.role)
-        if mains and sensor.role is not Role.COUNTER:
-            return partial(self._mains_reading, sensor.id, mains)
-        return None
-
-    def _plug_reading(
-        self, sensor: str, plug: Plug, mains: Mains | None, time: float, power_w: float | None
+    def _carry_on(
+        self, state: State, home: Home, *, has_caches: bool, settled: bool = False
     ) -> None:
-        if power_w is None:
-            plug.energy.update(time, 0.0)
-            if plug.counter:
-                plug.counter.anchor_kwh = None
-        else:
-            # Idle plugs stray a little below zero.
-            power_w = power_w if power_w > 0 else 0.0
-            plug.energy.update(time, power_w)
-            if plug.load in self.state.followed:
-                self._placement.take_back(plug.load, time)
-        self._profiles[sensor].update(time, power_w)
-        tracker = plug.tracker
-        tracker.update(time, power_w, self._reports.inbox)
-        if tracker.deadline < self._due:
-            self._wake_by(tracker.deadline)
-        if mains:
-            self._mains_reading(sensor, mains, time, power_w)
+        self._take_up(state, home, self.models)
+        last = state.sensor_facts
+        if state.mains:
+            state.mains.configure(home, self.models, state.evidence)
+        if not has_caches:
+            self._rebuilder.everything()
+            state.sources |= {
+                it.id: Source(since=state.now) for it in home.sensors if it.id not in last
+            }
+            if home.with_role(Role.MAINS):
+                self._rebuilder.mains(settled=settled)
+        self.configure(home)
+        if not has_caches and state.began is not None:
+            self._readings.feed((state.now, key, it.value) for key, it in last.items())
+            for sensor in state.plugs:
+                if state.plug_power_w(sensor) is None:
+                    self._readings.lose_plug(sensor)
 
-    def _mains_reading(self, sensor: str, mains: Mains, time: float, value: float | None) -> None:
-        mains.update(time, sensor, value, self._reports.inbox)
-        if mains.deadline < self._due:
-            self._wake_by(mains.deadline)
+    def _settle_mains(self) -> None:
+        if self._state.mains:
+            self._state.mains.close(floor_to(self.now, BIN_S), self._reports.inbox)
+        self._reports.file()
 
-    def _phase_reading(self, sensor: str, role: Role, time: float, value: float | None) -> None:
-        self._profiles[sensor].update_phase(time, role, value)
 
-    def _counter_reading(self, sensor: str, time: float, counter_kwh: float | None) -> None:
-        plug = self.state.plugs[sensor]
-        plug.counter = plug.counter or Counter()
-        plug.counter.update(counter_kwh, plug.energy.total_kwh(time))
-
-    def _wake_by(self, deadline: float) -> None:
-        next_tick = floor_to(self.state.now, TICK_S) + TICK_S
-        self._due = min(self._due, max(math.ceil(deadline / TICK_S) * TICK_S, next_tick))
-
-    def _plan(self) -> None:
-        """Work out when time next matters."""
-        state = self.state
-        self._due = floor_to(state.now, BIN_S) + BIN_S
-        deadline = state.mains.deadline if state.mains else math.inf
-        for plug in state.plugs.values():
-            if plug.tracker.deadline < deadline:
-                deadline = plug.tracker.deadline
-        if deadline < self._due:
-            self._wake_by(deadline)
-
-    def _refresh(self) -> None:
-        """Catch up with a change to what is on the plugs."""
-        state = self.state
-        self._profiles = {sensor: state.recogniser.profile(sensor) for sensor in state.plugs}
-        if state.began is not None:
-            self._plan()
-
-    def _pass_time(self, until: float) -> None:
-        state, inbox = self.state, self._reports.inbox
-        if state.began is None:
-            self._begin(until)
-        while self._due <= until:
-            state.now = now = self._due
-            for plug in state.plugs.values():
-                if plug.tracker.deadline <= now:
-                    plug.tracker.wake(now, inbox)
-            if state.mains and state.mains.deadline <= now:
-                state.mains.wake(now, inbox)
-            if now % BIN_S == 0:
-                self._close_bin(now)
-            if inbox:
-                self._reports.file()
-            if now % WARN_S == 0:
-                self._do_periodic_jobs(now)
-            self._plan()
-
-    def _begin(self, now: float) -> None:
-        state = self.state
-        state.began = state.now = now
-        state.booked_until = floor_to(now, BIN_S)
-        state.ledger.advance(now)
-        for source in state.sources.values():
-            source.since = now
-        self._plan()
-
-    def _do_periodic_jobs(self, now: float) -> None:
-        self._periodic.warn()
-        if now % REVIEW_S == 0:
-            self._periodic.review()
-            self._refresh()
-        if now % HOUR_S == 0:
-            self._periodic.hour()
-
-    def _close_bin(self, end: float) -> None:
-        state = self.state
-        for plug in state.plugs.values():
-            plug.energy.close_bin(end)
-        if state.mains is None:
-            return
-        net_w = {sensor: plug.energy.bins_w[-1] for sensor, plug in state.plugs.items()}
-        for inner, outer in self._nested:
-            net_w[outer] = max(net_w[outer] - state.plugs[inner].energy.bins_w[-1], 0)
-        lent_w = {
-            plug.load: net_w[sensor]
-            for sensor, plug in state.plugs.items()
-            if plug.load in state.lent and state.sources[sensor].value is not None
-        }
-        state.mains.close_bin(end, sum(net_w.values()), lent_w, self._reports.inbox)
-
-    def _take_events(self) -> list[Event]:
-        events, self._reports.outbox = self._reports.outbox, []
-        return events
+def _known_part(state: State, home: Home) -> Home:
+    """Return the sensors that a state has in the same role, with their companions."""
+    if state.began is None:
+        return home
+    roles = {key: it.role for key, it in state.sensor_facts.items()}
+    known = {
+        it.id for it in home.with_role(*CHOSEN_ROLES) if roles.get(it.id, "") in (it.role, None)
+    }
+    sensors = (
+        it for it in home.sensors if (it.id if it.role in CHOSEN_ROLES else it.parent) in known
+    )
+    return replace(home, sensors=tuple(sensors))

@@ -1,8 +1,10 @@
 """What is known about each kind of appliance, and the models that come with it."""
 
+import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 from typing import Any
 
 from numpy.typing import NDArray
@@ -50,6 +52,22 @@ class KindTable:
     rooms: dict[str, tuple[str, ...]]
 
 
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """Where a model's weights come from. The id changes with any one of them."""
+
+    id: str
+    trained_on: str
+
+    @classmethod
+    def of(cls, weights: Mapping[str, NDArray[Any]]) -> Origin:
+        """Read it off the weights."""
+        digest = hashlib.sha256()
+        for name in sorted(weights):
+            digest.update(name.encode() + weights[name].tobytes())
+        return cls(digest.hexdigest()[:12], str(weights.get("trained_on", "")))
+
+
 @dataclass(frozen=True, eq=False)
 class Models:
     """Everything that was learnt or written down before the engine met this home."""
@@ -58,3 +76,13 @@ class Models:
     plug_forest: Mapping[str, NDArray[Any]]
     plug_network: Mapping[str, NDArray[Any]]
     mains_network: Mapping[str, NDArray[Any]]
+
+    @cached_property
+    def origins(self) -> dict[str, Origin]:
+        """Return which weights each model has, and what they were trained on."""
+        weights = {
+            "plug_forest": self.plug_forest,
+            "plug_network": self.plug_network,
+            "mains_network": self.mains_network,
+        }
+        return {name: Origin.of(it) for name, it in weights.items() if it}

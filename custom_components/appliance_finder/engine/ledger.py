@@ -4,8 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .reports import ALWAYS_ON, HOUSE, Booked, Moved, Run
+from .runs.curves import used_by_hours_ws
 from .units import BIN_S, BINS_PER_HOUR, HOUR_S, WS_PER_KWH, Floats, floor_to
 
 # Thirty days, and the one in progress.
@@ -41,13 +43,27 @@ def split(
     return Split(total, always_on, total - named - always_on, parts)
 
 
+def _shifted(row: Floats, hours: int) -> Floats:
+    """Return a row as a ledger that starts that many hours later would have it."""
+    return np.pad(row, HOURS)[HOURS + min(max(hours, -HOURS), HOURS) :][:HOURS].copy()
+
+
 def _overlap_s(starts: Floats, start: float, end: float) -> Floats:
     return np.clip(end - starts, 0, HOUR_S) - np.clip(min(start, end) - starts, 0, HOUR_S)
 
 
-def _run_kwh(starts: Floats, run: Run, since: float = 0, until: float = np.inf) -> Floats:
-    inside_s = _overlap_s(starts, max(run.start, since), min(run.end, until))
-    return run.energy_kwh * inside_s / max(run.duration_s, 1e-9)
+def _run_kwh(starts: Floats, run: Run) -> Floats:
+    """Return what a run used in each hour."""
+    used_ws: Floats = np.diff(used_by_hours_ws(run, np.append(starts, starts[-1] + HOUR_S)))
+    return used_ws / WS_PER_KWH
+
+
+def _share_inside(starts: Floats, run: Run, moved: Moved) -> Floats:
+    """Return how much of a run's time in each hour is moved."""
+    whole_s = _overlap_s(starts, run.start, run.end)
+    inside_s = _overlap_s(starts, max(run.start, moved.since), min(run.end, moved.until))
+    shares: Floats = inside_s / whole_s.clip(1e-9)
+    return shares
 
 
 @dataclass(slots=True)
@@ -56,6 +72,9 @@ class Ledger:
 
     start: float = 0.0
     accounts: dict[str, Floats] = field(default_factory=dict)
+    # For how many seconds of each hour the house, and each load on a plug, was measured. Where
+    # that is none, its energy is unknown and not zero.
+    seen_s: dict[str, Floats] = field(default_factory=dict)
 
     def hour_starts(self) -> Floats:
         """Return when each element's hour begins."""
@@ -64,13 +83,40 @@ class Ledger:
     def advance(self, now: float) -> None:
         """Make room for the hour that holds now, dropping old hours and empty accounts."""
         start = floor_to(now, HOUR_S) - (HOURS - 1) * HOUR_S
-        shift = min(round((start - self.start) / HOUR_S), HOURS)
-        self.start = start
-        self.accounts = {
-            name: np.concatenate([kwh[shift:], np.zeros(shift)])
-            for name, kwh in self.accounts.items()
-            if kwh[shift:].any()
-        }
+        if shift := round((start - self.start) / HOUR_S):
+            self.start = start
+            self.accounts, self.seen_s = (
+                {name: moved for name, row in rows.items() if (moved := _shifted(row, shift)).any()}
+                for rows in (self.accounts, self.seen_s)
+            )
+
+    def see(self, name: str, time: float, seconds: float) -> None:
+        """Note that an account was measured, in the hour that holds a time."""
+        if name not in self.seen_s:
+            self.seen_s[name] = np.zeros(HOURS)
+        self.seen_s[name][int((time - self.start) // HOUR_S)] += seconds
+
+    def seen(self, name: str) -> NDArray[np.bool_]:
+        """Return the hours of which anything is known for an account."""
+        nothing = np.zeros(HOURS)
+        return (self.seen_s.get(name, nothing) > 0) | (self.accounts.get(name, nothing) > 0)
+
+    def part(self, since: float, until: float, later_s: float = 0.0) -> Ledger:
+        """Return the hours that begin in a period, as if they had come that much later."""
+        starts = self.hour_starts()
+        inside = (starts >= since) & (starts < until)
+        accounts, seen_s = (
+            {name: row * inside for name, row in rows.items()}
+            for rows in (self.accounts, self.seen_s)
+        )
+        return Ledger(self.start + later_s, accounts, seen_s)
+
+    def add(self, other: Ledger) -> None:
+        """Add the hours of another ledger, as far as they fit."""
+        shift = round((self.start - other.start) / HOUR_S)
+        for own, others in ((self.accounts, other.accounts), (self.seen_s, other.seen_s)):
+            for name, row in others.items():
+                own[name] = own.get(name, 0.0) + _shifted(row, shift)
 
     def book(self, booked: Booked) -> None:
         """Add power to an account, each bin in its own hour."""
@@ -84,15 +130,24 @@ class Ledger:
         starts = self.hour_starts()
         by_time = _overlap_s(starts, moved.since, moved.until) / HOUR_S
         ran = sum((_run_kwh(starts, run) for run in runs), np.zeros(HOURS))
-        taken = sum((_run_kwh(starts, r, moved.since, moved.until) for r in runs), np.zeros(HOURS))
+        taken = sum(
+            (_run_kwh(starts, run) * _share_inside(starts, run, moved) for run in runs),
+            np.zeros(HOURS),
+        )
         kwh = self.account(moved.load) * np.divide(taken, ran, out=by_time, where=ran > 0)
         self.account(moved.load)[:] -= kwh
         self.account(moved.to)[:] += kwh
+        if moved.load in self.seen_s:
+            seen_s = self.seen_s[moved.load] * _overlap_s(starts, moved.since, moved.until) / HOUR_S
+            self.seen_s[moved.to] = np.maximum(self.seen_s.get(moved.to, 0.0), seen_s)
 
     def take(self, load: str, run: Run) -> None:
         """Take a run's energy from its load, which leaves it to "other"."""
-        kwh = self.account(load)
-        kwh -= np.clip(kwh, 0, _run_kwh(self.hour_starts(), run))
+        kwh, wanted = self.account(load), _run_kwh(self.hour_starts(), run)
+        taken = np.clip(kwh, 0, wanted)
+        # What one of its hours does not have was used in another.
+        spare = np.maximum(kwh - taken, 0) * (wanted > 0)
+        kwh -= taken + spare * min((wanted - taken).sum() / max(spare.sum(), 1e-12), 1)
 
     def split(self, appliances: Mapping[str, Sequence[str]], hours: slice = slice(None)) -> Split:
         """Share out some of the hours."""

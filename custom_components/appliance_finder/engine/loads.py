@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
+from .facts import Appliance
 from .home import Home
 from .kinds import Models, RunStyle
 from .reports import UNKNOWN, Run, Verdict
-from .state import Appliance, Plug, State
+from .state import Plug, State
 
 # A guess this likely says more about how its runs end than knowing nothing does.
 _LIKELY = 0.35
@@ -27,8 +28,7 @@ class Loads:
     def power_w(self, load: str) -> float | None:
         """Return its power now, or None if nothing can measure it."""
         if found := self.plug(load):
-            value = self.state.sources[found[0]].value
-            return None if value is None else found[1].energy.power_w
+            return self.state.plug_power_w(found[0])
         mains = self.state.mains
         return mains.power_w(load) if mains and mains.available else None
 

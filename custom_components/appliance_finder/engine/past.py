@@ -1,55 +1,123 @@
-"""Gives sensors that are added later their past.
+"""Gives sensors that are added later, or that come back, their past.
 
 The engine cannot go back in time. So a second one reads their history, and what it learnt is taken.
 """
 
+import math
 from dataclasses import replace
 
 import numpy as np
 
 from .home import HOUSE_ROLES, Home, Role
-from .ledger import PLUGS
-from .reports import HOUSE
+from .ledger import HOURS, PLUGS
+from .loads import Loads
+from .placement import Placement
+from .reports import HOUSE, Settled
 from .state import State, is_plug_load
+from .units import HOUR_S, MINUTE_S
 
 # The recorder drops a day each night. So much of a mains that lacked a sensor may be given up.
 _SPARED_HOURS = 48
 
 
-def newcomers(state: State, home: Home) -> Home:
+def newcomers(loads: Loads, home: Home) -> Home:
     """Return the part of a home that is needed to learn the past of its new sensors."""
-    new_supply = any(it.id not in state.sources for it in home.with_role(*HOUSE_ROLES))
-    if new_supply and not _relies_on_mains(state):
+    met = {(it.id, it.role) for it in loads.home.sensors}
+    new = {it.id for it in home.sensors if (it.id, it.role) not in met}
+    new_supply = any(it.id in new for it in home.with_role(*HOUSE_ROLES))
+    if new_supply and not (loads.state.mains and _relies_on_mains(loads.state)):
         return home
-    new = {it.id for it in home.with_role(Role.PLUG)} - state.plugs.keys()
+    new &= {it.id for it in home.with_role(Role.PLUG)}
     wanted = (it for it in home.sensors if (it.id if it.role is Role.PLUG else it.parent) in new)
     return replace(home, sensors=tuple(wanted))
 
 
-def take_past(state: State, past: State, home: Home) -> None:
+def take_past(placement: Placement, past: State, home: Home) -> None:
     """Take the new plugs, and a new or fuller mains. Both must be booked up to one moment."""
+    state = placement.state
     state.began = min(state.began or state.now, past.began or state.now)
     if state.mains and past.mains and not _relies_on_mains(state):
         _make_way(state, past)
-    accounted_for = _accounted_for(state, home)
+    nested = _nested(state, home)
     for sensor, plug in past.plugs.items():
-        if sensor in state.plugs or state.plug_of(plug.load) or state.owner(plug.load):
-            continue
-        state.plugs[sensor], state.stays[plug.load] = plug, past.stays[plug.load]
-        state.recogniser.profiles[sensor] = past.recogniser.profile(sensor)
-        _take_load(state, past, plug.load)
-        if sensor not in accounted_for:
-            # A plug that was in use before has some of its past in the ledger.
-            own = state.ledger.account(plug.load)
-            lacking = np.maximum(past.ledger.account(plug.load) - own, 0)
-            own += lacking
-            state.ledger.account(PLUGS)[:] += lacking
+        if sensor in state.absent:
+            _fill_absence(placement, past, sensor, books=sensor not in nested)
+        elif sensor not in state.plugs and not (state.plug_of(plug.load) or state.owner(plug.load)):
+            # The mains has booked its past already, and would count it twice.
+            _take_plug(placement, past, sensor, books=sensor not in nested and not state.mains)
     if state.mains is None and past.mains:
-        state.mains = past.mains
-        for load in _of_mains(past):
-            _take_load(state, past, load)
-            state.ledger.account(load)[:] = past.ledger.account(load)
+        _take_mains(placement, past)
     state.sources = past.sources | state.sources
+
+
+def take_curves(state: State, past: State, plugs: set[str]) -> None:
+    """Take the closed days that the evidence lacks of some plugs."""
+    for day in past.evidence.plug_days.values():
+        for plug in plugs & day.curves.keys():
+            if state.evidence.curve(plug, day.start) is None:
+                state.evidence.add_curve(plug, day.start, day.curves[plug])
+
+
+def _take_plug(placement: Placement, past: State, sensor: str, *, books: bool) -> None:
+    state, plug = placement.state, past.plugs[sensor]
+    state.plugs[sensor], state.stays[plug.load] = plug, past.stays[plug.load]
+    state.recogniser.profiles[sensor] = past.recogniser.profile(sensor)
+    take_curves(state, past, {sensor})
+    _take_load(state, past, plug.load)
+    if books:
+        _take_hours(placement, past, sensor, -math.inf)
+
+
+def _fill_absence(placement: Placement, past: State, sensor: str, *, books: bool) -> None:
+    """Give a plug that has come back what it measured while it was out of use."""
+    state, load = placement.state, placement.state.plugs[sensor].load
+    seen = past.ledger.seen(past.plugs[sensor].load)
+    if not seen.any():
+        return
+    since = max(state.absent[sensor], float(past.ledger.hour_starts()[seen][0]))
+    owner = state.appliances_by_load().get(load)
+    counted_kwh, had_kwh = owner.counted_kwh if owner else 0.0, state.ledger.account(load).sum()
+    placement.take_back(load, since)
+    if books:
+        _take_hours(placement, past, sensor, since)
+    if owner:
+        owner.counted_kwh = counted_kwh + max(float(state.ledger.account(load).sum() - had_kwh), 0)
+    state.runs[load] = [run for run in state.runs.get(load, ()) if run.start < since]
+    runs = past.runs.get(past.plugs[sensor].load, ())
+    placement.reports.inbox += [Settled(load, run) for run in runs if run.start >= since]
+    placement.reports.file()
+
+
+def _take_hours(placement: Placement, past: State, sensor: str, since: float) -> None:
+    """Book what a plug measured. It may have some of that in the ledger already."""
+    ledger, load = placement.state.ledger, placement.state.plugs[sensor].load
+    wanted = ledger.hour_starts() + HOUR_S > since
+    theirs = past.plugs[sensor].load
+    gained = placement.reports.raise_hours(load, past.ledger.account(theirs) * wanted, counts=False)
+    ledger.account(PLUGS)[:] += gained
+    seen_s = past.ledger.seen_s.get(theirs, 0.0) * wanted
+    ledger.seen_s[load] = np.maximum(ledger.seen_s.get(load, 0.0), seen_s)
+
+
+def _take_mains(placement: Placement, past: State) -> None:
+    """Take the hours that it has not seen itself. The mains too, unless that knows too little."""
+    state, ledger = placement.state, placement.state.ledger
+    own_s, past_s = (it.ledger.seen_s.get(HOUSE, np.zeros(HOURS)) for it in (state, past))
+    lacking = past_s > own_s + MINUTE_S
+    for load in _of_mains(past):
+        placement.reports.raise_hours(load, past.ledger.account(load) * lacking, counts=True)
+        _take_load(state, past, load)
+    ledger.seen_s[HOUSE] = np.maximum(own_s, past_s)
+    for day in past.evidence.mains_days.values():
+        state.evidence.add_mains_day(day)
+    state.evidence.mains_today = past.evidence.mains_today
+    if not _relies_on_mains(state):
+        state.mains, state.lent = past.mains, []
+
+
+def must_settle(state: State) -> bool:
+    """Return whether a past's mains will be left behind, so that it must book all that it has."""
+    return state.mains is None and _relies_on_mains(state)
 
 
 def _of_mains(state: State) -> list[str]:
@@ -59,9 +127,9 @@ def _of_mains(state: State) -> list[str]:
 
 
 def _relies_on_mains(state: State) -> bool:
-    """Return whether any of the user's appliances is known from the mains that it has."""
+    """Return whether any of the user's appliances is known from the mains."""
     on_plugs = all(map(is_plug_load, state.appliances_by_load())) and not state.followed
-    return state.mains is not None and not on_plugs
+    return not on_plugs
 
 
 def _make_way(state: State, past: State) -> None:
@@ -71,20 +139,23 @@ def _make_way(state: State, past: State) -> None:
         for load in _of_mains(state):
             for kept in (state.ledger.accounts, state.runs, state.suggested_at):
                 kept.pop(load, None)
-        state.mains, state.lent = None, []
+        state.ledger.seen_s.pop(HOUSE, None)
+        state.evidence.mains_days, state.mains, state.lent = {}, None, []
 
 
-def _accounted_for(state: State, home: Home) -> set[str | None]:
-    """Return the plugs whose past energy another sensor has booked, and would count twice."""
+def _nested(state: State, home: Home) -> set[str | None]:
+    """Return the plugs whose past energy another plug has booked, and would count twice."""
     plugs = home.with_role(Role.PLUG)
-    if state.mains:
-        return {it.id for it in plugs}
-    inner = {it.id for it in plugs if it.parent in state.plugs}
-    return inner | {it.parent for it in plugs if it.id in state.plugs}
+    present = state.plugs.keys() - state.absent.keys()
+    inner = {it.id for it in plugs if it.parent in present}
+    return inner | {it.parent for it in plugs if it.id in present}
 
 
 def _take_load(state: State, past: State, load: str) -> None:
     if load in past.runs:
-        state.runs[load] = past.runs[load]
+        first = past.runs[load][0].start if past.runs[load] else math.inf
+        state.runs[load] = [it for it in state.runs.get(load, ()) if it.end < first] + past.runs[
+            load
+        ]
     if load in past.suggested_at:
-        state.suggested_at[load] = past.suggested_at[load]
+        state.suggested_at.setdefault(load, past.suggested_at[load])

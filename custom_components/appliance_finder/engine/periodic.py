@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 from .events import Suggested
+from .failures import Part
+from .gaps import forget_old_gap
 from .ledger import HOURS
 from .loads import Loads
 from .placement import Placement
@@ -23,6 +25,17 @@ class PeriodicJobs:
     loads: Loads
     reports: ReportHandler
     placement: Placement
+
+    def do_due_jobs(self) -> bool:
+        """Do those whose time it is, and return whether what is on the plugs may have changed."""
+        now, failures = self.state.now, self.reports.failures
+        if now % WARN_S:
+            return False
+        for period_s, job in ((WARN_S, self.warn), (REVIEW_S, self.review), (HOUR_S, self.hour)):
+            if now % period_s == 0:
+                with failures.contained(Part.RECORDS, now):
+                    job()
+        return now % REVIEW_S == 0
 
     def warn(self) -> None:
         """Look for appliances that run too long or have stopped cycling."""
@@ -52,7 +65,11 @@ class PeriodicJobs:
         """Book the plugs' energy, reconsider what is on them, and raise suggestions."""
         state = self.state
         self.reports.book_plugs()
-        state.recogniser.review(state.now, self.loads.home, self.loads.models)
+        if not self.reports.failures.is_set_aside(Part.NAMING):
+            with self.reports.failures.contained(Part.NAMING, state.now):
+                state.recogniser.review(
+                    state.now, self.loads.home, self.loads.models, state.evidence
+                )
         self.placement.review()
         for key in verdicts_to_ask(state):
             if key not in state.suggested_at:
@@ -60,16 +77,19 @@ class PeriodicJobs:
                 self.reports.outbox.append(Suggested(key, state.now))
 
     def hour(self) -> None:
-        """Turn the ledger's page, count the newest settled hour, and drop what has gone."""
+        """Begin the ledger's next hour, count the newest settled hour, and drop what has gone."""
         state = self.state
         state.ledger.advance(state.now)
         settled = HOURS - 1 - round(SETTLES_S / HOUR_S)
         split = state.ledger.split(state.loads_by_appliance(), slice(settled, settled + 1))
         state.always_on_kwh += float(split.always_on[0])
         state.other_kwh += float(split.other[0])
+        state.evidence.keep_mains_days(state.lent)
+        forget_old_gap(state)
         alive = {
             *state.ledger.accounts,
             *(state.mains.verdicts() if state.mains else ()),
+            *(() if state.mains and state.mains.is_searching else state.mains_loads),
             *(key for plug in state.plugs.values() for key in (plug.load, plug.question)),
             *(load for appliance in state.appliances.values() for load in appliance.loads),
         }

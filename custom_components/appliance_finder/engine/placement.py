@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass
 
-from .home import Role
 from .loads import Loads
 from .report_handler import ReportHandler
 from .reports import EventType, Moved, Noticed, Run
@@ -38,17 +37,16 @@ class Placement:
     def review(self) -> None:
         """Act on what has become of each plug."""
         state = self.state
-        present = {sensor.id for sensor in self.loads.home.with_role(Role.PLUG)}
         kinds = state.kinds_by_load()
         for sensor, plug in list(state.plugs.items()):
-            source = state.sources[sensor]
-            if sensor not in present and plug.load not in kinds:
-                del state.plugs[sensor]
-                state.recogniser.drop(sensor)
-                continue
-            gone = source.value is None and state.now - source.since >= _GONE_S
-            if gone or sensor not in present:
-                self._hand_to_mains(plug, source.since)
+            if sensor in state.absent:
+                if plug.load not in kinds:
+                    del state.plugs[sensor], state.absent[sensor]
+                    state.recogniser.drop(sensor)
+                    continue
+                self._hand_to_mains(plug, state.absent[sensor])
+            elif not plug.energy.available and state.now - state.sources[sensor].since >= _GONE_S:
+                self._hand_to_mains(plug, state.sources[sensor].since)
             self._question(sensor, plug, confirmed=plug.load in kinds)
             plug.tracker.set_style(self.loads.plug_style(sensor, kinds.get(plug.load)), state.now)
         self.reports.file()
@@ -67,16 +65,18 @@ class Placement:
             state.plugs[sensor].tracker.set_style(self.loads.plug_style(sensor, kind), state.now)
         if mains and kind and mains.lend(load, kind):
             state.lent = [*(lent for lent in state.lent if lent != load), load]
-        elif mains and load in state.lent:
+        elif load in state.lent and (mains or kind is None):
             self.take_back(load, state.now)
-            mains.unlend(load)
+            if mains:
+                mains.unlend(load)
             state.lent.remove(load)
 
     def take_back(self, load: str, since: float) -> None:
         """Stop following a load in the mains, because a plug measures it again."""
         state = self.state
-        if state.mains and load in state.followed:
-            state.mains.unfollow(load, since, self.reports.inbox)
+        if load in state.followed:
+            if state.mains:
+                state.mains.unfollow(load, since, self.reports.inbox)
             self.reports.file()
             state.followed.remove(load)
             self.cancel_run(load)
@@ -106,6 +106,13 @@ class Placement:
             self.reports.inbox.append(Noticed(load, EventType.CANCELLED, state.now, run))
             self.reports.file()
 
+    def end_run(self, plug: Plug) -> None:
+        """Settle what a plug has seen of a run, because it will see no more."""
+        plug.tracker.close(self.state.now, self.reports.inbox)
+        self.reports.file()
+        if plug.load not in self.state.followed:
+            self.cancel_run(plug.load)
+
     def _swap(self, sensor: str, load: str, since: float) -> None:
         state, plug, inbox = self.state, self.state.plugs[sensor], self.reports.inbox
         self.reports.book_plugs()
@@ -120,16 +127,14 @@ class Placement:
         self.reports.file()
         state.stays.setdefault(load, []).append((since, sensor))
         plug.load, plug.tracker, plug.question = load, RunTracker(load), None
-        power_w = None if state.sources[sensor].value is None else plug.energy.power_w
+        power_w = state.plug_power_w(sensor)
         plug.tracker.update(state.now, power_w, inbox)
         state.recogniser.profile(sensor).update(state.now, power_w)
 
     def _hand_to_mains(self, plug: Plug, since: float) -> None:
         state = self.state
         if state.mains and plug.load in state.lent and plug.load not in state.followed:
-            plug.tracker.close(state.now, self.reports.inbox)
-            self.reports.file()
-            self.cancel_run(plug.load)
+            self.end_run(plug)
             state.followed.append(plug.load)
             state.mains.follow(plug.load, since, self.reports.inbox)
 

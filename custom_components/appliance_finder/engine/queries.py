@@ -6,6 +6,8 @@ from typing import Any
 
 from . import guided, status
 from .announcer import Announced
+from .backup import back_up
+from .codec import encode
 from .home import Home
 from .kinds import Kind, Models
 from .loads import Loads
@@ -56,6 +58,18 @@ class Queries:
     def appliance(self, key: str) -> status.ApplianceStatus:
         """Describe one confirmed appliance."""
         return status.appliance_status(self._loads, key)
+
+    def backups(self) -> dict[str, Any]:
+        """Return the little that Adopt needs to bring each appliance back, as JSON values."""
+        return {key: encode(it) for key, it in back_up(self._loads.state).items()}
+
+    def undone(self) -> list[tuple[float, float]]:
+        """Return the periods that the clock showed while it was ahead."""
+        return list(self._loads.state.undone)
+
+    def appliance_ids(self) -> list[str]:
+        """Return the id of each confirmed appliance."""
+        return list(self._loads.state.appliances)
 
     def owner(self, load: str) -> str | None:
         """Return the appliance that a load is part of."""

@@ -2,17 +2,20 @@
 
 from bisect import insort
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
 from .events import Announcement, Event
+from .facts import Appliance
+from .failures import Failures, Part
 from .home import Role
 from .ledger import PLUGS
 from .loads import Loads
-from .reports import Booked, EventType, Moved, Noticed, Report, Run, Settled
+from .reports import HOUSE, Booked, EventType, Moved, Noticed, Report, Run, Settled
+from .runs.curves import used_ws, with_hours
 from .runs.rejoin import rejoin
-from .state import Appliance
-from .units import BIN_S, HOUR_S, WS_PER_KWH, floor_to
+from .units import BIN_S, HOUR_S, WS_PER_KWH, Floats, floor_to
 
 RUNS_KEPT = 60
 _CURVES_KEPT = 12
@@ -25,26 +28,17 @@ class ReportHandler:
     """Takes reports from `inbox` and leaves events in `outbox`."""
 
     loads: Loads
+    failures: Failures
     inbox: list[Report] = field(default_factory=list)
     outbox: list[Event] = field(default_factory=list)
 
     def file(self) -> None:
         """Empty the inbox."""
-        state = self.loads.state
         for report in self.inbox:
-            if isinstance(report, Moved):
-                self._move(report)
-                continue
-            owner = state.owner(report.load)
-            match report:
-                case Noticed() if owner:
-                    self._notice(owner, report)
-                case Settled():
-                    self._settle(owner, report)
-                case Booked():
-                    self._book(report)
-                    if owner:
-                        self._count(state.appliances[owner], report)
+            try:
+                self._file(report)
+            except Exception as error:  # noqa: BLE001
+                self.failures.note(Part.RECORDS, error, self.loads.state.now)
         self.inbox.clear()
 
     def book_plugs(self) -> None:
@@ -53,14 +47,12 @@ class ReportHandler:
         start, state.booked_until = state.booked_until, floor_to(state.now, BIN_S)
         if start == state.booked_until:
             return
-        gross = {key: np.array(plug.energy.bins_w) for key, plug in state.plugs.items()}
-        net = dict(gross)
-        for sensor in self.loads.home.with_role(Role.PLUG):
-            if sensor.parent in net and sensor.id in net:
-                net[sensor.parent] = np.maximum(net[sensor.parent] - gross[sensor.id], 0)
+        net = self._net({key: np.array(it.energy.bins_w) for key, it in state.plugs.items()})
         counting = state.appliances_by_load()
         for key, plug in state.plugs.items():
-            plug.energy.bins_w.clear()
+            if plug.energy.seen_bins:
+                state.ledger.see(plug.load, start, plug.energy.seen_bins * BIN_S)
+            plug.energy.bins_w, plug.energy.seen_bins = [], 0
             measured = Booked(plug.load, start, net[key])
             for booked in (measured, plug.counter.correct(measured) if plug.counter else None):
                 if booked and booked.power_w.any():
@@ -69,12 +61,68 @@ class ReportHandler:
                     if appliance := counting.get(plug.load):
                         appliance.counted_kwh += float(booked.power_w.sum()) * BIN_S / WS_PER_KWH
 
+    def unbooked_kwh(self) -> dict[str, float]:
+        """Return, by account, what has been measured since the last booking."""
+        state = self.loads.state
+        gross = {
+            key: np.array(it.energy.unbooked_kwh(state.now)) for key, it in state.plugs.items()
+        }
+        kwh = {state.plugs[key].load: float(it) for key, it in self._net(gross).items() if it}
+        return kwh | ({HOUSE: state.mains.unbooked_kwh} if state.mains else {})
+
+    def book_at_once(self, unbooked_kwh: dict[str, float]) -> None:
+        """Book what unbooked_kwh() returned, because whatever held it has gone."""
+        state, counting = self.loads.state, self.loads.state.appliances_by_load()
+        for load, kwh in unbooked_kwh.items():
+            booked = Booked(load, floor_to(state.now, BIN_S), np.array([kwh * WS_PER_KWH / BIN_S]))
+            self._book(booked)
+            if load != HOUSE:
+                self._book(replace(booked, load=PLUGS))
+            if appliance := counting.get(load):
+                appliance.counted_kwh += kwh
+
+    def raise_hours(self, load: str, kwh: Floats, *, counts: bool) -> Floats:
+        """Give a load at least this much in each of the ledger's hours, and return what it gained.
+
+        If that `counts`, it is energy that its appliance's sensor has missed too.
+        """
+        state = self.loads.state
+        gained = np.maximum(kwh - state.ledger.account(load), 0)
+        state.ledger.account(load)[:] += gained
+        if counts and (appliance := state.appliances_by_load().get(load)):
+            since = state.ledger.hour_starts() + HOUR_S > appliance.confirmed_at
+            appliance.counted_kwh += float(gained[since].sum())
+        return gained
+
     def speak_up(self) -> None:
         """Announce the starts that were held back while reading history."""
         state = self.loads.state
         for key, appliance in state.appliances.items():
             if said := appliance.announcer.speak_up():
                 self.outbox.append(Announcement(key, said[0], state.now, said[1]))
+
+    def _net(self, gross: dict[str, Floats]) -> dict[str, Floats]:
+        net = dict(gross)
+        for sensor in self.loads.home.with_role(Role.PLUG):
+            if sensor.parent in net and sensor.id in net:
+                net[sensor.parent] = np.maximum(net[sensor.parent] - gross[sensor.id], 0)
+        return net
+
+    def _file(self, report: Report) -> None:
+        if isinstance(report, Moved):
+            self._move(report)
+            return
+        state = self.loads.state
+        owner = state.owner(report.load)
+        match report:
+            case Noticed() if owner:
+                self._notice(owner, report)
+            case Settled():
+                self._settle(owner, report)
+            case Booked():
+                self._book(report)
+                if owner:
+                    self._count(state.appliances[owner], report)
 
     def _book(self, booked: Booked) -> None:
         self.loads.state.ledger.book(booked)
@@ -99,6 +147,11 @@ class ReportHandler:
         appliance = state.appliances[owner] if owner else None
         if appliance and appliance.rejected and appliance.rejected.overlaps(run):
             return
+        # A part that was rebuilt may come upon a run again.
+        if any(_is_same(run, other) for other in state.runs.get(load, ())):
+            return
+        if not run.hour_shares:
+            run = with_hours(run, partial(used_ws, run))
         self._keep(load, [run])
         self.outbox.append(settled)
         if owner is None or appliance is None:
@@ -125,3 +178,7 @@ class ReportHandler:
         for index, run in enumerate(runs[:-_CURVES_KEPT]):
             if run.curve_w:
                 runs[index] = replace(run, curve_w=())
+
+
+def _is_same(run: Run, other: Run) -> bool:
+    return abs(run.start - other.start) < BIN_S and run.end < other.end + BIN_S

@@ -7,7 +7,7 @@ mains. It exists whether or not the user has confirmed it. An appliance is one o
 from dataclasses import dataclass
 from enum import StrEnum
 
-from .units import Floats
+from .units import Floats, Time
 
 UNKNOWN = "unknown"
 # Two accounts in the ledger that are not loads: all that the house used, and its standing draw.
@@ -22,11 +22,13 @@ CURVE_POINTS = 48
 class Run:
     """One use of an appliance, or one cycle of a fridge."""
 
-    start: float
-    end: float
+    start: Time
+    end: Time
     energy_kwh: float
     # Mean whole watts over equal slices of the run: at most CURVE_POINTS of them.
     curve_w: tuple[int, ...] = ()
+    # If it crosses the hour: the share of its energy in each hour, which corrections go by.
+    hour_shares: tuple[float, ...] = ()
 
     @property
     def duration_s(self) -> float:

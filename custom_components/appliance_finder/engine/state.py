@@ -1,15 +1,15 @@
-"""Everything that the engine knows. All of it is stored."""
+"""Everything that the engine knows: the facts, the evidence, and the caches."""
 
 from dataclasses import dataclass, field
 
-from .announcer import Announcer
-from .integrator import Counter, Integrator
-from .ledger import Ledger
+from .codec import stored_fields
+from .counter import Counter
+from .evidence import Evidence
+from .facts import Appliance, Facts
+from .integrator import Integrator
 from .mains.mains import Mains
 from .plugs.recogniser import Recogniser
-from .reports import Run
 from .runs.tracker import RunTracker
-from .runs.warnings import Warnings
 from .source import Source
 
 
@@ -26,31 +26,9 @@ class Plug:
 
 
 @dataclass(slots=True)
-class Appliance:
-    """Something that the user has confirmed."""
+class State(Facts):
+    """The facts, with the caches below. Those may change freely: see rebuild.py."""
 
-    kind: str
-    loads: list[str]
-    confirmed_at: float
-    # Energy since the confirmation, without the past or corrections to it.
-    counted_kwh: float = 0.0
-    # The plug that it is on, or was last on.
-    plug: str | None = None
-    # The last run that was announced, which may not have settled yet, and one that the user
-    # rejected before it had.
-    last_run: Run | None = None
-    rejected: Run | None = None
-    watched_since: float | None = None
-    announcer: Announcer = field(default_factory=Announcer)
-    warnings: Warnings = field(default_factory=Warnings)
-
-
-@dataclass(slots=True)
-class State:
-    """The whole of the engine's memory. Plugs and sources are keyed by sensor id."""
-
-    now: float = 0.0
-    began: float | None = None
     booked_until: float = 0.0
     # Readings before this time are history: only a finish that the user is owed is announced.
     quiet_until: float = 0.0
@@ -58,17 +36,20 @@ class State:
     plugs: dict[str, Plug] = field(default_factory=dict)
     recogniser: Recogniser = field(default_factory=Recogniser)
     mains: Mains | None = None
-    appliances: dict[str, Appliance] = field(default_factory=dict)
-    # Plug loads that the mains is learning from, and those that it has taken over.
-    lent: list[str] = field(default_factory=list)
-    followed: list[str] = field(default_factory=list)
-    # The plugs that each load has been on, and since when, in order.
-    stays: dict[str, list[tuple[float, str]]] = field(default_factory=dict)
-    runs: dict[str, list[Run]] = field(default_factory=dict)
-    suggested_at: dict[str, float] = field(default_factory=dict)
-    ledger: Ledger = field(default_factory=Ledger)
-    always_on_kwh: float = 0.0
-    other_kwh: float = 0.0
+    # Whether nothing has been seen for so long that time can pass without any work.
+    paused: bool = False
+    # It is stored apart.
+    evidence: Evidence = field(init=False, default_factory=Evidence)
+
+    @classmethod
+    def of(cls, facts: Facts) -> State:
+        """Return a state with these facts, and with neither caches nor evidence."""
+        return cls(**{name: getattr(facts, name) for name in stored_fields(Facts)})
+
+    def plug_power_w(self, sensor: str) -> float | None:
+        """Return what a plug draws, unless it is unavailable."""
+        energy = self.plugs[sensor].energy
+        return energy.power_w if energy.available else None
 
     def owner(self, load: str) -> str | None:
         """Return the id of the appliance that a load is part of."""

@@ -28,6 +28,9 @@ class ApplianceStatus:
     plugs: tuple[str, ...]
     last_plug: str | None
     confirmed_at: float
+    count_began: float | None
+    # Its statistics from this hour on must be given to RaiseHours before any is written.
+    unchecked_since: float | None
     last_run: Run | None
     remaining_s: float | None
 
@@ -45,6 +48,8 @@ def appliance_status(loads: Loads, key: str) -> ApplianceStatus:
         plugs=tuple(dict.fromkeys(plug for _, plug in stays)),
         last_plug=appliance.plug,
         confirmed_at=appliance.confirmed_at,
+        count_began=appliance.count_began,
+        unchecked_since=appliance.unchecked_since,
         last_run=max(filter(None, [appliance.last_run, *runs[-1:]]), key=_end, default=None),
         remaining_s=remaining_s(loads.style(appliance.kind), current, runs) if current else None,
     )

@@ -52,6 +52,8 @@ def verdicts_to_ask(state: State) -> dict[str, Verdict]:
     verdicts = dict(state.mains.verdicts()) if state.mains else {}
     questions = {}
     for sensor, plug in state.plugs.items():
+        if sensor in state.absent:
+            continue
         if plug.question and (change := state.recogniser.change(sensor)):
             if change.verdict.ready or change.load:
                 questions[plug.question] = change.verdict

@@ -11,6 +11,8 @@ BIN_S = 30.0
 BINS_PER_HOUR = 120
 WS_PER_KWH = 3.6e6
 
+# A moment. Stored ones are marked so, because they move when the clock turns out to be wrong.
+type Time = float
 type Floats = NDArray[np.float64]
 type Floats32 = NDArray[np.float32]
 

@@ -1,8 +1,9 @@
-"""Follows changes to the home's sensors: renames, areas, removals and new plugs."""
+"""Follows changes to the home's sensors: renames, areas, removals, new plugs, the time zone."""
 
 from collections.abc import Mapping
 from typing import Any
 
+from homeassistant.const import EVENT_CORE_CONFIG_UPDATE
 from homeassistant.core import Event, callback
 from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import device_registry as dr
@@ -13,7 +14,8 @@ from homeassistant.helpers.event import async_track_state_added_domain
 from ..const import CONF_LEFT_OUT, LOGGER
 from ..coordinator import Coordinator
 from ..engine import HOUSE_ROLES, Role
-from .sensors import Sources, entity_id_of, sensor_id
+from .identity import async_follow_identities, entity_id_of, sensor_id
+from .sensors import Sources
 from .survey import Survey
 
 # An integration adds a device's entities one by one, and a plug is judged with its siblings.
@@ -49,6 +51,7 @@ class Watcher:
             hass.bus.async_listen(er.EVENT_ENTITY_REGISTRY_UPDATED, changed, is_sensor),
             hass.bus.async_listen(dr.EVENT_DEVICE_REGISTRY_UPDATED, changed),
             hass.bus.async_listen(ar.EVENT_AREA_REGISTRY_UPDATED, changed),
+            hass.bus.async_listen(EVENT_CORE_CONFIG_UPDATE, changed),
             async_track_state_added_domain(hass, "sensor", changed),
             entry.add_update_listener(entry_changed),
             self._debouncer.async_shutdown,
@@ -59,6 +62,7 @@ class Watcher:
     async def _async_look(self) -> None:
         coordinator = self._coordinator
         hass, entry = coordinator.hass, coordinator.entry
+        async_follow_identities(hass, entry)
         survey = await Survey.async_take(hass)
         house = (entity_id_of(hass, it) for role in HOUSE_ROLES for it in entry.data[role])
         known = {*entry.data[Role.PLUG], *entry.data[CONF_LEFT_OUT]}

@@ -1,10 +1,10 @@
 """Reads the sources' past from the recorder, a little at a time."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterable, Iterator
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import pairwise, product
+from itertools import compress, pairwise, product
 from typing import cast
 
 from homeassistant.components.recorder import history
@@ -16,10 +16,10 @@ from homeassistant.helpers.recorder import get_instance, session_scope
 from homeassistant.util.dt import utc_from_timestamp
 from homeassistant.util.json import json_loads_object
 from sqlalchemy import func, select
-from sqlalchemy.exc import SQLAlchemyError
 
-from ..const import LOGGER
 from ..engine import DAY_S, HOUR_S, MINUTE_S, Reading
+from ..failure_log import FailureLog
+from .clock import booted_at
 from .sensors import Readers, Sources
 
 # The ledger holds no more than this, however much the recorder keeps.
@@ -28,6 +28,8 @@ _FURTHEST_BACK_S = 30 * DAY_S
 _BATCH_ROWS = 10_000
 # Well under the 2,000 new objects that set off a garbage collection.
 _FETCH_ROWS = 200
+
+type Period = tuple[float, float]
 
 
 @dataclass(slots=True)
@@ -47,6 +49,14 @@ class _Batch:
         self.sensors.append(sensor)
         self.values.append(value)
 
+    def drop(self, start: float, end: float) -> None:
+        kept = [not start < time < end for time in self.times]
+        self.times, self.sensors, self.values = (
+            list(compress(self.times, kept)),
+            list(compress(self.sensors, kept)),
+            list(compress(self.values, kept)),
+        )
+
     def __iter__(self) -> Iterator[Reading]:
         times, sensors, values = self.times, self.sensors, self.values
         for index in sorted(range(len(times)), key=times.__getitem__):
@@ -58,12 +68,29 @@ def has_recorder(hass: HomeAssistant) -> bool:
     return "recorder" in hass.config.components
 
 
+def misdated_start(hass: HomeAssistant, stopped_at: float) -> list[Period]:
+    """Return the time that Home Assistant skipped, if its clock was set right as it started.
+
+    Its first states then bear earlier times, and would seem to have held while the machine was off.
+    """
+    if not has_recorder(hass):
+        return []
+    started = get_instance(hass).recorder_runs_manager.recording_start.timestamp()
+    return [(stopped_at, booted)] if started < (booted := booted_at()) - MINUTE_S else []
+
+
 async def async_read_history(
-    hass: HomeAssistant, sources: Sources, since: float | None, until: float
+    hass: HomeAssistant,
+    sources: Sources,
+    since: float | None,
+    until: float,
+    failures: FailureLog,
+    blind: Sequence[Period] = (),
 ) -> AsyncIterator[tuple[Iterable[Reading], float]]:
     """Yield batches of readings in order, each with the share of the period that is done.
 
-    Time in which nothing was recorded comes out as unavailable.
+    Time in which nothing was recorded comes out as unavailable. So do the `blind` periods,
+    whose states were recorded by a wrong clock.
     """
     sensors = [sensor.id for sensor in sources.home.sensors]
     if since and since < until - _FURTHEST_BACK_S:
@@ -71,17 +98,21 @@ async def async_read_history(
     reached = since
     if has_recorder(hass) and sources.readers():
         try:
-            async for readings, end, done in _async_batches(hass, sources, since, until):
+            async for readings, end, done in _async_batches(hass, sources, since, until, blind):
                 yield readings, done
                 reached = end
-        except SQLAlchemyError as error:
-            LOGGER.error("Carrying on without the rest of the history: %s", error)
+        except Exception as error:  # noqa: BLE001
+            failures.note("history", error)
     if reached and reached < until:
         yield [(reached, sensor, None) for sensor in sensors], 1.0
 
 
 async def _async_batches(
-    hass: HomeAssistant, sources: Sources, since: float | None, until: float
+    hass: HomeAssistant,
+    sources: Sources,
+    since: float | None,
+    until: float,
+    blind: Sequence[Period],
 ) -> AsyncIterator[tuple[Iterable[Reading], float, float]]:
     """Yield readings, the time that they run up to, and the share that is done."""
     sensors = [sensor.id for sensor in sources.home.sensors]
@@ -97,10 +128,13 @@ async def _async_batches(
         yield [(start, sensor, held.get(sensor)) for sensor in sensors], start, 0.0
     # A snapshot can be newer than the last state that was recorded before a crash.
     stops = [max(stop, first) for stop, restart in outages if restart > first]
+    stops += [max(stop, first) for stop, resumed in blind if resumed > first]
     span_s = MINUTE_S
     while start < until:
         end = min(start + span_s, until)
         batch = await recorder.async_add_executor_job(_read, hass, readers, start, end)
+        for hidden in (it for it in blind if it[0] < end and start < it[1]):
+            batch.drop(*hidden)
         for stop, sensor in product((it for it in stops if start <= it < end), sensors):
             batch.add(stop, sensor, None)
         yield batch, end, (end - first) / (until - first)

@@ -1,18 +1,14 @@
-"""Queues live readings, on a clock that never runs backwards."""
+"""Queues live readings, stamped by the engine's clock."""
 
-import time
 from collections.abc import Callable
 
 from homeassistant.core import CALLBACK_TYPE, Event, EventStateChangedData, HomeAssistant, callback
 from homeassistant.helpers.event import async_track_state_change_event
 
 from ..engine import Reading
+from .clock import Clock
 from .sensors import Readers, Sources
 
-# The system clock has jumped, or the machine was paused, if it gets this far ahead.
-_JUMP_S = 10.0
-# After it jumps back, ours runs this much slower until they agree: too little to show in energy.
-_SLEW = 0.002
 # A change that is large by both measures may start or end a run. Others can wait for company.
 _STEP_W = 3.0
 _STEP_SHARE = 0.25
@@ -29,17 +25,7 @@ class ReadingQueue:
         self._values: dict[str, float | None] = {}
         self._queue: list[Reading] = []
         self._unsubscribe: CALLBACK_TYPE | None = None
-        self._checked = time.monotonic()
-        self._base = time.time() - self._checked
-
-    def now(self) -> float:
-        """Return the time, as the engine knows it."""
-        return time.monotonic() + self._base
-
-    def start_from(self, earliest: float) -> None:
-        """Set the clock to the system's, unless that is behind what the engine has seen."""
-        self._checked = time.monotonic()
-        self._base = max(time.time(), earliest) - self._checked
+        self.clock = Clock()
 
     @callback
     def async_follow(self, sources: Sources) -> None:
@@ -49,7 +35,7 @@ class ReadingQueue:
         self._unsubscribe = async_track_state_change_event(
             self._hass, list(self._readers), self._async_changed
         )
-        self._queue += [(self.now(), sensor, None) for sensor in sources.removed]
+        self._queue += [(self.clock.now(), sensor, None) for sensor in sources.removed]
         self._read_all()
 
     @callback
@@ -62,24 +48,21 @@ class ReadingQueue:
     @callback
     def async_take(self) -> tuple[list[Reading], float]:
         """Empty the queue, and return it with the time that it runs up to."""
-        elapsed_s = time.monotonic() - self._checked
-        self._checked += elapsed_s
-        behind_s = time.time() - self.now()
-        if behind_s > _JUMP_S:
-            # Nothing was measured in the time that was skipped.
-            self._queue += [(self.now(), sensor, None) for sensor, _ in self._readers.values()]
-            self._base += behind_s
-            self._read_all()
-        else:
-            self._base += max(-_SLEW * elapsed_s, min(behind_s, _SLEW * elapsed_s))
+        self.clock.slew()
         queue, self._queue = self._queue, []
-        return queue, self.now()
+        return queue, self.clock.now()
+
+    @callback
+    def async_move_clock(self, by_s: float) -> None:
+        """Set the clock forward or back, along with the readings that are waiting."""
+        self.clock.base += by_s
+        self._queue = [(time + by_s, sensor, value) for time, sensor, value in self._queue]
 
     def _read_all(self) -> None:
         for entity_id, (sensor, read) in self._readers.items():
             state = self._hass.states.get(entity_id)
             value = self._values[sensor] = read(state.state, state.attributes) if state else None
-            self._queue.append((self.now(), sensor, value))
+            self._queue.append((self.clock.now(), sensor, value))
 
     @callback
     def _async_changed(self, event: Event[EventStateChangedData]) -> None:
@@ -88,7 +71,7 @@ class ReadingQueue:
         sensor, read = found
         state = event.data["new_state"]
         value = read(state.state, state.attributes) if state else None
-        self._queue.append((time.monotonic() + self._base, sensor, value))
+        self._queue.append((self.clock.now(), sensor, value))
         before, self._values[sensor] = self._values[sensor], value
         # Written so that NaN counts as a step.
         if (

@@ -5,30 +5,19 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
-from homeassistant.core import HomeAssistant, valid_entity_id
+from homeassistant.core import HomeAssistant
 from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import entity_registry as er
 from homeassistant.util import dt as dt_util
 
 from ..engine import CHOSEN_ROLES, UNITS, Home, Role, Sensor
+from .identity import entity_id_of, sensor_id
 from .survey import Survey
 
 type Reader = Callable[[str, Mapping[str, Any]], float | None]
 # The sensor id and reader for each entity id.
 type Readers = dict[str, tuple[str, Reader]]
-
-
-def sensor_id(hass: HomeAssistant, entity_id: str) -> str:
-    """Return an id that outlasts renames, where the sensor has one."""
-    entry = er.async_get(hass).async_get(entity_id)
-    return entry.id if entry else entity_id
-
-
-def entity_id_of(hass: HomeAssistant, sensor: str) -> str | None:
-    """Return a sensor's entity id, or None if it has been removed."""
-    entry = er.async_get(hass).async_get(sensor)
-    return entry.entity_id if entry else sensor if valid_entity_id(sensor) else None
 
 
 def reader(role: Role) -> Reader:

@@ -25,7 +25,7 @@ from finder_tools.table import print_table
 from finder_tools.trace import Trace
 
 from ...train.plugs.folds import folds
-from ...train.plugs.samples import sketched_day
+from ...train.plugs.samples import outlined_day
 from ...train.plugs.trees import TREES, new_forest
 from ..weeks import HOUSEHOLD, START
 
@@ -111,7 +111,7 @@ def _hours(data: Path) -> Iterator[Hour]:
 
 
 def _active_features(hour: Hour) -> Floats:
-    day = sketched_day(hour.power, START, hour.power.times[-1])
+    day = outlined_day(hour.power, START, hour.power.times[-1])
     return day.features.astype(np.float64) if day else np.zeros(len(feature_names()))
 
 

@@ -29,7 +29,7 @@ from finder_tools.trace import Trace
 
 from ...network import plugs as network
 from ...recordings import plug_recordings
-from ...train.plugs.samples import Sample, features, sketched_day
+from ...train.plugs.samples import Sample, features, outlined_day
 from ...train.plugs.trees import TREES, export, new_forest
 
 type Labels = NDArray[np.str_]
@@ -208,7 +208,7 @@ def _days(data: Path) -> Iterable[tuple[Floats, Sample | None, str, str]]:
         for start in np.unique(trace.times // DAY_S) * DAY_S:
             cut = trace.between(start, start + DAY_S)
             if Signal.of(cut.times, cut.values, start + DAY_S).seen_s >= WHOLE_DAY_S:
-                ours = sketched_day(cut, start, start + DAY_S)
+                ours = outlined_day(cut, start, start + DAY_S)
                 yield paper_features(cut, start), ours, recording.source_label, recording.appliance
 
 

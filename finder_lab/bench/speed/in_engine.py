@@ -23,6 +23,7 @@ from custom_components.appliance_finder.engine import (
     commands,
 )
 from custom_components.appliance_finder.models import load_models
+from custom_components.appliance_finder.store.store import Store
 from custom_components.appliance_finder.worker import Worker
 from finder_tools import cli
 from finder_tools.download import as_download
@@ -92,7 +93,7 @@ def a_year(data: Path) -> list[Row]:
     )
     models, held_mb = load_models(), []
     with TemporaryDirectory() as folder:
-        worker = Worker(Path(folder), "bench", home, models)
+        worker = Worker(Store(Path(folder), "bench"), home, models)
         for number in range(12):
             shift_s = number * _MONTH_DAYS * DAY_S
             readings = [(time + shift_s, sensor, value) for time, sensor, value in month]

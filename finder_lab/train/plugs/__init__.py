@@ -7,6 +7,11 @@ import numpy as np
 
 from .samples import subjects
 
+TRAINED_ON = (
+    "The plug recordings that may ship (tracebase, REFIT, IDEAL and UK-DALE), varied, and"
+    " simulated appliances of every kind"
+)
+
 
 def main(data: Path, out: Path) -> None:
     """Train on everything that may ship, and write the models into a folder."""
@@ -15,4 +20,4 @@ def main(data: Path, out: Path) -> None:
 
     models: tuple[dict[str, Any], ...] = fit(subjects(data))
     for name, model in zip(("plug_forest.npz", "plug_network.npz"), models, strict=True):
-        np.savez_compressed(out / name, **model)
+        np.savez_compressed(out / name, trained_on=TRAINED_ON, **model)

@@ -177,7 +177,7 @@ def simulated_strips(count: int) -> Iterator[Subject]:
         kinds = rng.choice(STRIPS[index % len(STRIPS)], 3, replace=False)
         total = added([MAKERS[kind](rng, start, 1) for kind in kinds])
         trace = reported(rng, metered(rng, total, start), start)
-        if day := sketched_day(trace, start, start + DAY_S):
+        if day := outlined_day(trace, start, start + DAY_S):
             yield Subject(OTHER, (), (), [day])
 
 
@@ -191,7 +191,7 @@ def first_days(trace: Trace, count: int = USED_DAYS_KEPT) -> list[Sample]:
     """Return a recording's first days with use, or its first without if it has none."""
     days: list[Sample] = []
     for start in day_starts(trace):
-        if day := sketched_day(trace, start, start + DAY_S):
+        if day := outlined_day(trace, start, start + DAY_S):
             days.append(day)
         if sum(day.activity is Activity.USED for day in days) == count:
             break
@@ -204,7 +204,7 @@ def day_starts(trace: Trace) -> list[float]:
     return [float(start) for start in starts]
 
 
-def sketched_day(trace: Trace, start: float, end: float) -> Sample | None:
+def outlined_day(trace: Trace, start: float, end: float) -> Sample | None:
     """Describe a day until `end` with the code that the engine uses."""
     part, outline = trace.between(start, end), Outline()
     for time, power_w in zip(part.times.tolist(), part.values.tolist(), strict=True):
@@ -239,7 +239,7 @@ def _telling(days: list[Sample | None]) -> list[Sample]:
 def _reported_day(rng: Generator, trace: Trace, start: float) -> Sample | None:
     """Describe a day as a random plug reports it, sometimes only until soon after one use."""
     trace = reported(rng, trace, start)
-    day = sketched_day(trace, start, start + DAY_S)
+    day = outlined_day(trace, start, start + DAY_S)
     if day is None or not len(day.uses) or rng.random() < 0.7:
         return day
     uses = day.spans
@@ -248,7 +248,7 @@ def _reported_day(rng: Generator, trace: Trace, start: float) -> Sample | None:
     opens = max(uses.ends[first - 1] if first else start, uses.starts[first] - 6 * HOUR_S)
     opens = rng.uniform(opens, uses.starts[first])
     closes = min(uses.ends[last] + rng.uniform(1, 90) * MINUTE_S, start + DAY_S)
-    return sketched_day(trace.between(opens, closes), start, closes)
+    return outlined_day(trace.between(opens, closes), start, closes)
 
 
 def _power_strips(
@@ -269,5 +269,5 @@ def _power_strips(
             trace, start = days[rng.integers(len(days))]
             parts.append(Trace(trace.times - start + DAY_STARTS_S, trace.values))
         total = added(parts).polled(rng.choice([5, 30, 60]))
-        if day := sketched_day(total, DAY_STARTS_S, DAY_STARTS_S + DAY_S):
+        if day := outlined_day(total, DAY_STARTS_S, DAY_STARTS_S + DAY_S):
             yield Subject(OTHER, tuple(each.appliances[0] for each in members), (), [day])

@@ -1,7 +1,5 @@
 """What is announced, as it happens, of a load in the mains."""
 
-import json
-
 import numpy as np
 import pytest
 
@@ -31,6 +29,7 @@ from tests.engine.mains.homes import (
     shower,
     uses,
 )
+from tests.engine.saving import through_json
 
 DAYS = 4
 NOON = at(DAYS, 12)
@@ -155,7 +154,7 @@ def test_a_motor_is_not_taken_for_an_element_of_the_same_power(models, role):
 def shown_thrice(engine, power_w, *later):
     mains = today(*((NOON + 80 * n, 40, power_w) for n in range(3)), *later)
     feed(engine, NOON + 240, mains=mains)
-    steps = engine.state.mains.switchings(NOON)
+    steps = engine._state.mains.switchings(NOON)
     assert [step.delta_w for step in steps] == pytest.approx([power_w, -power_w] * 3, abs=3)
     return tuple(zip(steps[::2], steps[1::2], strict=True)), mains
 
@@ -170,7 +169,7 @@ def test_switching_something_three_times_teaches_it(engine):
 
 def test_switching_a_known_load_makes_no_second_one(engine):
     pairs, _ = shown_thrice(engine, 8500)
-    assert engine.state.mains.learn_load(pairs) in engine.appliances()
+    assert engine._state.mains.learn_load(pairs) in engine.appliances()
 
 
 def test_a_load_on_a_lent_plug_carries_on_in_the_mains(models):
@@ -209,7 +208,7 @@ def test_restoring_at_any_moment_changes_nothing(models):
             for suggestion in engine.suggestions():
                 engine.command(Confirm(suggestion.id, suggestion.kind))
             if restores:
-                engine = Engine.restore(json.loads(json.dumps(engine.save())), home, models)
+                engine = Engine.restore(through_json(engine.save()), home, models)
         outcomes.append((events, engine.save()))
     assert outcomes[0][0]
     assert outcomes[0] == outcomes[1]

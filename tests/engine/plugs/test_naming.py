@@ -201,7 +201,7 @@ def test_what_is_stored_for_a_plug_stops_growing(house, kind):
     home, sizes = house("plug"), []
     for _ in range(2):
         home.live(14, plug=home.appliance(kind))
-        sizes.append(len(json.dumps(encode(home.engine.state.recogniser), separators=(",", ":"))))
+        sizes.append(len(json.dumps(encode(home.engine._state.recogniser), separators=(",", ":"))))
     assert max(sizes) < 20_000
 
 

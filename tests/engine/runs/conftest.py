@@ -1,7 +1,5 @@
 """A plug that a test can play power through, in minutes and watts."""
 
-import json
-
 import pytest
 
 from custom_components.appliance_finder.engine import (
@@ -12,6 +10,7 @@ from custom_components.appliance_finder.engine import (
     Role,
     Sensor,
 )
+from tests.engine.saving import through_json
 
 HOME = Home((Sensor("plug", Role.PLUG),))
 START = 1_800_000_000.0
@@ -45,7 +44,7 @@ class Plug:
         self.events += [event for event in events if isinstance(event, Announcement)]
         self.now = end
         if self.restarts:
-            saved = json.loads(json.dumps(self.engine.save()))
+            saved = through_json(self.engine.save())
             self.engine = Engine.restore(saved, HOME, self.engine.models)
         return end
 

@@ -21,7 +21,7 @@ def test_a_plugs_surroundings_count_only_for_the_kinds_that_they_suit(models, ki
     engine = Engine(Home((Sensor("plug", Role.PLUG, "Dryer plug", "Living room"), *others)), models)
     for other in others[:2]:
         engine.command(NamePlug(other.id, other.id))
-    engine.state.recogniser.profile("plug").habits = Habits(
+    engine._state.recogniser.profile("plug").habits = Habits(
         runs_with=("tv", "unnamed"), runs_after=("washing_machine",), named_for="dryer"
     )
 

@@ -4,10 +4,12 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from ..home import Home, Role
+from ..evidence import Evidence
+from ..home import HOUSE_ROLES, Home, Role
+from ..integrator import Integrator
 from ..kinds import KindTable, Models
 from ..reports import Fault, Report, Run, Verdict
-from ..units import DAY_S
+from ..units import BIN_S, DAY_S, WS_PER_KWH
 from .always_on import AlwaysOn
 from .faults import Checks
 from .known.known_kinds import KnownKinds, Shares
@@ -18,7 +20,7 @@ from .magnetron import microwave_level_w
 from .naming import best_guess, name_load
 from .settler import REVIEW_EVERY_S, Settler
 from .steps import Switching
-from .switchboard import Switchboard
+from .switchboard import Bin, Switchboard
 from .teaching import learn_load
 
 # A bin counts as seen when the meter was there for this share of it.
@@ -43,6 +45,11 @@ class Mains:
     # The verdicts on the loads that switch on and off.
     named: dict[str, Verdict] = field(default_factory=dict)
     deadline: float = math.inf
+    # Each of the supply's sensors, for the evidence.
+    sensors: dict[str, Integrator] = field(default_factory=dict)
+    # False after a failure: the house is still measured, but nothing is looked for in it.
+    is_searching: bool = True
+    _evidence: Evidence = field(init=False, default_factory=Evidence)
     _table: KindTable = field(init=False, default_factory=lambda: KindTable({}, {}))
     _has_solar: bool = field(init=False, default=False)
 
@@ -62,8 +69,18 @@ class Mains:
         """Return what the house draws all the time, apart from its plugs."""
         return self.always_on.power_w
 
-    def configure(self, home: Home, models: Models) -> None:
-        """Take the home's sensors, and the models."""
+    @property
+    def unbooked_kwh(self) -> float:
+        """Return what the house has used that the ledger has not been given yet."""
+        return (
+            sum(self.settler.accounts.unbooked_w) * BIN_S + self.board.meter.bin_ws
+        ) / WS_PER_KWH
+
+    def configure(self, home: Home, models: Models, evidence: Evidence) -> None:
+        """Take the home's sensors, the models, and where to keep what is seen."""
+        self._evidence, self.board.keep = evidence, self._keep_step
+        supply = (sensor.id for sensor in home.with_role(*HOUSE_ROLES))
+        self.sensors = {it: self.sensors.get(it) or Integrator() for it in supply}
         self._table, self._has_solar = models.table, bool(home.with_role(Role.SOLAR))
         self.settler.zone = home.time_zone
         self.board.configure(home)
@@ -72,6 +89,8 @@ class Mains:
     def update(self, time: float, sensor_id: str, value: float | None, out: list[Report]) -> None:
         """Take a reading from the supply, or from a plug that it feeds directly."""
         board = self.board
+        if sensor := self.sensors.get(sensor_id):
+            sensor.update(time, value)
         board.update(time, sensor_id, value)
         self.deadline = board.deadline
         if board.happenings:
@@ -96,12 +115,27 @@ class Mains:
         board.has_hidden_solar = self.checks.negative.raised
         self.always_on.add_bin(end, bin_.remainder_w if seen and board.shows_floor(end) else None)
         settler.add_bin(bin_, out)
+        sensors_w = {}
+        for key, sensor in self.sensors.items():
+            sensor.close_bin(end)
+            mean_w = sensor.bins_w.pop()
+            sensors_w[key], sensor.seen_bins = mean_w if sensor.seen_bins else math.nan, 0
+        self._evidence.add_bin(end, bin_.prompt_w if seen else math.nan, plugs_w, sensors_w, lent_w)
+        if self.is_searching:
+            self.search(bin_, lent_w, out)
+        else:
+            board.take_uses(end)
+            settler.clouded.clear()
+
+    def search(self, bin_: Bin, lent_w: Mapping[str, float], out: list[Report]) -> None:
+        """Look for the loads in a bin that has been measured."""
+        board, settler, end = self.board, self.settler, bin_.end
         settler.loans.add_bin(lent_w)
         settler.pending += board.take_uses(end)
         if board.happenings or (self.available and self.live.is_due(end)):
             self._announce(end, out).review()
-        remainder_w = max(bin_.prompt_w, 0.0) if seen else math.nan
-        if shares := self.known.add_bin(end, remainder_w, plugs_w, lent_w, out):
+        remainder_w = max(bin_.prompt_w, 0.0) if bin_.covered >= SEEN_SHARE else math.nan
+        if shares := self.known.add_bin(end, remainder_w, bin_.plugs_w, lent_w, out):
             self._commit(end, shares, out)
             self._settle(end, settler.claims.end, out)
 
@@ -139,6 +173,8 @@ class Mains:
 
     def power_w(self, load: str) -> float | None:
         """Return what a load draws, by the live estimate."""
+        if not self.is_searching:
+            return None
         return self.known.power_w(load) if self._is_networks(load) else self.live.power_w(load)
 
     def faults(self) -> set[Fault]:
@@ -165,7 +201,9 @@ class Mains:
     def unfollow(self, load: str, since: float, out: list[Report]) -> None:
         """Leave a load to its plug again, and take back what was booked since it returned."""
         self.live.running.pop(load, None)
-        self._lending.unfollow(load, since, out)
+        # Without its model, a load may be followed in name only.
+        if load in self.settler.catalogue.history.followed:
+            self._lending.unfollow(load, since, out)
 
     def follow_quality(self, load: str) -> float | None:
         """Return the energy F1 that a lent load would have in the mains, once that is known."""
@@ -192,6 +230,12 @@ class Mains:
     def _lending(self) -> Lending:
         return Lending(self.settler, self.known)
 
+    def _keep_step(self, step: Switching, plugged: bool) -> None:
+        var = math.nan if step.reactive_var is None else step.reactive_var
+        self._evidence.add_step(
+            (step.time, step.delta_w, var, step.surge_w, step.rise_s, step.doubtful, plugged)
+        )
+
     def _is_networks(self, load: str) -> bool:
         """Return whether the network makes a load's live estimate."""
         return load not in self.settler.catalogue.loads and self.known.is_live(load)
@@ -204,7 +248,7 @@ class Mains:
         catalogue = self.settler.catalogue
         loads = [*self._one_step(), *catalogue.loads]
         spotter = Spotter(self.live, catalogue, loads, now, out)
-        for happening in self.board.happenings:
+        for happening in self.board.happenings if self.is_searching else ():
             spotter.take(happening)
         self.board.happenings.clear()
         return spotter

@@ -1,7 +1,7 @@
 """Turns readings into operations and uses, leaving out what plugs and clouds do."""
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, tzinfo
 
@@ -82,6 +82,8 @@ class Switchboard:
     has_hidden_solar: bool = False
     # What the live estimate has not been told yet.
     happenings: list[Happening] = field(init=False, default_factory=list)
+    # Is given each step, and whether a plug made it.
+    keep: Callable[[Switching, bool], None] | None = field(init=False, default=None)
     _zone: tzinfo = field(init=False, default=UTC)
 
     @property
@@ -141,16 +143,26 @@ class Switchboard:
         if now >= self.finder.deadline and (step := self.finder.finish(self.meter.reactive_var())):
             self._take(step)
         for step, plugged in self.plugs.release(now, self.meter.settle_s + SURGE_S):
-            if plugged:
-                self._pair_for_plug(step)
-                continue
-            if self.switchings:
-                step = replace(step, quiet_s=max(step.time - self.switchings[-1].time, 0.0))
-            self.switchings = [*self.switchings[1 - SWITCHINGS_KEPT :], step]
-            self.unrest.add(step)
-            if step.delta_w > 0:
-                self.happenings.append(step)
-            self._end(self.pairing.add(step))
+            if self.keep:
+                self.keep(step, plugged)
+            self.pair(step, plugged)
+
+    def pair(self, step: Switching, plugged: bool) -> None:
+        """Take a step, now that it is known whether a plug made it."""
+        if plugged:
+            self._pair_for_plug(step)
+            return
+        if self.switchings:
+            step = replace(step, quiet_s=max(step.time - self.switchings[-1].time, 0.0))
+        self.switchings = [*self.switchings[1 - SWITCHINGS_KEPT :], step]
+        self.unrest.add(step)
+        if step.delta_w > 0:
+            self.happenings.append(step)
+        self._end(self.pairing.add(step))
+
+    def end_beyond(self, now: float, room_w: float) -> None:
+        """End what cannot still be on, when the mains is only that far above its floor."""
+        self._end(self.pairing.check(now, room_w))
 
     def close_bin(self, end: float, plugs_w: float, floor_w: float) -> Bin:
         """End a bin, and any operation that the mains has fallen below."""
@@ -266,7 +278,7 @@ class Switchboard:
         room_w = level_w - floor_w + self._plug_doubt_w(now)
         # What is off after an outage was last seen before it.
         just_back = self.outages and now - self.outages[-1][1] <= 2 * BIN_S
-        self._end(self.pairing.check(self.outages[-1][0] if just_back else now, room_w))
+        self.end_beyond(self.outages[-1][0] if just_back else now, room_w)
 
     def _plug_doubt_w(self, now: float) -> float:
         """Return how much of the last bin the plugs have reported late, or may be about to."""

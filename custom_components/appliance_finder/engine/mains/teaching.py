@@ -31,14 +31,17 @@ def learn_load(
     if misses:
         return min(misses, key=misses.__getitem__)
     load = new_id(uses)
-    catalogue.loads[load] = Load(
-        seen_at=uses[-1].end,
-        taught=replace(
-            shown,
-            power_spread=max(shown.power_spread, TAUGHT_POWER_SPREAD),
-            on_s=UNKNOWN_ON_S,
-            short_spread=UNKNOWN_TIME_SPREAD,
-            long_spread=UNKNOWN_TIME_SPREAD,
-        ),
-    )
+    catalogue.loads[load] = Load(seen_at=uses[-1].end, taught=taught_signature(uses))
     return load
+
+
+def taught_signature(uses: Sequence[Use]) -> Signature:
+    """Return what stands in for a load's signature after a demonstration."""
+    shown = Signature.of(uses)
+    return replace(
+        shown,
+        power_spread=max(shown.power_spread, TAUGHT_POWER_SPREAD),
+        on_s=UNKNOWN_ON_S,
+        short_spread=UNKNOWN_TIME_SPREAD,
+        long_spread=UNKNOWN_TIME_SPREAD,
+    )

@@ -28,6 +28,7 @@ class Example:
     start: float
     features: Floats32
     opinion: dict[str, float]
+    plug: str = ""
 
 
 @dataclass(slots=True)
@@ -40,10 +41,10 @@ class Known:
     # Days that began before this have been learnt, or passed over.
     learnt_until: float = -math.inf
 
-    def learn(self, day: Day) -> None:
+    def learn(self, day: Day, plug: str = "") -> None:
         """Take a day as an example, in place of any earlier part of it."""
         self.examples = [example for example in self.examples if example.start != day.start]
-        self.examples.append(Example(day.start, day.features, day.opinion))
+        self.examples.append(Example(day.start, day.features, day.opinion, plug))
         self.last_use = max(self.last_use, day.last_use)
 
     def thin(self, model: Arrays) -> None:

@@ -1,10 +1,11 @@
 """Keeps the outline of a plug's power in bounded memory, however often the plug reports."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from ..evidence import Curve
 from .signal import Signal
 
 # Changes smaller than both of these are averaged away. Plugs flicker by 2 W when nothing changes.
@@ -66,6 +67,31 @@ class Outline:
         end = min(int(now), self.due)
         return Signal.of(
             np.append(times, end), np.append(levels_w, [self._mean_w(end), self.held_w]), int(now)
+        )
+
+    def curve(self, now: float) -> Curve:
+        """Return everything up to now, as it is kept."""
+        ahead = replace(self, lengths_s=self.lengths_s.copy(), levels_dw=self.levels_dw.copy())
+        ahead._cut(int(min(now, self.due)))
+        ahead._cut(int(now))
+        levels_dw = np.array(ahead.levels_dw, np.float32)
+        levels_dw[levels_dw < 0] = np.nan
+        return Curve(self.start, np.array(ahead.lengths_s, np.float32), levels_dw)
+
+    @classmethod
+    def resuming(cls, curve: Curve, now: float) -> Outline:
+        """Return one that has seen a curve, up to now, and waits for its next reading."""
+        times, _ = curve.readings()
+        edges = np.minimum(times, now).astype(int)
+        kept = np.diff(edges) > 0
+        end = int(edges[-1])
+        return cls(
+            start=int(edges[0]),
+            lengths_s=np.diff(edges)[kept].tolist(),
+            levels_dw=np.nan_to_num(curve.levels_dw[kept], nan=UNAVAILABLE).astype(int).tolist(),
+            opened=end,
+            time=end,
+            moved_at=end,
         )
 
     def clear(self, now: float) -> None:

@@ -1,22 +1,23 @@
 """What has been seen on one plug: today's outline, and a description of its latest days."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta, tzinfo
 from typing import Any, Self
 
 import numpy as np
 
+from ..evidence import Curve
 from ..home import Role
 from ..reports import UNKNOWN, Candidate, Verdict
-from ..units import DAY_S, HOUR_S, MINUTE_S, Floats32
+from ..units import DAY_S, HOUR_S, MINUTE_S, Floats32, Time
 from . import shape
 from .features import DAY_STARTS_S, WORKING_LEVEL, Activity, Description, describe
 from .forest import Arrays
 from .outline import Outline
 from .phase import Phase
-from .signal import Spans, median
+from .signal import Signal, Spans, median
 
 USED_DAYS_KEPT = 7
 IDLE_DAYS_KEPT = 4
@@ -58,6 +59,12 @@ class Day:
         kept = uses.round().astype(np.float32)
         return cls(start, seen.activity, seen.energy_ws, seen.features, kept, **rest)
 
+    @classmethod
+    def described(cls, signal: Signal, start: float, network: Arrays) -> Self | None:
+        """Return what the models make of a day, unless it shows nothing at all."""
+        seen = describe(signal, start)
+        return cls.of(seen, start, opinion=shape.opinion(network, seen.window)) if seen else None
+
     @property
     def spans(self) -> Spans:
         """Return its uses in real time."""
@@ -89,7 +96,7 @@ class Habits:
 class Change:
     """A plug seems to have fed another appliance since this time."""
 
-    since: float
+    since: Time
     # The known load that it is, if any.
     load: str | None
     verdict: Verdict
@@ -100,8 +107,8 @@ class Visit:
     """The first use of an appliance after it came to an area."""
 
     area: str
-    start: float
-    end: float
+    start: Time
+    end: Time
 
 
 @dataclass(slots=True)
@@ -126,6 +133,8 @@ class Profile:
     # The user has answered for the days that began before this, and ruled these loads out.
     answered_at: float = -math.inf
     ruled_out: list[str] = field(default_factory=list)
+    # Whether the days behind its verdict and change were lost. Those stand until it has others.
+    has_lost_days: bool = False
 
     def update(self, time: float, power_w: float | None) -> None:
         """Take a reading."""
@@ -140,12 +149,16 @@ class Profile:
         if role is self.phase.role:
             self.phase.update(time, value)
 
-    def close_day(self, now: float, zone: tzinfo, network: Arrays) -> bool:
-        """Put the day away if it is over, and say whether it was."""
+    def close_day(
+        self, now: float, zone: tzinfo, network: Arrays, keep: Callable[[float, Curve], None]
+    ) -> bool:
+        """Put the day away if it is over, and say whether it was. `keep` is given its curve."""
         if now < self.day_end:
             return False
         if self.day_end > -math.inf:
             self.look(now, network)
+            if self.today:
+                keep(self.day_start, self.curve(now))
             self.days = kept_days(self.seen_days())
             self.today = None
             self.outline.clear(now)
@@ -153,6 +166,11 @@ class Profile:
                 self.phase.outline.clear(now)
         self.day_start, self.day_end = day_around(now, zone)
         return True
+
+    def curve(self, now: float) -> Curve:
+        """Return today so far, as evidence."""
+        factor = self.today.power_factor if self.today else None
+        return replace(self.outline.curve(now), power_factor=factor)
 
     def worth_a_look(self, now: float) -> bool:
         """Say whether today may have shown something since it was last described."""
@@ -168,16 +186,11 @@ class Profile:
         self.looked_at = now
         self.judged_as = None
         signal = self.outline.signal(now)
-        seen = describe(signal, self.day_start)
-        if seen is None:
-            self.today = None
+        self.today = Day.described(signal, self.day_start, network)
+        if self.today is None:
             return
-        self.today = Day.of(
-            seen,
-            self.day_start,
-            opinion=shape.opinion(network, seen.window),
-            power_factor=self.phase.working_factor(signal, now) if self.phase else None,
-        )
+        if self.phase:
+            self.today = replace(self.today, power_factor=self.phase.working_factor(signal, now))
         if self.today.activity is Activity.USED:
             self.first_use = min(self.first_use, self.today.first_use)
 
@@ -197,7 +210,7 @@ class Profile:
         self.outline.erase(-DAY_S, time)
         self.first_use = min((day.first_use for day in self.seen_days()), default=math.inf)
         self.verdict, self.habits, self.change, self.judged_as = NO_IDEA, Habits(), None, None
-        self.visits, self.ruled_out = [], []
+        self.visits, self.ruled_out, self.has_lost_days = [], [], False
 
 
 def day_around(time: float, zone: tzinfo) -> tuple[float, float]:

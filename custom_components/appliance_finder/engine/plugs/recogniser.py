@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
+from ..evidence import Evidence
 from ..home import Home, Role, Sensor
 from ..kinds import Models
 from ..reports import UNKNOWN, Run, Verdict
@@ -48,13 +50,13 @@ class Recogniser:
         """Return the change of appliance that the user should be asked about, if any."""
         return self.profiles[plug].change if plug in self.profiles else None
 
-    def review(self, now: float, home: Home, models: Models) -> None:
+    def review(self, now: float, home: Home, models: Models, evidence: Evidence) -> None:
         """Bring up to date the plugs that have shown something new."""
-        self._review(now, home, models, everything=False)
+        self._review(now, home, models, evidence, everything=False)
 
-    def conclude(self, now: float, home: Home, models: Models) -> None:
+    def conclude(self, now: float, home: Home, models: Models, evidence: Evidence) -> None:
         """Bring every plug up to date."""
-        self._review(now, home, models, everything=True)
+        self._review(now, home, models, evidence, everything=True)
 
     def assign(self, plug: str, load: str) -> None:
         """Say which load a plug feeds."""
@@ -121,18 +123,22 @@ class Recogniser:
         profile.change, profile.answered_at = None, profile.looked_at
         if known := self.known.get(profile.load):
             for day in telling_days(profile.seen_days()):
-                known.learn(day)
+                known.learn(day, self._plug_of(profile))
 
-    def _review(self, now: float, home: Home, models: Models, *, everything: bool) -> None:
+    def _review(
+        self, now: float, home: Home, models: Models, evidence: Evidence, *, everything: bool
+    ) -> None:
         plugs = [plug for plug in home.with_role(Role.PLUG) if plug.id in self.profiles]
         pair_up = everything
         for plug in plugs:
             profile = self.profiles[plug.id]
-            pair_up |= profile.close_day(now, home.time_zone, models.plug_network)
+            keep = partial(evidence.add_curve, plug.id)
+            pair_up |= profile.close_day(now, home.time_zone, models.plug_network, keep)
             if everything or profile.worth_a_look(now):
                 profile.look(now, models.plug_network)
         if pair_up:
-            self._pair_up()
+            self.pair_up()
+            evidence.keep_curves(self._teaching_days())
         stale = [p for p in plugs if self.profiles[p.id].judged_as != (p.name, p.area)]
         if not stale or not models.plug_forest:
             return
@@ -146,7 +152,18 @@ class Recogniser:
         for plug in stale:
             self._judge(plug, self._place(plug, dense, models), compared[plug.id], now, models)
 
-    def _pair_up(self) -> None:
+    def _teaching_days(self) -> set[tuple[str, float]]:
+        """Return each day that is still in use, as its plug and its start."""
+        shown = {(plug, day.start) for plug, it in self.profiles.items() for day in it.days}
+        return shown | {
+            (it.plug, it.start) for known in self.known.values() for it in known.examples
+        }
+
+    def _plug_of(self, profile: Profile) -> str:
+        return next(plug for plug, it in self.profiles.items() if it is profile)
+
+    def pair_up(self) -> None:
+        """Work out which plugs are used together."""
         uses = {plug: profile.uses() for plug, profile in self.profiles.items()}
         together = partners(uses, edim.used_in_parallel)
         after = partners(uses, edim.used_in_sequence)
@@ -155,12 +172,13 @@ class Recogniser:
 
     def _learn(self, profile: Profile, models: Models) -> changes.Comparison | None:
         known = self.known.get(profile.load)
-        if known is None:
+        # With no example to go by, a newcomer that is waiting would be learnt as this appliance.
+        if known is None or (profile.change and not known.examples):
             return None
         seen = changes.compare(profile, known, models.plug_forest)
         for day in changes.proven_days(profile, known, models.plug_forest):
             if day.start >= known.learnt_until:
-                known.learn(day)
+                known.learn(day, self._plug_of(profile))
                 known.learnt_until = day.start + 1
         if seen.familiar:
             known.last_use = max(known.last_use, seen.familiar[-1].last_use)
@@ -224,7 +242,16 @@ class Recogniser:
             )
 
         profile.judged_as = (plug.name, plug.area)
-        profile.verdict = judge(profile.seen_days(), profile.looked_at, about, taught, models)
+        verdict = judge(profile.seen_days(), profile.looked_at, about, taught, models)
+        profile.has_lost_days &= not verdict.ready
+        if not profile.has_lost_days:
+            profile.verdict = verdict
+        if (
+            profile.change
+            and seen is None
+            and (profile.has_lost_days or profile.load in self.known)
+        ):
+            return
         if seen is None:
             change = changes.arrival(profile, movable, now, newcomer, models.plug_forest)
         else:

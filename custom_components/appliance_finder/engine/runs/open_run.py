@@ -7,8 +7,8 @@ from itertools import pairwise
 import numpy as np
 
 from ..reports import Run
-from ..units import MINUTE_S, WS_PER_KWH, Floats
-from .curves import draw_curve
+from ..units import HOUR_S, MINUTE_S, WS_PER_KWH, Floats, Time, floor_to
+from .curves import MOST_HOURS, draw_curve, used_ws, with_hours
 
 # When the marks fill up, every other one goes. A two-hour wash is then kept in 30 s slices.
 _FIRST_SLICE_S = 15.0
@@ -24,28 +24,51 @@ REVERSAL_S = 10.0
 class OpenRun:
     """Activity since `start`, which may or may not turn out to be a run."""
 
-    start: float
+    start: Time
     # When its last work ended, and the energy used by then.
-    end: float
+    end: Time
     # When the latest spell above standby began and, unless it is still going, stopped.
-    spell_start: float
-    spell_end: float = math.inf
+    spell_start: Time
+    spell_end: Time = math.inf
     spell_start_ws: float = 0.0
     end_ws: float = 0.0
     energy_ws: float = 0.0
     # Time above standby, up to when it last rose above it.
     busy_s: float = 0.0
-    busy_since: float = 0.0
+    busy_since: Time = 0.0
     announced: bool = False
     # How long the sensor has been unavailable since its last work.
     unseen_s: float = 0.0
     # When the sensor came back from an outage that was long enough to hide an ending.
-    blind_until: float | None = None
+    blind_until: Time | None = None
     # The start and length of its longest pauses.
-    pauses: list[tuple[float, float]] = field(default_factory=list)
+    pauses: list[tuple[Time, float]] = field(default_factory=list)
     # The energy used by the start of each slice.
     slice_s: float = _FIRST_SLICE_S
     marks_ws: list[int] = field(default_factory=lambda: [0])
+    # The energy used by each full hour.
+    hours_ws: list[tuple[Time, float]] = field(default_factory=list)
+
+    @classmethod
+    def resuming(cls, run: Run) -> OpenRun:
+        """Carry on with an announced run, as if it had worked until now."""
+        energy_ws = run.energy_kwh * WS_PER_KWH
+        slice_s = _FIRST_SLICE_S
+        while run.duration_s >= slice_s * _MAX_MARKS:
+            slice_s *= 2
+        marks_ws = used_ws(run, np.arange(run.start, run.end + 1e-3, slice_s, dtype=np.float64))
+        return cls(
+            start=run.start,
+            end=run.end,
+            spell_start=run.start,
+            spell_end=run.end,
+            end_ws=energy_ws,
+            energy_ws=energy_ws,
+            busy_s=run.duration_s,
+            announced=True,
+            slice_s=slice_s,
+            marks_ws=np.rint(marks_ws).astype(int).tolist(),
+        )
 
     @property
     def next_mark(self) -> float:
@@ -64,6 +87,9 @@ class OpenRun:
             if len(self.marks_ws) > _MAX_MARKS:
                 del self.marks_ws[1::2]
                 self.slice_s *= 2
+        if (hour := floor_to(until, HOUR_S)) > since:
+            by_then = hour, self.energy_ws + power_w * (hour - since)
+            self.hours_ws = [*self.hours_ws[-MOST_HOURS:], by_then]
         self.energy_ws += power_w * (until - since)
 
     def rise(self, time: float) -> None:
@@ -99,6 +125,7 @@ class OpenRun:
         cut_ws = self.marks_ws[cut]
         self.start += cut * self.slice_s
         self.marks_ws = [mark_ws - cut_ws for mark_ws in self.marks_ws[cut:]]
+        self.hours_ws = [(hour, hour_ws - cut_ws) for hour, hour_ws in self.hours_ws]
         self.energy_ws -= cut_ws
         self.spell_start_ws -= cut_ws
         self.end, self.end_ws = max(self.end, self.start), max(self.end_ws - cut_ws, 0.0)
@@ -107,6 +134,7 @@ class OpenRun:
     def stop(self) -> None:
         """Drop what was counted after its last work."""
         del self.marks_ws[int((self.end - self.start) // self.slice_s) + 1 :]
+        self.hours_ws = [it for it in self.hours_ws if it[0] <= self.end]
         self.energy_ws = self.end_ws
 
     def extend(self, later: OpenRun) -> None:
@@ -140,7 +168,13 @@ class OpenRun:
     def run(self, end: float, energy_ws: float, now: float) -> Run:
         """Return it as a run that went on until `end`."""
         curve_w = draw_curve(self.start, end, _FIRST_SLICE_S, lambda at: self.used_ws(at, now))
-        return Run(self.start, end, energy_ws / WS_PER_KWH, curve_w)
+
+        def used_by_hours_ws(times: Floats) -> Floats:
+            exact_ws = dict(self.hours_ws)
+            about_ws = self.used_ws(times, now)
+            return np.array([exact_ws.get(*it) for it in zip(times, about_ws, strict=True)])
+
+        return with_hours(Run(self.start, end, energy_ws / WS_PER_KWH, curve_w), used_by_hours_ws)
 
     def run_so_far(self, power_w: float, since: float, now: float) -> Run:
         """Return it as a run until now, given a power that has not been counted yet."""

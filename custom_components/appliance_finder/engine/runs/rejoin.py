@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ..kinds import RunStyle
 from ..reports import Run
 from ..units import HOUR_S, MINUTE_S, WS_PER_KWH
-from .curves import draw_curve, powers_w, used_ws
+from .curves import draw_curve, powers_w, used_by_hours_ws, used_ws, with_hours
 from .endings import SOAK_S, Stage, stage
 from .rules import PROGRAMME_IDLE_W, PROGRAMMES, RULES
 
@@ -93,7 +93,8 @@ def _without_delay(run: Run, style: RunStyle) -> Run:
     if delay_s < DELAY_S or style not in PROGRAMMES:
         return run
     share = sum(run.curve_w[idle:]) / sum(run.curve_w)
-    return Run(run.start + delay_s, run.end, run.energy_kwh * share, run.curve_w[idle:])
+    rest = Run(run.start + delay_s, run.end, run.energy_kwh * share, run.curve_w[idle:])
+    return with_hours(rest, lambda at: used_by_hours_ws(run, at))
 
 
 def _join(first: Run, second: Run) -> Run:
@@ -103,4 +104,5 @@ def _join(first: Run, second: Run) -> Run:
         curve_w = draw_curve(
             first.start, end, 1.0, lambda at: used_ws(first, at) + used_ws(second, at)
         )
-    return Run(first.start, end, first.energy_kwh + second.energy_kwh, curve_w)
+    whole = Run(first.start, end, first.energy_kwh + second.energy_kwh, curve_w)
+    return with_hours(whole, lambda at: used_by_hours_ws(first, at) + used_by_hours_ws(second, at))

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, field
 
+from ..codec import with_times_moved
 from ..kinds import RunStyle
 from ..reports import EventType, Noticed, Report, Run, Settled
 from ..units import MINUTE_S, floor_to
@@ -121,6 +122,24 @@ class RunTracker:
             return None
         now = max(now, self.time)
         return open_run.run_so_far(self.power_w or 0.0, self.time, now)
+
+    def resume(self, run: Run | None, now: float) -> None:
+        """After its past was played again: make this the announced run, whatever that showed."""
+        own = self.open_run if self.open_run and self.open_run.announced else None
+        if own and run and abs(own.start - run.start) < MINUTE_S:
+            return
+        if own or run:
+            self.open_run, self.busy = OpenRun.resuming(run) if run else None, False
+            self.time, self.power_w, self.lost_at = now, None, now
+
+    def jump(self, now: float, by_s: float, out: list[Report]) -> None:
+        """Let the open run carry on across a jump of the clock, in which no time really passed."""
+        self._lose(now, out)
+        self._settle_aftermath(out)
+        if self.open_run:
+            self.open_run = with_times_moved(self.open_run, lambda time: time + by_s)
+            self.open_run.hours_ws = []
+        self.time, self.lost_at = self.time + by_s, self.lost_at + by_s
 
     def forget_run(self, run: Run) -> None:
         """Unlearn a run that was not this appliance's."""

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from ..kinds import RunStyle
 from ..reports import EventType, Noticed, Report, Run
-from ..units import HOUR_S
+from ..units import HOUR_S, MINUTE_S, Time
 from .rules import RULES
 
 _MIN_RUNS = 3
@@ -28,8 +28,8 @@ class Warnings:
     """Compares what one load is doing with what it has done before."""
 
     # The start of the run that was last reported as long, and of the last before a silence.
-    long_start: float = -math.inf
-    overdue_start: float = -math.inf
+    long_start: Time = -math.inf
+    overdue_start: Time = -math.inf
 
     def check(
         self,
@@ -43,7 +43,7 @@ class Warnings:
     ) -> None:
         """Report a run or a rest that is far longer than usual, once."""
         if current:
-            if current.start != self.long_start and _is_long(current, style, past):
+            if current.start > self.long_start + MINUTE_S and _is_long(current, style, past):
                 self.long_start = current.start
                 out.append(Noticed(load, EventType.RUNNING_LONG, now, current))
         elif style is RunStyle.CYCLING and past and past[-1].start != self.overdue_start:

@@ -15,6 +15,7 @@ def diagnostics(loads: Loads) -> dict[str, Any]:
     numbers = {sensor.id: number for number, sensor in enumerate(loads.home.sensors)}
     return {
         "days_seen": (state.now - state.began) / DAY_S if state.began else 0,
+        "models": encode(loads.models.origins),
         "sensors": [
             {
                 "number": numbers.get(sensor.id),

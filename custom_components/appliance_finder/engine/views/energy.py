@@ -5,12 +5,14 @@ from datetime import datetime
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..home import Role
 from ..ledger import HOURS
 from ..loads import Loads
 from ..report_handler import SETTLES_S
-from ..reports import ALWAYS_ON, OTHER
+from ..reports import ALWAYS_ON, HOUSE, OTHER
+from ..state import State, is_plug_load
 from ..units import HOUR_S, Floats, floor_to
 
 # What the house used in the last hours, and the mains has not shared out yet.
@@ -24,6 +26,8 @@ class Hours:
     starts: Floats
     # Keyed by appliance, and by always-on, other and unsettled.
     kwh: dict[str, Floats]
+    # By appliance, the hours in which anything measured it. The others are unknown, and not zero.
+    seen: dict[str, NDArray[np.bool_]]
 
     @classmethod
     def read(cls, loads: Loads) -> Self:
@@ -39,7 +43,8 @@ class Hours:
         is_open &= (starts[first:] > state.now - SETTLES_S) & bool(loads.home.with_role(Role.MAINS))
         unsettled = split.other * is_open
         rest = {ALWAYS_ON: split.always_on, OTHER: split.other - unsettled, UNSETTLED: unsettled}
-        return cls(starts[first:], split.appliances | rest)
+        seen = {key: _seen(state, it)[first:] for key, it in state.loads_by_appliance().items()}
+        return cls(starts[first:], split.appliances | rest, seen)
 
     def on_plug(self, loads: Loads, key: str, plug: str) -> Floats:
         """Return what an appliance used on one plug, and from then until it came to another."""
@@ -51,6 +56,15 @@ class Hours:
             if load in state.ledger.accounts:
                 kwh += is_there * state.ledger.accounts[load][HOURS - len(kwh) :]
         return np.clip(kwh, 0, self.kwh[key])
+
+
+def _seen(state: State, loads: list[str]) -> NDArray[np.bool_]:
+    seen = np.zeros(HOURS, np.bool_)
+    for load in loads:
+        seen |= state.ledger.seen(load)
+        if load in state.followed or not is_plug_load(load):
+            seen |= state.ledger.seen(HOUSE)
+    return seen
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,3 @@
-import json
 from dataclasses import replace
 
 import numpy as np
@@ -17,6 +16,7 @@ from custom_components.appliance_finder.engine.mains.known.inputs import KINDS
 from finder_tools.replay import merge
 from finder_tools.simulate import heavy
 from finder_tools.trace import Trace
+from tests.engine.saving import through_json
 
 from ..homes import FLOOR_W, METERED, START, at, home_of, kwh, load, metered, play, uses
 from .appliances import f1, finishes, made, only, true_runs
@@ -134,7 +134,7 @@ def test_a_restart_in_mid_programme_changes_nothing(models, household):
     engine.feed(r for r in readings if r[0] < start)
     engine.command(Confirm("mains:dishwasher", "dishwasher"))
     engine.feed(r for r in readings if start <= r[0] < end - 300)
-    restored = Engine.restore(json.loads(json.dumps(engine.save())), METERED, models)
+    restored = Engine.restore(through_json(engine.save()), METERED, models)
     rest = [r for r in readings if r[0] >= end - 300]
     events = [[e for e in it.feed(rest) if not isinstance(e, Booked)] for it in (engine, restored)]
     assert events[0] == events[1]

@@ -14,7 +14,7 @@ from .live import TICK_BINS, Listener
 from .loan import Loan
 from .network import MARGIN_BINS, Network
 from .roster import Roster
-from .series import bin_at
+from .series import Series, bin_at
 from .sharing import fill_in, share_window
 from .spans import PROGRAMMES
 from .surroundings import Surroundings
@@ -154,6 +154,11 @@ class KnownKinds:
             loan.forget()
             loan.fit(self._network, self.history.mains, self.roster.levels_w())
         return load in loans
+
+    def fit(self, loan: Loan, mains: Series) -> None:
+        """Learn a lent load again, given what the plugs left of the mains in its days."""
+        if self._network:
+            loan.fit(self._network, mains, self.roster.levels_w())
 
     def unlend(self, load: str) -> None:
         """Forget a lent load."""

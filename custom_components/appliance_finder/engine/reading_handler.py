@@ -1,0 +1,275 @@
+"""Passes each reading to the parts that want it, and does their work as time passes."""
+
+import math
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from . import gaps
+from .counter import Counter
+from .failures import Part
+from .home import Reading, Role, Sensor
+from .loads import Loads
+from .periodic import PeriodicJobs
+from .placement import Placement
+from .plugs.profile import Profile
+from .rebuild import Rebuilder
+from .report_handler import ReportHandler
+from .reports import HOUSE
+from .source import Source, plausible_range
+from .state import Plug
+from .units import BIN_S, HOUR_S, floor_to
+
+# Timers fire on this grid, so that a hundred plugs cost one look every few seconds.
+TICK_S = 5.0
+
+type _Handler = Callable[[float, float | None], None]
+
+
+class ReadingHandler:
+    """The engine's hot path. Energy is counted first, so that no other part's failure loses it."""
+
+    def __init__(
+        self, loads: Loads, reports: ReportHandler, placement: Placement, rebuilder: Rebuilder
+    ) -> None:
+        """Pass nothing on until route() is called."""
+        self._loads, self._state = loads, loads.state
+        self._reports, self._failures = reports, reports.failures
+        self._placement, self._rebuilder = placement, rebuilder
+        self._periodic = PeriodicJobs(loads.state, loads, reports, placement)
+        self._routes: dict[str, tuple[Source, float, float, _Handler]] = {}
+        self._profiles: dict[str, Profile] = {}
+        self._nested: list[tuple[str, str]] = []
+        # The next time at which something can happen without a reading.
+        self.due = -math.inf
+
+    def route(self) -> None:
+        """Catch up with a change to the home's sensors."""
+        home, sources = self._loads.home, self._state.sources
+        plugs = {sensor.id: sensor for sensor in home.with_role(Role.PLUG)}
+        self._nested = [(it.id, it.parent) for it in plugs.values() if it.parent in plugs]
+        self._routes = {
+            sensor.id: (sources[sensor.id], *plausible_range(sensor.role), handler)
+            for sensor in home.sensors
+            if (handler := self._handler(sensor, plugs))
+        }
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Catch up with a change to what is on the plugs."""
+        state = self._state
+        self._profiles = {sensor: state.recogniser.profile(sensor) for sensor in state.plugs}
+        if state.began is not None:
+            self._plan()
+
+    def feed(self, readings: Iterable[Reading]) -> None:
+        """Take readings in order of time. One that is out of order counts as arriving now."""
+        state, routes, inbox = self._state, self._routes, self._reports.inbox
+        for time, sensor, value in readings:
+            if time >= self.due:
+                self._pass_time(time)
+            elif time < state.now:
+                time = state.now
+            state.now = time
+            if (route := routes.get(sensor)) is None:
+                continue
+            source, lowest, highest, handler = route
+            if value is not None and not lowest <= value <= highest:
+                source.reject(time, value)
+                value = None
+            # The recorder keeps no repeats, so live readings must do without them too.
+            if value != source.value:
+                if state.unseen_since is not None:
+                    gaps.end_gap(state, state.unseen_since)
+                source.change(time, value)
+                try:
+                    handler(time, value)
+                except Exception as error:  # noqa: BLE001
+                    self._fail(Part.RECORDS, error)
+                if inbox:
+                    self._reports.file()
+
+    def lose_all(self) -> None:
+        """Make every sensor unavailable."""
+        self.feed([(self._state.now, sensor, None) for sensor in self._routes])
+
+    def lose_plug(self, sensor: str) -> None:
+        """Make a plug unavailable, also one that has no route."""
+        self._plug_reading(sensor, self._state.plugs[sensor], False, self._state.now, None)
+
+    def close_bin(self, end: float) -> None:
+        """End a bin of the plugs and the mains."""
+        state = self._state
+        for plug in state.plugs.values():
+            plug.energy.close_bin(end)
+        if state.mains is None:
+            return
+        net_w = {sensor: plug.energy.bins_w[-1] for sensor, plug in state.plugs.items()}
+        for inner, outer in self._nested:
+            net_w[outer] = max(net_w[outer] - state.plugs[inner].energy.bins_w[-1], 0)
+        lent_w = {
+            plug.load: net_w[sensor]
+            for sensor, plug in state.plugs.items()
+            if plug.energy.available and plug.load in state.lent
+        }
+        if state.mains.available:
+            state.ledger.see(HOUSE, end - BIN_S, BIN_S)
+        try:
+            state.mains.close_bin(end, sum(net_w.values()), lent_w, self._reports.inbox)
+        except Exception as error:  # noqa: BLE001
+            self._fail(Part.MAINS, error)
+
+    def _handler(self, sensor: Sensor, plugs: dict[str, Sensor]) -> _Handler | None:
+        state = self._state
+        if sensor.role is Role.PLUG:
+            in_mains = state.mains is not None and sensor.parent not in plugs
+            return partial(self._plug_reading, sensor.id, state.plugs[sensor.id], in_mains)
+        if sensor.parent in plugs:
+            if sensor.role is Role.COUNTER:
+                return partial(self._counter_reading, sensor.parent)
+            return partial(self._phase_reading, sensor.parent, sensor.role)
+        if state.mains and sensor.role is not Role.COUNTER:
+            return partial(self._mains_reading, sensor.id)
+        return None
+
+    def _plug_reading(
+        self, sensor: str, plug: Plug, in_mains: bool, time: float, power_w: float | None
+    ) -> None:
+        # Idle plugs stray a little below zero.
+        if power_w is not None and power_w <= 0:
+            power_w = 0.0
+        plug.energy.update(time, power_w)
+        if power_w is None:
+            if plug.counter:
+                plug.counter.anchor_kwh = None
+        elif plug.load in self._state.followed:
+            self._placement.take_back(plug.load, time)
+        try:
+            self._profiles[sensor].update(time, power_w)
+        except Exception as error:  # noqa: BLE001
+            self._fail(Part.NAMING, error)
+        tracker = plug.tracker
+        try:
+            tracker.update(time, power_w, self._reports.inbox)
+        except Exception as error:  # noqa: BLE001
+            self._fail(Part.RUNS, error, sensor)
+        if tracker.deadline < self.due:
+            self._wake_by(tracker.deadline)
+        if in_mains:
+            self._mains_reading(sensor, time, power_w)
+
+    def _mains_reading(self, sensor: str, time: float, value: float | None) -> None:
+        if mains := self._state.mains:
+            try:
+                mains.update(time, sensor, value, self._reports.inbox)
+            except Exception as error:  # noqa: BLE001
+                self._fail(Part.MAINS, error)
+            if mains.deadline < self.due:
+                self._wake_by(mains.deadline)
+
+    def _phase_reading(self, sensor: str, role: Role, time: float, value: float | None) -> None:
+        self._profiles[sensor].update_phase(time, role, value)
+
+    def _counter_reading(self, sensor: str, time: float, counter_kwh: float | None) -> None:
+        plug = self._state.plugs[sensor]
+        plug.counter = plug.counter or Counter()
+        plug.counter.update(counter_kwh, plug.energy.total_kwh(time))
+
+    def _wake_by(self, deadline: float) -> None:
+        next_tick = floor_to(self._state.now, TICK_S) + TICK_S
+        self.due = min(self.due, max(math.ceil(deadline / TICK_S) * TICK_S, next_tick))
+
+    def _plan(self) -> None:
+        """Work out when time next matters."""
+        state = self._state
+        self.due = floor_to(state.now, BIN_S) + BIN_S
+        deadline = min(state.mains.deadline if state.mains else math.inf, self._failures.due)
+        for plug in state.plugs.values():
+            if plug.tracker.deadline < deadline:
+                deadline = plug.tracker.deadline
+        if deadline < self.due:
+            self._wake_by(deadline)
+
+    def _pass_time(self, until: float) -> None:
+        state = self._state
+        if state.began is None:
+            self._begin(until)
+        while self.due <= until:
+            if state.paused:
+                state.now = state.booked_until = floor_to(until, BIN_S)
+                state.ledger.advance(state.now)
+                self.due = state.now + BIN_S
+                return
+            state.now = now = self.due
+            try:
+                self._tick(now)
+            except Exception as error:  # noqa: BLE001
+                self._fail(Part.RECORDS, error)
+            self._plan()
+
+    def _tick(self, now: float) -> None:
+        state, inbox = self._state, self._reports.inbox
+        for sensor, plug in state.plugs.items():
+            if plug.tracker.deadline <= now:
+                try:
+                    plug.tracker.wake(now, inbox)
+                except Exception as error:  # noqa: BLE001
+                    self._fail(Part.RUNS, error, sensor)
+        if state.mains and state.mains.deadline <= now:
+            try:
+                state.mains.wake(now, inbox)
+            except Exception as error:  # noqa: BLE001
+                self._fail(Part.MAINS, error)
+        if now % BIN_S == 0:
+            self.close_bin(now)
+            if state.unseen_since is None:
+                self._look_for_gap()
+        if inbox:
+            self._reports.file()
+        if self._periodic.do_due_jobs():
+            self.refresh()
+        for part, plug_id in self._failures.take_due(now):
+            self._mend(part, plug_id)
+        since = state.unseen_since
+        if since is not None and now % HOUR_S == 0 and now - since >= gaps.PAUSE_AFTER_S:
+            gaps.pause(state, since)
+
+    def _look_for_gap(self) -> None:
+        state = self._state
+        for source in state.sources.values():
+            if source.value is not None:
+                return
+        state.unseen_since = max((it.since for it in state.sources.values()), default=state.now)
+
+    def _begin(self, now: float) -> None:
+        state = self._state
+        state.began = state.now = now
+        state.booked_until = floor_to(now, BIN_S)
+        state.ledger.advance(now)
+        for source in state.sources.values():
+            source.since = now
+        self._plan()
+
+    def _fail(self, part: Part, error: Exception, plug: str = "") -> None:
+        """Note a failure, and keep the part from doing harm until it is rebuilt."""
+        state = self._state
+        self._failures.note(part, error, state.now, plug)
+        with self._failures.contained(part, state.now, plug):
+            if part is Part.MAINS and state.mains and state.mains.is_searching:
+                self._rebuilder.set_mains_aside()
+            elif part is Part.RUNS and self._failures.is_set_aside(part, plug):
+                # Nothing can tell when its run ends, and it must not seem to go on for ever.
+                self._placement.cancel_run(state.plugs[plug].load)
+        if self._failures.due < self.due:
+            self._wake_by(self._failures.due)
+
+    def _mend(self, part: Part, plug: str) -> None:
+        state = self._state
+        with self._failures.contained(part, state.now, plug):
+            if part is Part.MAINS and state.mains:
+                self._rebuilder.mains()
+            elif part is Part.NAMING:
+                self._rebuilder.naming()
+            elif part is Part.RUNS and plug in state.plugs:
+                self._rebuilder.runs(plug)
+        self._reports.file()
+        self.refresh()

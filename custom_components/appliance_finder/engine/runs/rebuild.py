@@ -1,0 +1,43 @@
+"""Teaches a new tracker a plug's levels, rhythm and programmes, by playing its past to it."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from ..evidence import Curve
+from ..kinds import RunStyle
+from ..reports import Report, Run, Settled
+from ..units import HOUR_S
+from .rules import PROGRAMMES
+from .tracker import RunTracker
+
+# A run that is known only by its own curve is followed by this much silence.
+_AFTER_S = 2 * HOUR_S
+
+
+def rebuild_tracker(
+    load: str, style: RunStyle, curves: Sequence[Curve], runs: Sequence[Run], now: float
+) -> tuple[RunTracker, list[Settled]]:
+    """Return a tracker that has seen the curves, and any runs that are newer than those known."""
+    tracker, out = RunTracker(load, style), list[Report]()
+    first = min((curve.start for curve in curves), default=now)
+    older = [run for run in runs if run.curve_w and run.end + _AFTER_S < first]
+    readings = [it for run in older if style in PROGRAMMES for it in _of_run(run)]
+    for curve in curves:
+        readings += zip(*(column.tolist() for column in curve.readings()), strict=True)
+    reached = -math.inf
+    for (time, power_w), (until, _) in zip(readings, [*readings[1:], (now, 0.0)], strict=False):
+        # What ends one curve is undone by the start of the next.
+        if min(until, now) > (time := max(time, reached)):
+            tracker.update(time, None if math.isnan(power_w) else power_w, out)
+            reached = min(until, now)
+            while tracker.deadline < reached:
+                tracker.wake(time := max(tracker.deadline, time + 1), out)
+    known_until = runs[-1].end if runs else now
+    return tracker, [it for it in out if isinstance(it, Settled) and it.run.start > known_until]
+
+
+def _of_run(run: Run) -> Iterator[tuple[float, float]]:
+    times = np.linspace(run.start, run.end, len(run.curve_w) + 1).tolist()
+    yield from zip(times, (*map(float, run.curve_w), 0.0), strict=True)
