@@ -1,4 +1,7 @@
 import logging
+import time
+from types import SimpleNamespace
+from unittest.mock import patch
 
 import pytest
 from homeassistant.setup import async_setup_component
@@ -32,7 +35,11 @@ async def _house(hass, freezer, caplog):
     await hass.config.async_set_time_zone("UTC")
     assert await async_setup_component(hass, "homeassistant", {})
     house = House(hass, freezer)
-    yield house
+    clock = SimpleNamespace(
+        monotonic=lambda: time.monotonic(), time=lambda: time.time() + house.clock_error_s
+    )
+    with patch("custom_components.appliance_finder.sources.clock.time", clock):
+        yield house
     for entry in hass.config_entries.async_loaded_entries("appliance_finder"):
         await hass.config_entries.async_unload(entry.entry_id)
     # The integration outlives an exception, so a test would not notice one by itself.

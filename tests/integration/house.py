@@ -2,13 +2,16 @@
 
 import time
 from datetime import UTC, datetime
+from pathlib import Path
 
+from homeassistant.components.recorder.db_schema import RecorderRuns
 from homeassistant.config_entries import SOURCE_USER
 from homeassistant.data_entry_flow import FlowResultType
 from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers import issue_registry as ir
+from homeassistant.helpers.recorder import get_instance, session_scope
 from homeassistant.setup import async_setup_component
 from pytest_homeassistant_custom_component.common import (
     MockConfigEntry,
@@ -42,6 +45,8 @@ class House:
         self.freezer = freezer
         self.attributes = {}
         self.expects_failures = False
+        # How far the system clock is ahead of the true time.
+        self.clock_error_s = 0.0
         self.hardware = MockConfigEntry(domain="test")
         self.hardware.add_to_hass(hass)
 
@@ -70,6 +75,24 @@ class House:
         )
         self.attributes[entity_id] = {"device_class": kind, "unit_of_measurement": unit}
         self.set(entity_id, 0)
+
+    async def pair_again(self, entity_id, away_s=5):
+        """Remove a sensor, and let its device come back as a new one with the same entity id."""
+        registry = er.async_get(self.hass)
+        old, value = registry.async_get(entity_id), self.state(entity_id)
+        registry.async_remove(entity_id)
+        self.hass.states.async_remove(entity_id)
+        await self.wait(away_s)
+        registry.async_get_or_create(
+            "sensor",
+            old.platform,
+            f"{old.unique_id} again",
+            suggested_object_id=entity_id.partition(".")[2],
+            device_id=old.device_id,
+            original_device_class=old.original_device_class,
+        )
+        self.set(entity_id, value)
+        await self.wait(6, step=3)
 
     def set(self, entity_id, value, unit=None):
         if unit:
@@ -129,8 +152,44 @@ class House:
         return await self.hass.config_entries.flow.async_configure(flow_id, sensors)
 
     async def stop(self):
+        self.stopped_at = datetime.fromtimestamp(time.time(), UTC)
         assert await self.hass.config_entries.async_unload(self.entry.entry_id)
         await self.settle()
+
+    def files(self):
+        """The integration's files, with what they hold."""
+        found = Path(self.hass.config.path(".storage")).glob(f"{DOMAIN}.*")
+        return {path: path.read_bytes() for path in found}
+
+    def put_back(self, files):
+        for path in self.files():
+            path.unlink()
+        for path, content in files.items():
+            path.write_bytes(content)
+
+    async def crash(self):
+        """Stop without the files that a clean stop writes."""
+        files = self.files()
+        await self.stop()
+        self.put_back(files)
+
+    async def restart_recorder(self, *, crashed=False):
+        """Make the recorder's own runs say that Home Assistant was down until now."""
+        started = datetime.fromtimestamp(time.time() + self.clock_error_s, UTC)
+        await self.recorded()
+
+        def begin_a_new_run():
+            with session_scope(hass=self.hass) as session:
+                ended = {"closed_incorrect": True} if crashed else {"end": self.stopped_at}
+                session.query(RecorderRuns).update({"start": START, **ended})
+                session.add(RecorderRuns(start=started))
+
+        await get_instance(self.hass).async_add_executor_job(begin_a_new_run)
+
+    async def forget_history(self):
+        await self.hass.services.async_call("recorder", "purge", {"keep_days": 0}, blocking=True)
+        await self.recorded()
+        await self.recorded()
 
     async def start(self):
         await self.recorded()

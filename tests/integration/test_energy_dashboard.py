@@ -30,14 +30,19 @@ async def statistics(house):
     return {it["name"]: it["statistic_id"] for it in listed if it["source"] == "appliance_finder"}
 
 
-async def bars(house, name):
-    """The dashboard's bars that are not zero: kWh by hours since the start."""
+async def rows(house, name):
     statistic = (await statistics(house))[name]
-    rows = await get_instance(house.hass).async_add_executor_job(
+    found = await get_instance(house.hass).async_add_executor_job(
         statistics_during_period,
         *(house.hass, utc_from_timestamp(0), None, {statistic}, "hour", None, {"change"}),
     )
-    kwh = {round((it["start"] - T0) / HOUR): round(it["change"], 2) for it in rows[statistic]}
+    return found.get(statistic, [])
+
+
+async def bars(house, name):
+    """The dashboard's bars that are not zero: kWh by hours since the start."""
+    found = await rows(house, name)
+    kwh = {round((it["start"] - T0) / HOUR): round(it["change"], 2) for it in found}
     return {hour: it for hour, it in kwh.items() if it}
 
 

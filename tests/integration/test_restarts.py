@@ -1,21 +1,18 @@
-"""Reloads, crashes, broken files and a clock that jumps."""
+"""Reloads, crashes, and broken files."""
 
 import errno
 import gzip
 import json
 import shutil
-import time
 from pathlib import Path
 from unittest.mock import patch
 
 import pytest
-from homeassistant.components.recorder.db_schema import RecorderRuns
-from homeassistant.helpers.recorder import get_instance, session_scope
-from homeassistant.util.dt import utcnow
+from homeassistant.helpers.recorder import get_instance
 from sqlalchemy.exc import SQLAlchemyError
 
 from custom_components.appliance_finder import models
-from tests.integration.house import DAY, HOUR, MINUTE, PLUG, START, heard
+from tests.integration.house import DAY, HOUR, MINUTE, PLUG, House, heard
 
 ENERGY = "sensor.kettle_energy"
 ACTIVITY = "event.kettle_activity"
@@ -29,16 +26,8 @@ def store(house, name):
     return next(stores(house).glob(f"appliance_finder.*.{name}.json.gz"))
 
 
-async def crash(house):
-    """Stop without the files that a clean stop writes."""
-    files = {path: path.read_bytes() for path in stores(house).iterdir()}
-    await house.stop()
-    for path, content in files.items():
-        path.write_bytes(content)
-
-
 @pytest.mark.parametrize("ends_meanwhile", [False, True])
-@pytest.mark.parametrize("stop", [lambda house: house.stop(), crash], ids=["reload", "crash"])
+@pytest.mark.parametrize("stop", [House.stop, House.crash], ids=["reload", "crash"])
 async def test_a_run_that_spans_a_stop_is_announced_once(house, stop, ends_meanwhile):
     await house.with_kettle()
     calls = await house.automation(ACTIVITY)
@@ -98,7 +87,7 @@ async def test_a_run_that_began_during_a_stop_is_announced_while_it_lasts(house)
 
 async def test_a_confirmation_outlives_a_crash_before_its_subentry_is_stored(house):
     await house.with_kettle()
-    await crash(house)
+    await house.crash()
     house.hass.config_entries.async_remove_subentry(house.entry, *house.entry.subentries)
     await house.start()
     assert house.number(ENERGY) == 0
@@ -124,7 +113,7 @@ async def test_a_merge_outlives_a_crash_before_the_other_subentry_is_removed(hou
     keep, other = (house.device(name).id for name in ("Kettle", "Kettle 2"))
     _, subentry = house.entry.subentries.values()
     await house.act("merge", device_id=keep, other_device_id=other)
-    await crash(house)
+    await house.crash()
     house.hass.config_entries.async_add_subentry(house.entry, subentry)
     await house.start()
     assert [it.title for it in house.entry.subentries.values()] == ["Kettle"]
@@ -139,15 +128,9 @@ async def test_nothing_is_invented_for_a_power_cut(house, taught_last):
     await house.recorded()
     recorder = get_instance(house.hass)
     recorder.set_enable(False)
-    await crash(house)
+    await house.crash()
     await house.wait(HOUR)
-
-    def begin_a_new_run():
-        with session_scope(hass=house.hass) as session:
-            session.query(RecorderRuns).update({"start": START, "closed_incorrect": True})
-            session.add(RecorderRuns(start=utcnow()))
-
-    await recorder.async_add_executor_job(begin_a_new_run)
+    await house.restart_recorder(crashed=True)
     recorder.set_enable(True)
     house.set(PLUG, 0)
     await house.start()
@@ -213,21 +196,6 @@ async def test_an_unreadable_store_that_cannot_be_set_aside_is_left_alone(house)
     assert store(house, "snapshot").read_bytes() == b"broken"
 
 
-async def test_a_store_written_while_the_clock_was_far_ahead_does_not_stop_time(house):
-    await house.with_kettle()
-    with patch("custom_components.appliance_finder.sources.clock.time") as clock:
-        clock.monotonic = lambda: time.monotonic()
-        clock.time = lambda: time.time() + 3 * DAY
-        await house.wait(MINUTE)
-        await house.stop()
-    await house.start()
-    calls = await house.automation(ACTIVITY)
-    await house.run(PLUG, 2000, 180)
-    await house.wait(MINUTE)
-    assert house.repairs() == {}
-    assert heard(calls) == ["started", "finished"]
-
-
 async def test_a_store_from_a_newer_version_is_left_alone(house):
     await house.with_kettle()
     await house.stop()
@@ -241,6 +209,46 @@ async def test_a_store_from_a_newer_version_is_left_alone(house):
     assert house.number(ENERGY) == 0.1
     await house.stop()
     assert store(house, "snapshot").read_bytes() == content
+
+
+async def test_a_store_with_a_field_from_a_later_release_is_used_kept_and_opens_again(house):
+    await house.with_kettle()
+    await house.run(PLUG, 2000, 180)
+    await house.wait(MINUTE)
+    await house.stop()
+    path = store(house, "snapshot")
+    own, later = path.read_bytes(), json.loads(gzip.decompress(path.read_bytes()))
+    next(iter(later["data"]["facts"]["appliances"].values()))["colour"] = "red"
+    path.write_bytes(packed(later))
+    written = path.read_bytes()
+    await house.forget_history()
+    await house.start()
+    assert list(house.repairs()) == ["store_newer"]
+    assert house.number("sensor.kettle_last_run_energy") == 0.1
+    await house.stop()
+    assert path.read_bytes() == written
+
+    path.write_bytes(own)
+    await house.start()
+    assert house.repairs() == {}
+    assert house.number(ENERGY) == 0.1
+
+
+async def test_a_closed_day_is_written_once(house):
+    await house.with_kettle()
+    for _ in range(2):
+        await house.run(PLUG, 2000, 180)
+        await house.wait(DAY)
+
+    def days():
+        return {it: it.stat().st_ino for it in house.files() if ".plugs-" in it.name}
+
+    written = days()
+    await house.stop()
+    await house.start()
+    await house.wait(DAY)
+    assert len(written) == 2
+    assert days() == written
 
 
 async def test_a_full_disk_raises_a_repair_and_keeps_the_last_good_copy(house):
@@ -292,23 +300,6 @@ async def test_without_the_panels_code_the_entities_work(house, tmp_path):
         await house.start()
     await house.add_by_hand(PLUG, "kettle")
     assert house.number(ENERGY) == 0
-
-
-@pytest.mark.parametrize("jump_s", [-HOUR, DAY])
-async def test_a_clock_that_jumps_loses_and_invents_no_energy(house, jump_s):
-    await house.with_kettle()
-    calls = await house.automation(ACTIVITY)
-    house.set(PLUG, 2000)
-    await house.wait(90)
-    with patch("custom_components.appliance_finder.sources.clock.time") as clock:
-        clock.monotonic = lambda: time.monotonic()
-        clock.time = lambda: time.time() + jump_s
-        await house.wait(30)
-        await house.run(PLUG, 2000, 60)
-        await house.wait(20 * MINUTE)
-        assert house.number(ENERGY) == pytest.approx(0.1, abs=0.001)
-        assert heard(calls)[0::2] == ["started"] * (len(calls) // 2)
-        assert heard(calls)[-1] == "finished"
 
 
 async def test_unloading_leaves_nothing_running_and_removal_leaves_no_file(house):

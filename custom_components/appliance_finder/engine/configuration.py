@@ -59,19 +59,19 @@ class Configuration:
             state.absent[sensor] = source.since if source and source.value is None else state.now
             self.readings.lose_plug(sensor)
             self.placement.end_run(state.plugs[sensor])
-            if roles.get(sensor) in HOUSE_ROLES:
-                self._forget_as_plug(sensor)
+        self._forget_as_plugs({it.id for it in home.with_role(*HOUSE_ROLES)})
         state.sources = {key: it for key, it in state.sources.items() if key in kept}
         if state.mains and not home.with_role(Role.MAINS):
             self._drop_mains()
 
-    def _forget_as_plug(self, sensor: str) -> None:
-        """Take what a meter of the supply has measured out of the sum of the plugs."""
-        state, load = self.loads.state, self.loads.state.plugs[sensor].load
-        if not state.owner(load):
-            self.placement.reports.book_plugs()
-            plugs_kwh = state.ledger.account(PLUGS)
-            plugs_kwh[:] = np.maximum(plugs_kwh - state.ledger.accounts.pop(load, 0.0), 0)
+    def _forget_as_plugs(self, supply: set[str]) -> None:
+        """Take what the supply's sensors measured as plugs out of the sum of the plugs."""
+        state = self.loads.state
+        for load, stays in state.stays.items():
+            if stays[-1][1] in supply and not state.owner(load):
+                self.placement.reports.book_plugs()
+                plugs_kwh = state.ledger.account(PLUGS)
+                plugs_kwh[:] = np.maximum(plugs_kwh - state.ledger.accounts.pop(load, 0.0), 0)
 
     def _drop_mains(self) -> None:
         """Settle the mains and carry on without it. What its loads are known by is kept."""

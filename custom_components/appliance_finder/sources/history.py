@@ -123,12 +123,17 @@ async def _async_batches(
     await committed
     oldest, outages = await recorder.async_add_executor_job(_coverage, hass)
     first = start = max(since or (oldest or until) - 1, until - _FURTHEST_BACK_S)
-    held = await recorder.async_add_executor_job(_held_at, hass, readers, start)
+    # A run of the recorder that starts in the future was dated by a wrong clock.
+    unseen = [it for it in (*outages, *blind) if first < it[1] < until + MINUTE_S]
+    # A snapshot can be newer than the last state that was recorded before a crash.
+    stops = [max(stop, first) for stop, _ in unseen]
+    held = (
+        {}
+        if first in stops
+        else await recorder.async_add_executor_job(_held_at, hass, readers, start)
+    )
     if since or held:
         yield [(start, sensor, held.get(sensor)) for sensor in sensors], start, 0.0
-    # A snapshot can be newer than the last state that was recorded before a crash.
-    stops = [max(stop, first) for stop, restart in outages if restart > first]
-    stops += [max(stop, first) for stop, resumed in blind if resumed > first]
     span_s = MINUTE_S
     while start < until:
         end = min(start + span_s, until)
@@ -146,7 +151,7 @@ def _coverage(hass: HomeAssistant) -> tuple[float | None, list[tuple[float, floa
     """Return the time of the oldest state, and when the recorder stopped and started again."""
     with session_scope(hass=hass, read_only=True) as session:
         oldest = session.scalar(select(func.min(States.last_updated_ts)))
-        runs = session.scalars(select(RecorderRuns).order_by(RecorderRuns.start)).all()
+        runs = session.scalars(select(RecorderRuns).order_by(RecorderRuns.run_id)).all()
         outages = []
         for run, after in pairwise(runs):
             restart = process_timestamp(after.start).timestamp()
