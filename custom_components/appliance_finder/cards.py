@@ -10,7 +10,7 @@ from homeassistant.config_entries import (
     ConfigEntryChange,
     ConfigFlowContext,
 )
-from homeassistant.core import CALLBACK_TYPE, callback
+from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
 from homeassistant.helpers import discovery_flow
 from homeassistant.helpers.dispatcher import async_dispatcher_connect
 from homeassistant.helpers.event import async_call_later
@@ -24,6 +24,13 @@ _CARDS = 5
 _KEPT_WITHIN = 8
 # An Integrations page that is open misses all but one of the changes that arrive together.
 _PAUSE_S = 1.0
+
+
+async def async_forget_ignored(hass: HomeAssistant) -> None:
+    """Remove the entries that record ignored suggestions."""
+    for entry in hass.config_entries.async_entries(DOMAIN):
+        if entry.source == SOURCE_IGNORE:
+            await hass.config_entries.async_remove(entry.entry_id)
 
 
 class Cards:

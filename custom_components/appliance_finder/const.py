@@ -20,3 +20,5 @@ CONF_PLUG = "plug"
 CONF_AREA = "area"
 # In a subentry: what brings its appliance back if the store is lost.
 CONF_BACKUP = "backup"
+# In a subentry: the listed meters that the user has said do not include the appliance.
+CONF_NOT_BEHIND = "not_behind"

@@ -1,6 +1,6 @@
 """Raises a repair for each thing that is wrong, and clears it when it is not."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import issue_registry as ir
@@ -13,35 +13,67 @@ from .words import as_text
 
 SOURCE_REMOVED = "source_removed"
 CLOCK_BEHIND = "clock_behind"
+MAYBE_BEHIND = "maybe_behind"
+LISTED_TWICE = "listed_twice"
 _MODEL_MISSING = "model_missing"
 _PART_FAILED = "part_failed"
 _ERRORS = {_MODEL_MISSING, _PART_FAILED, *StoreProblem}
+_ABOUT_DASHBOARD = {MAYBE_BEHIND, LISTED_TWICE}
+_FIXABLE = {SOURCE_REMOVED, CLOCK_BEHIND, *_ABOUT_DASHBOARD}
+
+# A repair's key, the sensor that it is about if there can be several, and its placeholders.
+type _Problem = tuple[str, str | None, dict[str, str]]
 
 
 @callback
 def async_sync_issues(hass: HomeAssistant, coordinator: Coordinator | None) -> None:
     """Make the repairs match the coordinator's state. With None, clear them."""
+    if coordinator:
+        _async_sync(hass, _problems(coordinator), _raised(hass) - _ABOUT_DASHBOARD)
+    else:
+        _async_sync(hass, (), _raised(hass))
+
+
+@callback
+def async_sync_dashboard_issues(
+    coordinator: Coordinator, maybe_behind: list[str], listed_twice: list[str]
+) -> None:
+    """Make the repairs match the appliances that the Energy dashboard may count twice."""
+    names = coordinator.names()
+    problems = [
+        (key, None, {"appliances": ", ".join(names[it] for it in appliances if it in names)})
+        for key, appliances in ((MAYBE_BEHIND, maybe_behind), (LISTED_TWICE, listed_twice))
+        if appliances
+    ]
+    _async_sync(coordinator.hass, problems, _ABOUT_DASHBOARD)
+
+
+def _raised(hass: HomeAssistant) -> set[str]:
+    return {issue_id for domain, issue_id in ir.async_get(hass).issues if domain == DOMAIN}
+
+
+@callback
+def _async_sync(hass: HomeAssistant, problems: Iterable[_Problem], replaced: set[str]) -> None:
     wanted = set()
-    for key, subject, placeholders in _problems(coordinator) if coordinator else ():
+    for key, subject, placeholders in problems:
         wanted.add(issue_id := f"{key}_{subject}" if subject else key)
         ir.async_create_issue(
             hass,
             DOMAIN,
             issue_id,
             data={"sensor": subject} if key == SOURCE_REMOVED else None,
-            is_fixable=key in (SOURCE_REMOVED, CLOCK_BEHIND),
+            is_fixable=key in _FIXABLE,
             severity=ir.IssueSeverity.ERROR if key in _ERRORS else ir.IssueSeverity.WARNING,
             translation_key=key,
             translation_placeholders={name: as_text(it) for name, it in placeholders.items()},
         )
     # Deleting a repair forgets that the user ignored it, which a restart must not do.
     if not hass.is_stopping:
-        for domain, issue_id in list(ir.async_get(hass).issues):
-            if domain == DOMAIN and issue_id not in wanted:
-                ir.async_delete_issue(hass, DOMAIN, issue_id)
+        for issue_id in replaced - wanted:
+            ir.async_delete_issue(hass, DOMAIN, issue_id)
 
 
-def _problems(coordinator: Coordinator) -> Iterator[tuple[str, str | None, dict[str, str]]]:
+def _problems(coordinator: Coordinator) -> Iterator[_Problem]:
     for fault, sensor in coordinator.view.faults:
         yield fault.value, sensor, {"sensor": coordinator.sources.name(sensor)} if sensor else {}
     for problem, path in coordinator.view.store_problems.items():

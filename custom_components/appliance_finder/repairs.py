@@ -4,6 +4,7 @@ from homeassistant.components.repairs import ConfirmRepairFlow, RepairsFlow, Rep
 from homeassistant.core import HomeAssistant
 
 from .finder import get_finder
+from .flows.dashboard import DASHBOARD_REPAIRS
 from .issues import CLOCK_BEHIND
 
 
@@ -38,4 +39,6 @@ async def async_create_fix_flow(
     """Return a repair's flow."""
     if issue_id == CLOCK_BEHIND:
         return _TrustClock()
+    if issue_id in DASHBOARD_REPAIRS:
+        return DASHBOARD_REPAIRS[issue_id]()
     return _DropSensor(data["sensor"] if data else None)

@@ -8,8 +8,13 @@ from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.storage import STORAGE_DIR
 from homeassistant.helpers.typing import ConfigType
 
+from .cards import async_forget_ignored
 from .const import DOMAIN
-from .energy.dashboard import async_keep_energy_dashboard
+from .energy.dashboard import (
+    async_clear_energy_dashboard,
+    async_follow_energy_settings,
+    async_keep_energy_dashboard,
+)
 from .finder import Finder, FinderEntry
 from .panel.sidebar import async_serve_bundle, async_show_panel
 from .panel.websocket import async_setup_websocket
@@ -25,6 +30,7 @@ async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
     async_setup_services(hass)
     async_setup_websocket(hass)
     await async_serve_bundle(hass)
+    await async_follow_energy_settings(hass)
     return True
 
 
@@ -45,6 +51,8 @@ async def async_unload_entry(hass: HomeAssistant, entry: FinderEntry) -> bool:
 
 
 async def async_remove_entry(hass: HomeAssistant, entry: FinderEntry) -> None:
-    """Delete what was learnt."""
+    """Delete what was learnt, and what points to it. The statistics stay."""
+    await async_clear_energy_dashboard(hass)
+    await async_forget_ignored(hass)
     store = Store(Path(hass.config.path(STORAGE_DIR)), entry.entry_id)
     await hass.async_add_executor_job(store.remove)

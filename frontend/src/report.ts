@@ -40,6 +40,7 @@ export class Report extends LitElement {
       suggested_areas: {},
       devices: {},
       unlisted: null,
+      meter_questions: {},
     };
     const note = t("report_note", { source, zone: overview.time_zone });
     return html`<af-app .home=${home} note=${note}></af-app>`;

@@ -11,6 +11,8 @@ export interface Field {
   hint?: string;
   /** Values and their labels. Without them it is a text field. */
   options?: [string, string][];
+  /** No option is chosen for the user, because a wrong one would do harm. */
+  choose?: boolean;
 }
 
 export interface Form {
@@ -99,7 +101,9 @@ export const merge = (home: Home, id: string): Request => ({
   form: {
     title: t("merge_title"),
     text: t("merge_text", { name: nameOf(home, id) }),
-    fields: [{ name: "appliance", label: t("merge_into"), options: others(home, id) }],
+    fields: [
+      { name: "appliance", label: t("merge_into"), options: others(home, id), choose: true },
+    ],
     submit: t("merge"),
   },
   done: ({ appliance }) => t("merged", { name: nameOf(home, appliance ?? "") }),
@@ -136,4 +140,23 @@ export const forget = (home: Home, id: string): Request => ({
 export const addToDashboard = (): Request => ({
   command: { type: "add_to_energy_dashboard" },
   done: () => t("dashboard_done"),
+});
+
+export const setMeter = (home: Home, id: string): Request => ({
+  command: { type: "set_meter", appliance: id },
+  form: {
+    title: t("meter_title", { name: nameOf(home, id) }),
+    text: t("meter_text"),
+    fields: [
+      {
+        name: "meter",
+        label: t("meter"),
+        hint: t("meter_hint"),
+        options: [...Object.entries(home.meter_questions[id] ?? {}), ["none", t("no_meter")]],
+        choose: true,
+      },
+    ],
+    submit: t("save"),
+  },
+  done: () => t("meter_done", { name: nameOf(home, id) }),
 });

@@ -147,6 +147,8 @@ export interface Home {
   devices: Record<string, string>;
   /** Appliances that are not on the Energy dashboard; null where there can be no dashboard. */
   unlisted: string[] | null;
+  /** For each appliance that the dashboard may count twice, the meters that may include it. */
+  meter_questions: Record<string, Record<string, string>>;
 }
 
 /** A report has none of this, and nothing in it can be changed. */

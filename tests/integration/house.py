@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from homeassistant.components.recorder.db_schema import RecorderRuns
+from homeassistant.components.repairs import repairs_flow_manager
 from homeassistant.config_entries import SOURCE_USER
 from homeassistant.data_entry_flow import FlowResultType
 from homeassistant.helpers import area_registry as ar
@@ -267,6 +268,16 @@ class House:
     def device(self, name):
         devices = dr.async_entries_for_config_entry(dr.async_get(self.hass), self.entry.entry_id)
         return next((it for it in devices if (it.name_by_user or it.name) == name), None)
+
+    async def open_repair(self, key):
+        assert await async_setup_component(self.hass, "repairs", {})
+        flows, issue_id = repairs_flow_manager(self.hass), self.repairs()[key].issue_id
+        return await flows.async_init(DOMAIN, context={"issue_id": issue_id})
+
+    async def submit_repair(self, form, **answers):
+        result = await repairs_flow_manager(self.hass).async_configure(form["flow_id"], answers)
+        await self.settle()
+        return result
 
     def repairs(self):
         issues = ir.async_get(self.hass).issues.values()

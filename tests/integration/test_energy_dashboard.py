@@ -14,9 +14,10 @@ from homeassistant.exceptions import ServiceValidationError
 from homeassistant.helpers import device_registry as dr
 from homeassistant.util.dt import utc_from_timestamp
 
+from custom_components.appliance_finder.energy.statistic_ids import async_listed
 from finder_tools.replay import merge as interleave
 from finder_tools.trace import Trace
-from tests.integration.house import DAY, HOUR, MAINS, MINUTE, PLUG, T0
+from tests.integration.house import DAY, DOMAIN, HOUR, MAINS, MINUTE, PLUG, T0
 from tests.integration.test_cards import CARD, used, with_card
 
 SPARE = "sensor.spare_plug_power"
@@ -268,17 +269,13 @@ async def test_appliances_on_two_listed_plugs_stay_inside_them_when_merged(house
     assert await bars(house, part) == {3: 0.2, 800: 0.2}
 
 
-async def test_a_load_in_the_mains_goes_inside_the_listed_meter_whose_hours_it_shares(house):
-    times = T0 + np.arange(0, 6 * DAY, 20.0)
-    pump_w = 5500.0 * ((times - T0 - HOUR) % (5 * HOUR) < 120)
-    mains = Trace(times, 200 + np.arange(len(times)) % 2 + pump_w)
-    pump_kwh = pump_w.reshape(-1, 180).mean(axis=1) / 1000
-    meters = {"test:circuit": pump_kwh + 0.05, "test:own": pump_kwh, "test:other": pump_kwh[::-1]}
-    for statistic, kwh in meters.items():
+async def list_meters(house, **meters):
+    """List meters that have only hourly energy, in Wh."""
+    for name, kwh in meters.items():
         metadata = {
             "source": "test",
-            "statistic_id": statistic,
-            "name": None,
+            "statistic_id": f"test:{name}",
+            "name": name.capitalize(),
             "has_sum": True,
             "mean_type": StatisticMeanType.NONE,
             "unit_class": "energy",
@@ -289,15 +286,85 @@ async def test_a_load_in_the_mains_goes_inside_the_listed_meter_whose_hours_it_s
             for hour, total in enumerate(np.cumsum(kwh).tolist())
         ]
         async_add_external_statistics(house.hass, metadata, rows)
-    await listed(house, [{"stat_consumption": it} for it in meters])
+    await house.recorded()
+    before = await async_listed(house.hass)
+    await listed(house, [*before, *({"stat_consumption": f"test:{it}"} for it in meters)])
+    await house.settle()
+
+
+def choices(form):
+    (field,) = form["data_schema"].schema.values()
+    return [it["label"] for it in field.config["options"]]
+
+
+async def test_a_load_in_the_mains_goes_inside_a_listed_meter_only_when_the_user_says_so(house):
+    times = T0 + np.arange(0, 6 * DAY, 20.0)
+    pump_w = 5500.0 * ((times - T0 - HOUR) % (5 * HOUR) < 120)
+    mains = Trace(times, 200 + np.arange(len(times)) % 2 + pump_w)
+    kwh = pump_w.reshape(-1, 180).mean(axis=1) / 1000
+    await list_meters(house, circuit=kwh + 0.05, own=kwh, other=np.roll(kwh, 2) + 0.002)
     house.sensor(MAINS)
     await house.play(interleave({MAINS: mains}))
     await house.install(mains=[MAINS])
     await house.answer(*await house.cards(), kind="pump")
 
     await house.act("add_to_energy_dashboard")
+    assert await inside(house) == {"Pump": None}
 
+    form = await house.open_repair("maybe_behind")
+    assert form["description_placeholders"] == {"appliance": "Pump"}
+    assert choices(form) == ["Own", "Circuit", "None of these"]
+    assert (await house.submit_repair(form))["errors"] == {"meter": "choose"}
+    await house.submit_repair(form, meter="test:own")
     assert await inside(house) == {"Pump": "test:own"}
+    assert house.repairs() == {}
+
+
+async def test_a_meter_that_is_ruled_out_is_not_asked_about_again_but_a_new_one_is(house):
+    await house.with_kettle()
+    await boil(house, 1)
+    await house.act("add_to_energy_dashboard")
+    assert house.repairs() == {}
+
+    await list_meters(house, kitchen=[0.3, 0.5])
+    await house.submit_repair(await house.open_repair("maybe_behind"), meter="none")
+    await house.act("change_kind", device_id=house.device("Kettle").id, kind="toaster")
+    await house.stop()
+    await house.start()
+    assert house.repairs() == {}
+    assert await inside(house) == {"Kettle": None}
+
+    await list_meters(house, upstairs=[0.3, 0.4])
+    assert choices(await house.open_repair("maybe_behind")) == ["Upstairs", "None of these"]
+
+
+async def test_listing_the_energy_sensor_as_well_raises_a_repair_that_takes_it_off(house):
+    await house.with_kettle()
+    await house.act("add_to_energy_dashboard")
+    entries = await listed(house)
+
+    await listed(house, [*entries, {"stat_consumption": "sensor.kettle_energy"}])
+    await house.settle()
+    await house.submit_repair(await house.open_repair("listed_twice"))
+
+    assert await listed(house) == entries
+    assert house.repairs() == {}
+
+
+async def test_removing_the_integration_leaves_only_the_statistics(house):
+    await with_two(house)
+    pool = {"stat_consumption": "sensor.pool_energy"}
+    await listed(house, [pool, {"stat_consumption": "sensor.appliance_finder_other_energy"}])
+    await house.act("add_to_energy_dashboard")
+    await boil(house, 1)
+    await house.act("forget", device_id=house.device("Toaster").id)
+    assert len(house.hass.config_entries.async_entries(DOMAIN)) == 2
+
+    await house.hass.config_entries.async_remove(house.entry.entry_id)
+
+    assert await listed(house) == [pool]
+    assert house.hass.config_entries.async_entries(DOMAIN) == []
+    assert await bars(house, "Kettle") == {1: 0.2}
 
 
 async def test_a_deleted_appliance_leaves_the_dashboard(house):

@@ -22,6 +22,7 @@ COMMANDS = {
     "reject_run": {"appliance": "a", "time": 1},
     "forget": {"appliance": "a"},
     "add_to_energy_dashboard": {},
+    "set_meter": {"appliance": "a", "meter": "none"},
 }
 
 

@@ -1,17 +1,27 @@
 """Lists the appliances on the Energy dashboard, so that nothing there is counted twice."""
 
+import time
+
 from homeassistant.components.energy.data import DeviceConsumption, async_get_manager
-from homeassistant.core import callback
+from homeassistant.core import HomeAssistant, callback
 from homeassistant.exceptions import ServiceValidationError
 from homeassistant.helpers import entity_registry as er
 
 from ..const import DOMAIN
-from ..engine import ApplianceStatus
+from ..engine import HOUR_S, ApplianceStatus
 from ..finder import Finder
 from ..follower import async_follow
+from ..issues import async_sync_dashboard_issues
 from ..sources.history import has_recorder
-from ..sources.survey import Survey
-from .statistic_ids import async_listed, is_ours, part_id, statistic_id
+from .double_counting import async_listed_twice, async_meter_questions
+from .statistic_ids import (
+    async_listed,
+    async_save_listed,
+    energy_sensor,
+    is_ours,
+    part_id,
+    statistic_id,
+)
 from .statistics import Statistics
 from .upstream import Upstream
 
@@ -23,10 +33,9 @@ async def async_add_to_energy_dashboard(finder: Finder) -> None:
     if not has_recorder(finder.hass):
         raise ServiceValidationError(translation_domain=DOMAIN, translation_key="no_recorder")
     await finder.ready.wait()
-    keys, upstream = await async_unlisted(finder), await _async_upstream(finder)
-    in_mains = [key for key in keys if not finder.view.appliances[key].plug]
-    behind = await upstream.async_by_energy(in_mains)
-    await _async_revise(finder, [_entry(statistic_id(key), behind.get(key)) for key in keys])
+    await _async_revise(
+        finder, [_entry(statistic_id(it), None) for it in await async_unlisted(finder)]
+    )
 
 
 async def async_unlisted(finder: Finder) -> list[str]:
@@ -42,6 +51,7 @@ def async_keep_energy_dashboard(finder: Finder) -> None:
         return
     statistics = Statistics(finder)
     revised_for: object = None
+    asked_for: object = None
 
     async def keep_dashboard() -> None:
         nonlocal revised_for
@@ -57,21 +67,51 @@ def async_keep_energy_dashboard(finder: Finder) -> None:
         if appliances:
             await statistics.async_write(appliances)
 
+    async def ask_user() -> None:
+        nonlocal asked_for
+        if not finder.ready.is_set():
+            return
+        names, answers = finder.names(), [it.data for it in finder.subentries().values()]
+        # The recorder adds an hour to the meters' statistics shortly after it has ended.
+        reasons = await async_listed(finder.hass), names, answers, time.time() // (HOUR_S / 2)
+        if reasons != asked_for:
+            asked_for = reasons
+            behind = [it.appliance for it in await async_meter_questions(finder)]
+            async_sync_dashboard_issues(finder, behind, list(await async_listed_twice(finder)))
+
     finder.entry.async_on_unload(async_follow(finder, keep_dashboard))
+    finder.entry.async_on_unload(async_follow(finder, ask_user))
+
+
+async def async_follow_energy_settings(hass: HomeAssistant) -> None:
+    """Act on a change to the Energy settings at once. Their listeners cannot be taken off again."""
+
+    async def changed() -> None:
+        for entry in hass.config_entries.async_loaded_entries(DOMAIN):
+            entry.runtime_data.async_refresh()
+
+    (await async_get_manager(hass)).async_listen_updates(changed)
+
+
+async def async_clear_energy_dashboard(hass: HomeAssistant) -> None:
+    """Take the appliances' statistics and the integration's sensors off it. No past is deleted."""
+    registry, entries = er.async_get(hass), await async_listed(hass)
+    gone = {it["stat_consumption"] for it in entries if is_ours(it)}
+    for listed in entries:
+        if (sensor := registry.async_get(listed["stat_consumption"])) and sensor.platform == DOMAIN:
+            gone.add(sensor.entity_id)
+    kept = (it for it in entries if it["stat_consumption"] not in gone)
+    await async_save_listed(
+        hass, [_inside(it, None) if it.get("included_in_stat") in gone else it for it in kept]
+    )
 
 
 def _own_ids(finder: Finder, key: str) -> set[str]:
-    sensor = er.async_get(finder.hass).async_get_entity_id("sensor", DOMAIN, f"{key}_energy")
-    return {statistic_id(key), *filter(None, [sensor])}
-
-
-async def _async_upstream(finder: Finder) -> Upstream:
-    theirs = [it for it in await async_listed(finder.hass) if not is_ours(it)]
-    return Upstream(finder, await Survey.async_take(finder.hass), theirs)
+    return {statistic_id(key), energy_sensor(finder.hass, key)}
 
 
 async def _async_revise(finder: Finder, new: list[DeviceConsumption]) -> None:
-    manager, of_plug = await async_get_manager(finder.hass), (await _async_upstream(finder)).of_plug
+    of_plug = (await Upstream.async_read(finder)).of_plug
     before, appliances = await async_listed(finder.hass), finder.view.appliances
     asked_for = {it["stat_consumption"]: it for it in (*before, *new)}
     owners = {old: key for key, it in appliances.items() for old in map(statistic_id, it.loads)}
@@ -93,10 +133,7 @@ async def _async_revise(finder: Finder, new: list[DeviceConsumption]) -> None:
         return upstream not in after if is_ours(entry) else upstream in gone
 
     revised = [_inside(it, None) if dangles(it) else it for it in after.values()]
-    if revised != before:
-        await manager.async_update({"device_consumption": revised})  # type: ignore[typeddict-item]
-        # The statistics and the panel follow what is listed.
-        finder.async_refresh()
+    await async_save_listed(finder.hass, revised)
 
 
 def _placed(

@@ -6,6 +6,7 @@ plug is a statistic of its own, a part, for as long as the dashboard lists that.
 
 from homeassistant.components.energy.data import DeviceConsumption, async_get_manager
 from homeassistant.core import HomeAssistant
+from homeassistant.helpers import entity_registry as er
 from homeassistant.util import slugify
 
 from ..const import DOMAIN
@@ -28,6 +29,11 @@ def possible_ids(key: str, status: ApplianceStatus) -> set[str]:
     return {*map(statistic_id, keys), *(part_id(it, plug) for it in keys for plug in status.plugs)}
 
 
+def energy_sensor(hass: HomeAssistant, key: str) -> str:
+    """Return the entity id of an appliance's Energy sensor, or "" if it has none."""
+    return er.async_get(hass).async_get_entity_id("sensor", DOMAIN, f"{key}_energy") or ""
+
+
 def is_ours(entry: DeviceConsumption) -> bool:
     """Return whether an entry on the dashboard is one of these statistics."""
     return entry["stat_consumption"].startswith(f"{DOMAIN}:")
@@ -37,3 +43,10 @@ async def async_listed(hass: HomeAssistant) -> list[DeviceConsumption]:
     """Return the dashboard's individual devices."""
     preferences = (await async_get_manager(hass)).data
     return preferences["device_consumption"] if preferences else []
+
+
+async def async_save_listed(hass: HomeAssistant, entries: list[DeviceConsumption]) -> None:
+    """Replace the dashboard's individual devices, unless they are the same."""
+    if entries != await async_listed(hass):
+        manager = await async_get_manager(hass)
+        await manager.async_update({"device_consumption": entries})  # type: ignore[typeddict-item]

@@ -1,18 +1,17 @@
 """Finds which of the user's entries on the Energy dashboard already counts an appliance."""
 
 from collections.abc import Iterator
+from typing import Self
 
-import numpy as np
 from homeassistant.components.energy.data import DeviceConsumption
 from homeassistant.const import CONF_SOURCE
 from homeassistant.helpers import entity_registry as er
-from homeassistant.helpers.recorder import get_instance
 
-from ..engine import Role, is_behind
+from ..engine import Role
 from ..finder import Finder
 from ..sources.identity import entity_id_of
 from ..sources.survey import Survey
-from .statistics import recorded_hours
+from .statistic_ids import async_listed, is_ours
 
 
 class Upstream:
@@ -20,7 +19,7 @@ class Upstream:
 
     def __init__(self, finder: Finder, survey: Survey, entries: list[DeviceConsumption]) -> None:
         """Work out `of_plug`: the entry that counts each plug, where there is one."""
-        self._finder, self._hass = finder, finder.hass
+        self._hass = finder.hass
         self._survey, self._entries = survey, entries
         self.of_plug = {
             it.id: counting
@@ -28,30 +27,11 @@ class Upstream:
             if (counting := next(self._counting(finder.sources.entity_ids[it.id]), None))
         }
 
-    async def async_by_energy(self, keys: list[str]) -> dict[str, str]:
-        """Return the entry that each appliance in the mains is behind, where the hours show it.
-
-        Only a meter that is no plug can be: what the plugs measure is taken out of the mains.
-        """
-        meters = {it["stat_consumption"] for it in self._entries} - set(self.of_plug.values())
-        if not meters or not keys:
-            return {}
-        hours = await self._finder.async_read(lambda engine: engine.hours())
-
-        def match() -> dict[str, str]:
-            kwh = {}
-            for meter in sorted(meters):
-                rows = recorded_hours(self._hass, meter, hours.starts[0])
-                kwh[meter] = np.array([rows.get(it, [np.nan])[0] for it in hours.starts.tolist()])
-            # Of meters that are one behind another, the innermost is written last.
-            return {
-                key: meter
-                for meter in sorted(kwh, key=lambda it: -np.nansum(kwh[it]))
-                for key in keys
-                if key in hours.kwh and is_behind(hours.kwh[key], kwh[meter])
-            }
-
-        return await get_instance(self._hass).async_add_executor_job(match)
+    @classmethod
+    async def async_read(cls, finder: Finder) -> Self:
+        """Look at the Energy settings and the home's sensors."""
+        theirs = [it for it in await async_listed(finder.hass) if not is_ours(it)]
+        return cls(finder, await Survey.async_take(finder.hass), theirs)
 
     def _counting(self, power: str) -> Iterator[str]:
         """Yield the listed statistics that include a power sensor, the surest first."""

@@ -51,7 +51,7 @@ from .status import ApplianceStatus, LiveStatus
 from .suggestions import Suggestion
 from .typical import Typical
 from .units import BIN_S, DAY_S, HOUR_S, MINUTE_S, WS_PER_KWH, Floats, floor_to
-from .views.behind import is_behind
+from .views.behind import may_be_behind
 from .views.energy import Hours
 
 __all__ = [
@@ -122,7 +122,7 @@ __all__ = [
     "decode",
     "encode",
     "floor_to",
-    "is_behind",
     "is_regular",
+    "may_be_behind",
     "unknown_fields",
 ]

@@ -11,10 +11,12 @@ from ..const import CONF_AREA, CONF_KIND
 from ..finder import Finder
 
 
-def choice(options: Mapping[str, str]) -> selector.SelectSelector:
+def choice(
+    options: Mapping[str, str],
+    mode: selector.SelectSelectorMode = selector.SelectSelectorMode.DROPDOWN,
+) -> selector.SelectSelector:
     """Return a list of things that the user has named."""
     listed = [selector.SelectOptionDict(value=key, label=label) for key, label in options.items()]
-    mode = selector.SelectSelectorMode.DROPDOWN
     return selector.SelectSelector(selector.SelectSelectorConfig(options=listed, mode=mode))
 
 

@@ -9,6 +9,7 @@ from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers.event import async_track_time_interval
 
 from ..energy.dashboard import async_unlisted
+from ..energy.double_counting import async_meter_questions
 from ..energy.price import Price
 from ..engine import encode
 from ..finder import Finder
@@ -66,6 +67,7 @@ class Feed:
         finder, hass = self._finder, self._finder.hass
         waiting = finder.cards.waiting()
         described = await finder.async_read(lambda it: encode(it.overview(waiting)))
+        questions = await async_meter_questions(finder) if has_recorder(hass) else []
         appliances = finder.appliances
         devices = {key: finder.device(key) for key in finder.subentries()}
         home = {
@@ -78,5 +80,6 @@ class Feed:
             "suggested_areas": {it.id: appliances.area_of(it.plug) for it in waiting},
             "devices": {key: device.id for key, device in devices.items() if device},
             "unlisted": await async_unlisted(finder) if has_recorder(hass) else None,
+            "meter_questions": {it.appliance: it.meters for it in questions},
         }
         self._send({"home": home})

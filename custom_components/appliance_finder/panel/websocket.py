@@ -17,6 +17,7 @@ from homeassistant.helpers import area_registry as ar
 
 from ..const import DOMAIN
 from ..energy.dashboard import async_add_to_energy_dashboard
+from ..energy.double_counting import async_answer
 from ..engine import Confirm, KeepLabel, RejectRun
 from ..finder import Finder, get_finder
 from .feed import Feed
@@ -63,6 +64,10 @@ _ACTIONS: dict[str, tuple[dict[Any, Any], _Action]] = {
     ),
     "forget": (_APPLIANCE, lambda finder, it: finder.appliances.async_forget(it["appliance"])),
     "add_to_energy_dashboard": ({}, lambda finder, _: async_add_to_energy_dashboard(finder)),
+    "set_meter": (
+        _APPLIANCE | {probatio.Required("meter"): str},
+        lambda finder, it: async_answer(finder, it["appliance"], it["meter"]),
+    ),
 }
 
 

@@ -91,14 +91,20 @@ export class Dialog extends LitElement {
     </dialog>`;
   }
 
-  private field({ name, label, value, hint, options }: Field) {
+  private field({ name, label, value, hint, options, choose }: Field) {
     const option = ([key, text]: [string, string]) =>
       html`<option value=${key} ?selected=${key === value}>${text}</option>`;
     return html`<div class="field">
       <label for=${name}>${label}</label>
       ${
         options
-          ? html`<select id=${name} name=${name} aria-describedby="${name}-hint">
+          ? html`<select
+              id=${name}
+              name=${name}
+              aria-describedby="${name}-hint"
+              ?required=${choose}
+            >
+              ${choose ? html`<option value="" selected disabled>${t("choose")}</option>` : ""}
               ${options.map(option)}
             </select>`
           : html`<input

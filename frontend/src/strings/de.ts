@@ -19,6 +19,7 @@ export const de: Record<keyof typeof en, string> = {
     "Nichts lief oft genug, um erkannt zu werden. Versuche es mit einem längeren Zeitraum.",
   cancel: "Abbrechen",
   save: "Speichern",
+  choose: "Auswählen…",
 
   // Shared
   appliance: "Gerät",
@@ -86,6 +87,14 @@ export const de: Record<keyof typeof en, string> = {
   dashboard_add: "Zum Energie-Dashboard hinzufügen",
   dashboard_open: "Energie-Dashboard öffnen",
   dashboard_done: "Zum Energie-Dashboard hinzugefügt.",
+  meter_title: "Misst einer deiner Zähler {name} mit?",
+  meter_text:
+    "Bezieht das Gerät seinen Strom über einen Zähler im Energie-Dashboard, wird seine Energie doppelt gezählt, bis du das angibst.",
+  answer: "Antworten",
+  meter: "Zähler",
+  meter_hint: "Hängt es hinter mehreren, wähle den, der dem Gerät am nächsten ist.",
+  no_meter: "Keiner davon",
+  meter_done: "{name} wird einmal gezählt.",
 
   // Suggestions
   suggestions_text:

@@ -16,6 +16,7 @@ export const en = {
   report_empty: "Nothing ran often enough to be named. Try a longer download.",
   cancel: "Cancel",
   save: "Save",
+  choose: "Choose…",
 
   // Shared
   appliance: "Appliance",
@@ -82,6 +83,14 @@ export const en = {
   dashboard_add: "Add to Energy dashboard",
   dashboard_open: "Open Energy dashboard",
   dashboard_done: "Added to the Energy dashboard.",
+  meter_title: "Does one of your meters measure {name} too?",
+  meter_text:
+    "If it gets its power through a meter on the Energy dashboard, its energy is counted twice until you say so.",
+  answer: "Answer",
+  meter: "Meter",
+  meter_hint: "If it is behind several, choose the one nearest to the appliance.",
+  no_meter: "None of these",
+  meter_done: "{name} is counted once.",
 
   // Suggestions
   suggestions_text:

@@ -1,11 +1,18 @@
-import { mdiChartBar, mdiLightningBolt, mdiMagnifyPlusOutline, mdiTimerSand } from "@mdi/js";
+import {
+  mdiChartBar,
+  mdiCounter,
+  mdiLightningBolt,
+  mdiMagnifyPlusOutline,
+  mdiTimerSand,
+} from "@mdi/js";
 import { css, html } from "lit";
 import { element } from "../element";
+import { nameOf } from "../home";
 import { counted, t } from "../locale";
 import { notice } from "../parts/bits";
 import "../parts/energy";
 import "../parts/running";
-import { addToDashboard, raise } from "../requests";
+import { addToDashboard, raise, setMeter } from "../requests";
 import { shared } from "../styles";
 import "./appliances";
 import { View } from "./view";
@@ -41,7 +48,7 @@ export class Now extends View {
             : notice(mdiChartBar, t("no_energy"), t("no_energy_text"))
         }
       </div>
-      ${live ? this.dashboard() : this.appliances()}
+      ${live ? [this.dashboard(), this.meterQuestions()] : this.appliances()}
     </div>`;
   }
 
@@ -62,6 +69,20 @@ export class Now extends View {
     if (appliances.length) return "";
     const link = html`<a class="button tonal" href="#learning">${t("see_learning")}</a>`;
     return notice(mdiTimerSand, t("none_found"), t(this.live ? "next_text" : "report_empty"), link);
+  }
+
+  private meterQuestions() {
+    const { home } = this;
+    return Object.keys(home.meter_questions).map((id) =>
+      notice(
+        mdiCounter,
+        t("meter_title", { name: nameOf(home, id) }),
+        t("meter_text"),
+        html`<button class="primary" @click=${raise(() => setMeter(home, id))}>
+          ${t("answer")}
+        </button>`,
+      ),
+    );
   }
 
   private dashboard() {

@@ -3,46 +3,52 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from custom_components.appliance_finder.engine import is_behind
+from custom_components.appliance_finder.engine import may_be_behind
 from finder_lab.recordings import house
 
-HOURS = 10 * 24
-WASHES = 1.0 * (np.arange(HOURS) % 41 == 0)
-DAILY = 1.0 * (np.arange(HOURS) % 24 == 7)
+HOURS = np.arange(10 * 24)
+WASHES = 1.0 * (HOURS % 41 == 0) + 0.02 * (HOURS % 41 == 1)
+FRIDGE = np.full(len(HOURS), 0.04)
 
 
-@pytest.mark.parametrize(
-    ("kwh", "meter_kwh", "behind"),
-    [
-        (WASHES, 0.9 * WASHES, True),
-        (WASHES, WASHES + 0.2, True),
-        (WASHES, np.where(np.arange(HOURS) < 48, np.nan, WASHES), True),
-        (WASHES, np.roll(WASHES, 1), False),
-        (WASHES / 10, WASHES, False),
-        (WASHES[:72], WASHES[:72], False),
-        (DAILY, DAILY, False),
-        (np.full(HOURS, 0.04), np.full(HOURS, 0.05), False),
-        (WASHES, np.full(HOURS, np.nan), False),
-    ],
-    ids=[
-        "its own meter",
-        "a quiet circuit",
-        "a new meter",
-        "what follows it",
-        "what goes with a larger load",
-        "too few days",
-        "the same habit",
-        "two steady loads",
-        "no record",
-    ],
-)
-def test_only_clear_evidence_puts_an_appliance_behind_a_meter(kwh, meter_kwh, behind):
-    assert is_behind(kwh, meter_kwh) is behind
+def in_steps(kwh, step_kwh):
+    return np.diff(np.cumsum(kwh) // step_kwh * step_kwh, prepend=0)
+
+
+def once_a_day(kwh):
+    return np.where(HOURS % 24 == 23, np.repeat(kwh.reshape(-1, 24).sum(axis=1), 24), 0)
+
+
+CASES = {
+    "its own meter": (WASHES, 0.9 * WASHES, True),
+    "a fridge on a busy circuit": (FRIDGE, FRIDGE + WASHES, True),
+    "a new meter": (WASHES, np.where(HOURS < 200, np.nan, WASHES), True),
+    "a meter that counts whole kWh": (FRIDGE, in_steps(FRIDGE, 1.0), True),
+    "a meter that reports once a day": (WASHES, once_a_day(WASHES + FRIDGE), True),
+    "what follows it": (WASHES, np.roll(WASHES, 2), False),
+    "a smaller load": (WASHES, FRIDGE, False),
+    "a fridge and the washer's meter": (FRIDGE, WASHES, False),
+    "a meter that stands still": (WASHES, 0 * WASHES, False),
+    "never used": (0 * WASHES, WASHES, False),
+    "no record": (WASHES, np.nan * WASHES, False),
+}
+
+
+@pytest.mark.parametrize("estimated", [False, True])
+@pytest.mark.parametrize("case", CASES)
+def test_the_hours_rule_out_only_a_meter_that_had_no_room_for_it(case, estimated):
+    kwh, meter_kwh, possible = CASES[case]
+    assert may_be_behind(kwh, meter_kwh, estimated=estimated) is possible
 
 
 @pytest.mark.parametrize("name", ["kelly2012", "redd1"])
-def test_no_real_appliance_is_taken_to_be_behind_another(data, name):
+def test_real_appliances_are_asked_about_for_their_circuit_and_seldom_for_another(data, name):
     channels = house(data, name)
     start = channels.pop("mains").times[0]
-    kwh = [it.means(start, 3600, 14 * 24) / 1000 for it in channels.values()]
-    assert not any(is_behind(np.nan_to_num(one), other) for one, other in permutations(kwh, 2))
+    hours = (np.nan_to_num(it.means(start, 3600, 14 * 24)) / 1000 for it in channels.values())
+    pairs = list(permutations([kwh for kwh in hours if kwh.sum() > 0.5], 2))
+
+    for kwh, other in pairs:
+        assert may_be_behind(kwh, in_steps(kwh + other, 0.1), estimated=False)
+    asked = [may_be_behind(kwh, other, estimated=False) for kwh, other in pairs]
+    assert np.mean(asked) < 0.2

@@ -1,31 +1,32 @@
-"""Tells from hourly energy alone whether a meter includes an appliance."""
+"""Tells from hourly energy whether a meter could include an appliance.
+
+The hours can rule a meter out, but never prove it: two circuits that are used together look just
+like one behind the other. So a meter that is not ruled out is a question for the user.
+"""
 
 import numpy as np
 
 from ..units import Floats
 
-_DAY = 24
-_LEAST_DAYS = 4
-# An estimate from the mains is not exact, so the meter need not have quite all of it.
-_COVERED = 0.8
-# What is only used at the same time as the meter's own load is seldom as large as that.
-_SHARE_OF_METER = 0.5
-# A meter that would cover this much of it on any other day shows a habit, or a steady load.
-_BY_CHANCE = 0.5
+# Less than this is too little to judge by, and too little to matter.
+_LEAST_KWH = 0.05
+# The share of the appliance's energy that the meter must have had room for. An estimate from the
+# mains can hold a good deal that was really something else.
+_MEASURED_SHARE = 0.8
+_ESTIMATED_SHARE = 0.5
 
 
-def is_behind(kwh: Floats, meter_kwh: Floats) -> bool:
-    """Return whether it clearly does. The meter's hours are NaN where it has no record."""
-    kwh = np.where(np.isnan(meter_kwh), 0, kwh)
-    meter_kwh, used = np.nan_to_num(meter_kwh), kwh > 0
-    if len(set(np.flatnonzero(used) // _DAY)) < _LEAST_DAYS:
+def may_be_behind(kwh: Floats, meter_kwh: Floats, *, estimated: bool) -> bool:
+    """Return whether the meter had room for it. Its hours are NaN where it has no record."""
+    recorded = ~np.isnan(meter_kwh)
+    kwh, meter_kwh = kwh[recorded], np.maximum(meter_kwh[recorded], 0)
+    if kwh.sum() < _LEAST_KWH or not meter_kwh.any():
         return False
-
-    def covered(days_later: int) -> float:
-        return float(np.minimum(kwh, np.roll(meter_kwh, days_later * _DAY)).sum() / kwh.sum())
-
-    return (
-        covered(0) >= _COVERED
-        and bool(kwh.sum() >= _SHARE_OF_METER * meter_kwh[used].sum())
-        and (covered(-1) + covered(1)) / 2 <= _BY_CHANCE
-    )
+    # A meter that counts in coarse steps, or reports once a day, shows energy late.
+    step_kwh = float(meter_kwh[meter_kwh > 0].min())
+    waiting_kwh = shown_kwh = 0.0
+    for used, counted in zip(kwh.tolist(), meter_kwh.tolist(), strict=True):
+        shown = min(waiting_kwh + used, counted)
+        shown_kwh += shown
+        waiting_kwh = min(waiting_kwh + used - shown, step_kwh)
+    return bool(shown_kwh >= (_ESTIMATED_SHARE if estimated else _MEASURED_SHARE) * kwh.sum())
