@@ -47,6 +47,7 @@ from .reports import (
 )
 from .runs.remaining import is_regular
 from .saving import Saved, unknown_fields
+from .sensors.balance import Balance, balance
 from .status import ApplianceStatus, LiveStatus
 from .suggestions import Suggestion
 from .typical import Typical
@@ -74,6 +75,7 @@ __all__ = [
     "Announced",
     "Announcement",
     "ApplianceStatus",
+    "Balance",
     "Booked",
     "Candidate",
     "ChangeKind",
@@ -119,6 +121,7 @@ __all__ = [
     "Typical",
     "Unseen",
     "Verdict",
+    "balance",
     "decode",
     "encode",
     "floor_to",

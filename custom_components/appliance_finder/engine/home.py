@@ -44,6 +44,8 @@ class Sensor:
     # The power sensor that a reactive, apparent, power-factor or counter sensor belongs to.
     # For a plug, the sub-meter that already includes it.
     parent: str | None = None
+    # For a mains: it measures what the house uses, so the home has no solar or battery to add.
+    whole_house: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,6 +14,7 @@ from .loads import Loads
 from .mains.steps import Switching
 from .plugs.profile import Change, Habits
 from .reports import Fault, Run, Verdict
+from .sensors.balance import Balance, balance
 from .suggestions import Suggestion, list_suggestions
 from .units import Floats
 from .views.diagnostics import diagnostics
@@ -95,6 +96,11 @@ class Queries:
     def live(self) -> dict[str, status.LiveStatus]:
         """Return the power of each appliance, always-on and other, and whether it is running."""
         return status.live_status(self._loads)
+
+    def balance(self) -> Balance | None:
+        """Return how grid, solar and battery add up to the house now, if there is a mains."""
+        sources = self._loads.state.sources
+        return balance(self.home, {sensor: it.value for sensor, it in sources.items()})
 
     def totals_kwh(self) -> dict[str, float]:
         """Return what each energy sensor has counted."""

@@ -1,0 +1,1 @@
+"""Works out what each of a home's power sensors measures."""
