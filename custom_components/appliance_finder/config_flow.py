@@ -42,6 +42,10 @@ class ApplianceFinderConfigFlow(CardFlow, domain=DOMAIN):
 
     async def async_step_user(self, user_input: dict[str, Any] | None = None) -> ConfigFlowResult:
         """Show the sensors that were found."""
+        if entry := self.hass.config_entries.async_entry_for_domain_unique_id(DOMAIN, HOME_ID):
+            # "Choose sensors" stays on the integration's page, and there is only one home.
+            self.context.update({"source": SOURCE_RECONFIGURE, "entry_id": entry.entry_id})
+            return await self.async_step_reconfigure()
         # `single_config_entry` would abort the Discovered cards too.
         await self.async_set_unique_id(HOME_ID, raise_on_progress=False)
         self._abort_if_unique_id_configured()

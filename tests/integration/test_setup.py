@@ -114,7 +114,7 @@ async def test_a_wrong_choice_is_explained_and_can_be_mended(house, answers, err
     assert (await flows.async_configure(flow_id, answers))["errors"] == errors
     assert (await flows.async_configure(flow_id, {"plug": [PLUG]}))["type"] == "create_entry"
     await house.settle()
-    assert (await form(house))["reason"] == "already_configured"
+    assert (await form(house))["step_id"] == "reconfigure"
 
 
 async def test_a_plug_behind_a_circuit_meter_is_counted_once(house):
