@@ -102,6 +102,10 @@ class Queries:
         sources = self._loads.state.sources
         return balance(self.home, {sensor: it.value for sensor, it in sources.items()})
 
+    def available(self) -> set[str]:
+        """Return the sensors that have a value."""
+        return {key for key, it in self._loads.state.sources.items() if it.value is not None}
+
     def totals_kwh(self) -> dict[str, float]:
         """Return what each energy sensor has counted."""
         return status.totals_kwh(self._loads)

@@ -2,10 +2,14 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from .home import CHOSEN_ROLES, Role
+from .ledger import PLUGS
 from .loads import Loads
-from .reports import ALWAYS_ON, OTHER, Fault, Run
+from .reports import ALWAYS_ON, HOUSE, OTHER, Fault, Run
 from .runs.remaining import remaining_s
+from .units import Floats
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +28,8 @@ class ApplianceStatus:
     loads: tuple[str, ...]
     # The plug that measures it; None when it is followed in the mains.
     plug: str | None
-    # Every plug that has measured it.
+    # The plugs that it is on, which after a merge can be several, and all that it has been on.
+    plugs_now: tuple[str, ...]
     plugs: tuple[str, ...]
     last_plug: str | None
     confirmed_at: float
@@ -45,6 +50,7 @@ def appliance_status(loads: Loads, key: str) -> ApplianceStatus:
         kind=appliance.kind,
         loads=tuple(appliance.loads),
         plug=next((found[0] for load in appliance.loads if (found := loads.plug(load))), None),
+        plugs_now=tuple(filter(None, map(loads.state.plug_of, appliance.loads))),
         plugs=tuple(dict.fromkeys(plug for _, plug in stays)),
         last_plug=appliance.plug,
         confirmed_at=appliance.confirmed_at,
@@ -104,7 +110,23 @@ def faults(loads: Loads) -> set[tuple[Fault, str | None]]:
         for sensor in loads.home.with_role(*CHOSEN_ROLES)
         if state.sources[sensor.id].sends_nonsense(state.now)
     }
-    return found | {(fault, None) for fault in (state.mains.faults() if state.mains else ())}
+    return found | {
+        (fault, _most_in_excess(loads) if fault is Fault.PLUGS_EXCEED_MAINS else None)
+        for fault in (state.mains.faults() if state.mains else ())
+    }
+
+
+def _most_in_excess(loads: Loads) -> str | None:
+    """Return the plug that used most in the last day's hours in which the plugs were too much."""
+    state = loads.state
+
+    def last_day(account: str) -> Floats:
+        return state.ledger.accounts.get(account, np.zeros(24))[-24:]
+
+    # Where no whole hour shows it, the plug that used most that day is still the likeliest.
+    weights = np.where(last_day(PLUGS) > last_day(HOUSE), 1.0, 0.001) * (last_day(HOUSE) > 0)
+    plugs = (it.id for it in loads.home.with_role(Role.PLUG))
+    return max(plugs, key=lambda it: float(weights @ last_day(state.plugs[it].load)), default=None)
 
 
 def _end(run: Run) -> float:
