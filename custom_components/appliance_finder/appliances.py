@@ -8,9 +8,10 @@ from types import MappingProxyType
 from urllib.parse import quote
 
 from homeassistant.config_entries import ConfigSubentry
-from homeassistant.core import HassJob, callback
+from homeassistant.core import Event, HassJob, callback
 from homeassistant.exceptions import ServiceValidationError
 from homeassistant.helpers import device_registry as dr
+from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.event import async_call_later
 
 from .cards import Cards
@@ -38,6 +39,7 @@ from .worker import Worker
 _STORED_AFTER_S = 15.0
 # A load in the mains drifts, and so must what it is known by.
 _BACKUP_EVERY_S = 7 * DAY_S
+_NAMES = {"name", "name_by_user"}
 
 
 class Appliances:
@@ -105,6 +107,7 @@ class Appliances:
         """Correct an appliance's kind."""
         await self._coordinator.async_command(ChangeKind(key, kind))
         self._async_describe(key)
+        self._coordinator.async_refresh()
 
     async def async_merge(self, key: str, other: str) -> None:
         """Make another appliance, or a suggestion, part of this one."""
@@ -155,8 +158,20 @@ class Appliances:
         self._async_confirm_stored_later(list(new_names))
 
     async def async_start(self) -> None:
-        """Act on subentries that the user deletes or renames, now and from now on."""
-        self._entry.async_on_unload(self._entry.add_update_listener(self._async_entry_changed))
+        """Act on the appliances that the user deletes or renames, now and from now on."""
+
+        @callback
+        def device_changed(event: Event[dr.EventDeviceRegistryUpdatedData]) -> None:
+            if event.data["action"] == "update" and _NAMES & event.data["changes"].keys():
+                device = dr.async_get(self._hass).async_get(event.data["device_id"])
+                if device and device.config_entry_id == self._entry.entry_id:
+                    self._coordinator.async_refresh()
+
+        for stop in (
+            self._entry.add_update_listener(self._async_entry_changed),
+            self._hass.bus.async_listen(dr.EVENT_DEVICE_REGISTRY_UPDATED, device_changed),
+        ):
+            self._entry.async_on_unload(stop)
         await self._async_entry_changed()
         places: object = None
         backed_up = 0.0
@@ -207,6 +222,7 @@ class Appliances:
 
     @callback
     def _async_create(self, key: str, name: str, area: str | None) -> None:
+        self._async_clear_customisation(key)
         status = self._coordinator.view.appliances[key]
         subentry = ConfigSubentry(
             data=MappingProxyType({CONF_KIND: status.kind, CONF_PLUG: status.plug}),
@@ -219,6 +235,30 @@ class Appliances:
         device = self._async_describe(key)
         if area:
             dr.async_get(self._hass).async_update_device(device.id, area_id=area)
+
+    @callback
+    def _async_clear_customisation(self, key: str) -> None:
+        """Stop Home Assistant from restoring the names and area of a deleted appliance.
+
+        A new appliance has the same id if it is on the same plug.
+        """
+        entities, devices = er.async_get(self._hass), dr.async_get(self._hass)
+        deleted = [
+            (domain, platform, unique_id)
+            for domain, platform, unique_id in entities.deleted_entities
+            if platform == DOMAIN and unique_id.startswith(f"{key}_")
+        ]
+        for entity in deleted:
+            del entities.deleted_entities[entity]
+        if deleted:
+            # A deleted device can only be changed by bringing it back.
+            device = devices.async_get_or_create(
+                config_entry_id=self._entry.entry_id, identifiers={(DOMAIN, key)}
+            )
+            devices.async_update_device(
+                device.id, area_id=None, disabled_by=None, labels=set(), name_by_user=None
+            )
+            devices.async_remove_device(device.id)
 
     @callback
     def _async_describe(self, key: str) -> dr.DeviceEntry:

@@ -3,9 +3,11 @@
 from homeassistant.components.binary_sensor import BinarySensorDeviceClass
 from homeassistant.const import STATE_ON, Platform
 from homeassistant.core import HomeAssistant
+from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.automation import DomainSpec
 from homeassistant.helpers.condition import Condition, EntityStateConditionBase
 
+from .const import DOMAIN
 from .trigger import own_entities
 
 
@@ -16,7 +18,14 @@ class _IsRunning(EntityStateConditionBase):
     _states = {STATE_ON}  # noqa: RUF012
 
     def entity_filter(self, entities: set[str]) -> set[str]:
-        return own_entities(self._hass, super().entity_filter(entities))
+        """Take an appliance's Activity entity for its Running sensor."""
+        registry, own = er.async_get(self._hass), own_entities(self._hass, entities)
+        for entity_id in list(own):
+            key, _, name = registry.entities[entity_id].unique_id.rpartition("_")
+            running = registry.async_get_entity_id(Platform.BINARY_SENSOR, DOMAIN, f"{key}_running")
+            if name == "activity" and running:
+                own.add(running)
+        return super().entity_filter(own)
 
 
 async def async_get_conditions(hass: HomeAssistant) -> dict[str, type[Condition]]:

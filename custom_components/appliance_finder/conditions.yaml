@@ -1,9 +1,12 @@
 is_running:
   target:
     entity:
-      integration: appliance_finder
-      domain: binary_sensor
-      device_class: running
+      - integration: appliance_finder
+        domain: binary_sensor
+        device_class: running
+      # The editor counts no entities under a filter by integration, so it counts these.
+      - domain: event
+        device_class: [appliance_activity, cycling_appliance_activity]
   fields:
     behavior:
       required: true

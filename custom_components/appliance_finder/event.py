@@ -9,9 +9,9 @@ from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from homeassistant.util.dt import utc_from_timestamp
 
-from .const import FOUND, HOME_ID
+from .const import CONF_KIND, FOUND, HOME_ID
 from .energy.price import Price
-from .engine import Announcement, EventType, Suggested
+from .engine import Announcement, EventType, RunStyle, Suggested
 from .entity import FinderEntity, async_keep_entities
 from .finder import FinderEntry
 
@@ -46,8 +46,21 @@ class Events(FinderEntity, EventEntity):
     )
     _price: Price
 
+    @property
+    def device_class(self) -> str:  # type: ignore[override]
+        """Return a class of our own, by which triggers.yaml offers only what can fire."""
+        if (subentry := self.finder.subentries().get(self.key)) is None:
+            return "appliance_suggestion" if self.key == HOME_ID else "appliance_activity"
+        cycles = self.finder.kinds[subentry.data[CONF_KIND]].runs is RunStyle.CYCLING
+        return "cycling_appliance_activity" if cycles else "appliance_activity"
+
+    def read(self) -> tuple[str]:
+        """Only a change of kind changes it between events."""
+        return (self.device_class,)
+
     async def async_added_to_hass(self) -> None:
         """Pass on what the finder announces."""
+        await super().async_added_to_hass()
         self._price = await Price.async_load(self.hass)
         appliance = None if self.key == HOME_ID else self.key
         self.async_on_remove(self.finder.async_hear(appliance, self._async_announce))

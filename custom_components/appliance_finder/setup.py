@@ -5,9 +5,11 @@ from pathlib import Path
 from homeassistant.const import Platform
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers import config_validation as cv
+from homeassistant.helpers.start import async_at_started
 from homeassistant.helpers.storage import STORAGE_DIR
 from homeassistant.helpers.typing import ConfigType
 
+from .blueprints import async_deliver_blueprints
 from .cards import async_forget_ignored
 from .const import DOMAIN
 from .energy.dashboard import (
@@ -40,6 +42,7 @@ async def async_setup_entry(hass: HomeAssistant, entry: FinderEntry) -> bool:
     await hass.config_entries.async_forward_entry_setups(entry, PLATFORMS)
     await async_show_panel(hass, entry)
     async_keep_energy_dashboard(finder)
+    entry.async_on_unload(async_at_started(hass, async_deliver_blueprints))
     finder.async_start()
     return True
 

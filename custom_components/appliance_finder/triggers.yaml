@@ -1,12 +1,23 @@
-started: &event
+# The editor counts no entities under a filter by integration, so these go by device class.
+started: &activity
   target:
     entity:
-      integration: appliance_finder
       domain: event
+      device_class: [appliance_activity, cycling_appliance_activity]
 
-finished: *event
-cancelled: *event
-ran: *event
-running_long: *event
-overdue: *event
-found: *event
+finished: *activity
+cancelled: *activity
+ran: *activity
+running_long: *activity
+
+overdue:
+  target:
+    entity:
+      domain: event
+      device_class: cycling_appliance_activity
+
+found:
+  target:
+    entity:
+      domain: event
+      device_class: appliance_suggestion

@@ -1,16 +1,16 @@
 """The named triggers, the condition and the blueprints."""
 
-import shutil
 from pathlib import Path
 
 import pytest
 from homeassistant.components.energy.data import async_get_manager
+from homeassistant.components.websocket_api.automation import async_get_triggers_for_target
 from homeassistant.setup import async_setup_component
 from pytest_homeassistant_custom_component.common import async_mock_service
 
-from tests.integration.house import HOUR, MINUTE, PLUG
+from tests.integration.house import DOMAIN, HOUR, MINUTE, PLUG
 
-BLUEPRINTS = Path(__file__).parents[2] / "blueprints" / "automation"
+FINISHED, LEFT_ON = "notify_when_finished.yaml", "warn_when_left_on.yaml"
 
 
 async def automate(house, *automations):
@@ -18,9 +18,8 @@ async def automate(house, *automations):
 
 
 async def use_blueprint(house, name, **inputs):
-    shutil.copytree(BLUEPRINTS, house.hass.config.path("blueprints/automation"))
-    inputs["appliances"] = ["event.kettle_activity"]
-    await automate(house, {"use_blueprint": {"path": name, "input": inputs}})
+    inputs.setdefault("appliances", ["event.kettle_activity"])
+    await automate(house, {"use_blueprint": {"path": f"{DOMAIN}/{name}", "input": inputs}})
 
 
 async def test_named_triggers_and_the_condition_work_on_a_device(house):
@@ -68,7 +67,7 @@ async def test_the_finished_blueprint_gives_energy_and_cost(house, price, cost):
     solar = {"type": "solar", "stat_energy_from": "sensor.yield"}
     await manager.async_update({"energy_sources": [{"type": "grid", **price}, solar]})
     await house.with_kettle()
-    await use_blueprint(house, "notify_when_finished.yaml", notifiers=["notify.phone"])
+    await use_blueprint(house, FINISHED, notifiers=["notify.phone"])
     calls = async_mock_service(house.hass, "notify", "send_message")
     await house.run(PLUG, 2000, 180)
     await house.wait(MINUTE)
@@ -80,7 +79,7 @@ async def test_the_finished_blueprint_gives_energy_and_cost(house, price, cost):
 
 async def test_the_left_on_blueprint_warns_once(house):
     await house.with_kettle()
-    await use_blueprint(house, "warn_when_left_on.yaml")
+    await use_blueprint(house, LEFT_ON)
     calls = async_mock_service(house.hass, "persistent_notification", "create")
     for _ in range(30):
         await house.run(PLUG, 2000, 180)
@@ -91,3 +90,96 @@ async def test_the_left_on_blueprint_warns_once(house):
 
     (call,) = calls
     assert call.data["message"].startswith("Kettle has been on for ")
+
+
+async def test_the_editor_offers_each_device_only_the_triggers_that_it_can_fire(house):
+    await house.with_kettle()
+
+    async def offered(name):
+        target = {"device_id": [house.device(name).id]}
+        found = await async_get_triggers_for_target(house.hass, target, True)
+        return {it.partition(".")[2] for it in found if it.startswith(DOMAIN)}
+
+    await automate(house)
+    assert await offered("Appliance Finder") == {"found"}
+    assert await offered("Kettle") == {"started", "finished", "cancelled", "ran", "running_long"}
+    await house.act("change_kind", device_id=house.device("Kettle").id, kind="fridge")
+    assert "overdue" in await offered("Kettle")
+
+
+async def test_the_condition_takes_an_activity_entity_for_its_appliance(house):
+    await house.with_kettle()
+    calls = async_mock_service(house.hass, "test", "heard")
+    target = {"entity_id": "event.kettle_activity"}
+    await automate(
+        house,
+        {
+            "triggers": {"trigger": "event", "event_type": "asked"},
+            "conditions": {"condition": "appliance_finder.is_running", "target": target},
+            "actions": {"action": "test.heard"},
+        },
+    )
+    for power_w in (0, 2000):
+        house.set(PLUG, power_w)
+        await house.wait(MINUTE)
+        house.hass.bus.async_fire("asked")
+        await house.settle()
+        assert len(calls) == bool(power_w)
+
+
+@pytest.mark.parametrize(
+    ("language", "message"),
+    [
+        ("en", "Kettle has finished after 45 s. It used 15 Wh."),
+        ("de", "Kettle ist nach 45 s fertig. Verbrauch: 15 Wh."),
+    ],
+)
+async def test_a_brief_run_reaches_a_phone_with_no_figure_rounded_to_nothing(
+    house, hass_admin_user, aioclient_mock, language, message
+):
+    hass, push_url = house.hass, "https://push.example/send"
+    hass.config.language = language
+    manager = await async_get_manager(hass)
+    await manager.async_update({"energy_sources": [{"type": "grid", "number_energy_price": 0.3}]})
+    # Home Assistant's own side of the mobile app, with a stand-in for its push service.
+    aioclient_mock.post(push_url, json={}, status=201)
+    assert await async_setup_component(hass, "mobile_app", {})
+    phone = dict.fromkeys(("app_id", "app_name", "app_version", "manufacturer", "model"), "test")
+    phone |= {
+        "device_id": "1",
+        "device_name": "Phone",
+        "os_name": "Android",
+        "os_version": "16",
+        "supports_encryption": False,
+        "app_data": {"push_token": "token", "push_url": push_url},
+        "webhook_id": "phone",
+        "user_id": hass_admin_user.id,
+    }
+    await hass.config_entries.flow.async_init(
+        "mobile_app", context={"source": "registration"}, data=phone
+    )
+    house.sensor(PLUG)
+    await house.install()
+    await house.add_by_hand(PLUG, "kettle", name="Kettle")
+    (activity,) = (it for it in hass.states.async_entity_ids("event") if "kettle" in it)
+    await use_blueprint(house, FINISHED, notifiers=["notify.phone"], appliances=[activity])
+
+    await house.run(PLUG, 1200, 45)
+    await house.wait(MINUTE)
+
+    ((_, _, sent, _),) = aioclient_mock.mock_calls
+    assert (sent["message"], sent["push_token"]) == (message, "token")
+
+
+async def test_a_delivered_blueprint_is_updated_until_the_user_edits_it(house):
+    await house.with_kettle()
+    folder = Path(house.hass.config.path("blueprints", "automation", DOMAIN))
+    edited = (folder / LEFT_ON).read_text().replace("far longer", "longer")
+    (folder / LEFT_ON).write_text(edited)
+
+    await house.stop()
+    house.hass.config.language = "de"
+    await house.start()
+
+    assert "Melden, wenn" in (folder / FINISHED).read_text()
+    assert (folder / LEFT_ON).read_text() == edited

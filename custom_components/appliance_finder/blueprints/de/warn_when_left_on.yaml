@@ -1,21 +1,21 @@
 blueprint:
-  name: Notify when an appliance finishes
-  description: Says how long it ran, what it used, and what that cost at the Energy settings' price.
+  name: Warnen, wenn ein Gerät an bleibt
+  description: Warnt, wenn ein Gerät viel länger läuft als sonst.
   domain: automation
   homeassistant:
     min_version: 2026.10.0
   input:
     appliances:
-      name: Appliances
+      name: Geräte
       selector:
         entity:
           multiple: true
           filter:
-            integration: appliance_finder
             domain: event
+            device_class: [appliance_activity, cycling_appliance_activity]
     notifiers:
-      name: Send to
-      description: Without any, it shows in Home Assistant's own notifications.
+      name: Senden an
+      description: Ohne Empfänger erscheint es in den Benachrichtigungen von Home Assistant.
       default: []
       selector:
         entity:
@@ -26,7 +26,7 @@ blueprint:
 mode: queued
 
 triggers:
-  - trigger: appliance_finder.finished
+  - trigger: appliance_finder.running_long
     target:
       entity_id: !input appliances
 
@@ -35,11 +35,9 @@ actions:
       notifiers: !input notifiers
       message: >-
         {% set run = trigger.to_state.attributes -%}
-        {{ device_name(trigger.entity_id) }} has finished after
-        {{ (run.duration_s / 60) | round | int }} min. It used
-        {{ '%.2f' | format(run.energy_kwh) }} kWh
-        {%- if run.cost is defined %}, which cost {{ '%.2f' | format(run.cost) }}
-        {{ run.currency }}{% endif %}.
+        {% set took = (run.duration_s ~ ' s') if run.duration_s < 90
+          else (run.duration_s / 60) | round | int ~ ' min' -%}
+        {{ device_name(trigger.entity_id) }} läuft seit {{ took }}, also viel länger als sonst.
   - if: "{{ notifiers | count > 0 }}"
     then:
       - action: notify.send_message

@@ -11,8 +11,8 @@ blueprint:
         entity:
           multiple: true
           filter:
-            integration: appliance_finder
             domain: event
+            device_class: [appliance_activity, cycling_appliance_activity]
     notifiers:
       name: Send to
       description: Without any, it shows in Home Assistant's own notifications.
@@ -35,8 +35,10 @@ actions:
       notifiers: !input notifiers
       message: >-
         {% set run = trigger.to_state.attributes -%}
-        {{ device_name(trigger.entity_id) }} has been on for
-        {{ (run.duration_s / 60) | round | int }} min, which is far longer than usual.
+        {% set took = (run.duration_s ~ ' s') if run.duration_s < 90
+          else (run.duration_s / 60) | round | int ~ ' min' -%}
+        {{ device_name(trigger.entity_id) }} has been on for {{ took }}, which is far longer than
+        usual.
   - if: "{{ notifiers | count > 0 }}"
     then:
       - action: notify.send_message

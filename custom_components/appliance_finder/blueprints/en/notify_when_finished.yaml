@@ -1,0 +1,55 @@
+blueprint:
+  name: Notify when an appliance finishes
+  description: Says how long it ran, what it used, and what that cost at the Energy settings' price.
+  domain: automation
+  homeassistant:
+    min_version: 2026.10.0
+  input:
+    appliances:
+      name: Appliances
+      selector:
+        entity:
+          multiple: true
+          filter:
+            domain: event
+            device_class: [appliance_activity, cycling_appliance_activity]
+    notifiers:
+      name: Send to
+      description: Without any, it shows in Home Assistant's own notifications.
+      default: []
+      selector:
+        entity:
+          multiple: true
+          filter:
+            domain: notify
+
+mode: queued
+
+triggers:
+  - trigger: appliance_finder.finished
+    target:
+      entity_id: !input appliances
+
+actions:
+  - variables:
+      notifiers: !input notifiers
+      message: >-
+        {% set run = trigger.to_state.attributes -%}
+        {% set took = (run.duration_s ~ ' s') if run.duration_s < 90
+          else (run.duration_s / 60) | round | int ~ ' min' -%}
+        {% set used = ('%.2f kWh' | format(run.energy_kwh)) if run.energy_kwh >= 0.1
+          else ([run.energy_kwh * 1000, 1] | max) | round | int ~ ' Wh' -%}
+        {{ device_name(trigger.entity_id) }} has finished after {{ took }}. It used {{ used }}
+        {%- if run.cost | default(0) %}, which cost {{ '%.2f' | format(run.cost) }}
+        {{ run.currency }}{% endif %}.
+  - if: "{{ notifiers | count > 0 }}"
+    then:
+      - action: notify.send_message
+        target:
+          entity_id: !input notifiers
+        data:
+          message: "{{ message }}"
+    else:
+      - action: persistent_notification.create
+        data:
+          message: "{{ message }}"
