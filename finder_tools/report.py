@@ -6,7 +6,7 @@ import json
 import re
 from pathlib import Path
 
-from custom_components.appliance_finder.engine import encode
+from custom_components.appliance_finder.engine import MINUTE_S, encode
 from custom_components.appliance_finder.models import FOLDER
 
 from .replay import Replayed
@@ -35,7 +35,15 @@ _PAGE = """<!doctype html>
 
 def write_report(result: Replayed, source: str, path: Path) -> None:
     """Write the report on a download that is called `source`."""
-    report = {"source": source, "overview": encode(result.engine.overview())}
+    totals = {
+        "start": result.start,
+        "end": result.start + (result.minutes - 1) * MINUTE_S,
+        "total_kwh": result.total_kwh,
+        "always_on_kwh": result.always_on_kwh,
+        "other_kwh": result.other_kwh,
+        "appliances_kwh": {it.key: it.energy_kwh for it in result.appliances},
+    }
+    report = {"source": source, "overview": encode(result.engine.overview()), "totals": totals}
     # Inside a script element, only "<" can begin something that HTML acts on.
     data = json.dumps(report, separators=(",", ":")).replace("<", "\\u003c")
     script = re.sub(r"<(?=/script|!--)", r"\\x3c", _BUNDLE.read_text(encoding="utf-8"))

@@ -1,5 +1,6 @@
 """Shows suggestions as Discovered cards. Home Assistant's ignored entries record Ignore."""
 
+import time
 from datetime import datetime
 
 from homeassistant.config_entries import (
@@ -17,11 +18,11 @@ from homeassistant.helpers.event import async_call_later
 
 from .const import DOMAIN
 from .coordinator import Coordinator
-from .engine import Suggestion
+from .engine import MINUTE_S, Suggestion
 
 _CARDS = 5
-# A card that has slipped only this far down the order stays, as the user may have it open.
-_KEPT_WITHIN = 8
+# A card that has slipped down the order stays for this long after the user has opened it.
+_OPEN_FOR_S = 10 * MINUTE_S
 # An Integrations page that is open misses all but one of the changes that arrive together.
 _PAUSE_S = 1.0
 
@@ -42,6 +43,7 @@ class Cards:
         self._hass = coordinator.hass
         # A flow that the user has answered ends by itself, with a message.
         self.answering: set[str] = set()
+        self._open_until: dict[str, float] = {}
         self._end_pause: CALLBACK_TYPE | None = None
 
     @callback
@@ -93,9 +95,7 @@ class Cards:
     def async_show(self, *, raise_one: bool = False) -> None:
         """Make the cards match the suggestions."""
         flows = self._hass.config_entries.flow
-        wanted = self.waiting()[:_KEPT_WITHIN] if self._coordinator.ready.is_set() else []
-        missing = {it.id: it for it in wanted}
-        shown = 0
+        missing = {it.id: it for it in self._wanted()}
         for flow in flows.async_progress_by_handler(
             DOMAIN,
             include_uninitialized=True,
@@ -104,15 +104,27 @@ class Cards:
             context = flow["context"]
             if suggestion := missing.pop(context.get("unique_id") or "", None):
                 context["title_placeholders"] = {"name": self.title(suggestion)}
-                shown += 1
             elif flow["flow_id"] not in self.answering:
                 flows.async_abort(flow["flow_id"])
-        # A question about a confirmed appliance cannot wait: its energy is going astray.
-        due = [it for it in missing.values() if shown < _CARDS or it.is_question]
+        due = list(missing.values())
         if due and raise_one:
             self._async_raise(due.pop(0))
         if due and self._end_pause is None:
             self._end_pause = async_call_later(self._hass, _PAUSE_S, self._async_after_pause)
+
+    def keep_open(self, key: str) -> None:
+        """Note that the user has opened a suggestion's card."""
+        self._open_until[key] = time.monotonic() + _OPEN_FOR_S
+
+    def _wanted(self) -> list[Suggestion]:
+        now = time.monotonic()
+        self._open_until = {key: until for key, until in self._open_until.items() if until > now}
+        return [
+            it
+            for place, it in enumerate(self.waiting() if self._coordinator.ready.is_set() else ())
+            # A question about a confirmed appliance cannot wait: its energy is going astray.
+            if place < _CARDS or it.is_question or it.id in self._open_until
+        ]
 
     @callback
     def _async_after_pause(self, now: datetime) -> None:

@@ -10,7 +10,7 @@ from homeassistant.helpers.device_registry import DeviceEntryType, DeviceInfo
 from homeassistant.helpers.entity import Entity, EntityDescription
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
-from .const import DOMAIN, HOME_ID
+from .const import DOMAIN, HOME_ID, PANEL_PATH
 from .engine import LiveStatus
 from .finder import Finder
 
@@ -35,6 +35,7 @@ class FinderEntity(Entity):
                 identifiers={(DOMAIN, HOME_ID)},
                 name=finder.entry.title,
                 entry_type=DeviceEntryType.SERVICE,
+                configuration_url=f"homeassistant://{PANEL_PATH}",
             )
 
     @property

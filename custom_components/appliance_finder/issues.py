@@ -3,10 +3,13 @@
 from collections.abc import Iterable, Iterator
 
 from homeassistant.core import HomeAssistant, callback
+from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers import issue_registry as ir
+from homeassistant.util.hass_dict import HassKey
 
-from .const import CONF_PLUG, DOMAIN
+from .const import DOMAIN
 from .coordinator import Coordinator
+from .engine import Role
 from .sources.history import has_recorder
 from .store.files import StoreProblem
 from .words import as_text
@@ -20,6 +23,7 @@ _PART_FAILED = "part_failed"
 _ERRORS = {_MODEL_MISSING, _PART_FAILED, *StoreProblem}
 _ABOUT_DASHBOARD = {MAYBE_BEHIND, LISTED_TWICE}
 _FIXABLE = {SOURCE_REMOVED, CLOCK_BEHIND, *_ABOUT_DASHBOARD}
+_LAST_NAMES: HassKey[dict[str, str]] = HassKey(f"{DOMAIN}_sensor_names")
 
 # A repair's key, the sensor that it is about if there can be several, and its placeholders.
 type _Problem = tuple[str, str | None, dict[str, str]]
@@ -74,17 +78,22 @@ def _async_sync(hass: HomeAssistant, problems: Iterable[_Problem], replaced: set
 
 
 def _problems(coordinator: Coordinator) -> Iterator[_Problem]:
+    sources = coordinator.sources
+    # Once a sensor has been removed, Home Assistant no longer knows what it was called.
+    known = coordinator.hass.data.setdefault(_LAST_NAMES, {})
+    known |= {it.id: it.name for it in sources.home.sensors if it.id not in sources.removed}
+    mains = ", ".join(it.name for it in sources.home.with_role(Role.MAINS) if it.name)
     for fault, sensor in coordinator.view.faults:
-        yield fault.value, sensor, {"sensor": coordinator.sources.name(sensor)} if sensor else {}
+        # A fault that is no other sensor's is the mains'.
+        named = sources.name(sensor) if sensor else mains
+        yield fault.value, sensor, {"sensor": named, "mains": mains}
     for problem, path in coordinator.view.store_problems.items():
         yield problem.value, None, {"file": str(path)}
-    fed = {it.data[CONF_PLUG]: it.title for it in coordinator.subentries().values()}
-    for sensor, role in coordinator.sources.removed.items():
-        what = coordinator.words.say(f"role_{role}")
+    for sensor, role in sources.removed.items():
         yield (
             SOURCE_REMOVED,
             sensor,
-            {"sensor": f"{what} ({fed[sensor]})" if sensor in fed else what},
+            _describe_removed(coordinator, sensor, role, known.get(sensor)),
         )
     if coordinator.view.failed_parts:
         yield _PART_FAILED, None, {}
@@ -94,3 +103,21 @@ def _problems(coordinator: Coordinator) -> Iterator[_Problem]:
         yield _MODEL_MISSING, None, {"file": ", ".join(coordinator.missing_models)}
     if not has_recorder(coordinator.hass):
         yield "no_recorder", None, {}
+
+
+def _describe_removed(
+    coordinator: Coordinator, sensor: str, role: Role, name: str | None
+) -> dict[str, str]:
+    """Name a sensor that has gone, and say what it was for."""
+    words, names = coordinator.words, coordinator.names()
+    deleted = er.async_get(coordinator.hass).deleted_entities.values()
+    entity_id = next((it.entity_id for it in deleted if it.id == sensor), None)
+    label = f"{name} ({entity_id})" if name and entity_id else name or entity_id
+    fed = (key for key, it in coordinator.view.appliances.items() if sensor in it.plugs_now)
+    appliance = names.get(next(fed, ""))
+    return {
+        "sensor": label or words.say("a_sensor"),
+        "use": words.say("role_plug_of", appliance=appliance)
+        if appliance
+        else words.say(f"role_{role}"),
+    }

@@ -7,7 +7,7 @@ import "./parts/dialog";
 import { readingHistory } from "./parts/progress";
 import type { Request } from "./requests";
 import { shared, tokens } from "./styles";
-import type { Command, Home, Live } from "./types";
+import type { Command, Home, Live, Reply } from "./types";
 import "./views/appliance";
 import "./views/appliances";
 import "./views/learning";
@@ -26,7 +26,7 @@ export class App extends LitElement {
   @property({ attribute: false }) home?: Home;
   @property({ attribute: false }) live?: Live;
   /** Absent in a report. Rejects with an Error whose message is for the user. */
-  @property({ attribute: false }) send?: (command: Command) => Promise<void>;
+  @property({ attribute: false }) send?: (command: Command) => Promise<Reply>;
   /** Said above the page. */
   @property() note = "";
   @state() private fragment = "";
@@ -165,6 +165,7 @@ export class App extends LitElement {
   private readonly navigated = () => {
     if (this.fragment === location.hash.slice(1)) return;
     this.fragment = location.hash.slice(1);
+    this.asking = undefined;
     this.scrollIntoView();
   };
 
@@ -177,6 +178,7 @@ export class App extends LitElement {
   override disconnectedCallback() {
     super.disconnectedCallback();
     for (const name of NAVIGATION) removeEventListener(name, this.navigated);
+    this.asking = undefined;
   }
 
   override render() {
@@ -252,8 +254,8 @@ export class App extends LitElement {
   }
 
   private async carryOut(request: Request, values: Record<string, string>) {
-    await this.send?.({ ...values, ...request.command });
-    this.say(request.done(values));
+    const reply = await this.send?.({ ...values, ...request.command });
+    this.say(request.done({ ...values, ...reply }));
     // The button that was pressed may be about to go, which would drop the focus out of the panel.
     setTimeout(() => this.main.focus({ preventScroll: true }));
   }

@@ -1,5 +1,5 @@
 /** The little of Home Assistant's frontend that the panel relies on, and the subscription. */
-import type { Command, FeedEvent } from "./types";
+import type { Command, FeedEvent, Reply } from "./types";
 
 const DOMAIN = "appliance_finder";
 const RETRY_MS = 3000;
@@ -19,7 +19,7 @@ export interface Hass {
   locale: { language: string; time_format: string };
   config: { time_zone: string };
   dockedSidebar: string;
-  callWS(message: { type: string }): Promise<unknown>;
+  callWS(message: { type: string }): Promise<Reply>;
   loadBackendTranslation(category: string, domain: string): Promise<(key: string) => string>;
 }
 
@@ -29,9 +29,9 @@ interface Refusal {
 }
 
 /** Sends a command. Rejects with an Error whose message is in the user's language. */
-export async function send(hass: Hass, command: Command, fallback: string): Promise<void> {
+export async function send(hass: Hass, command: Command, fallback: string): Promise<Reply> {
   try {
-    await hass.callWS({ ...command, type: `${DOMAIN}/${command.type}` });
+    return await hass.callWS({ ...command, type: `${DOMAIN}/${command.type}` });
   } catch (error) {
     const { message, translation_key: key } = error as Refusal;
     const localize = key ? await hass.loadBackendTranslation("exceptions", DOMAIN) : undefined;

@@ -44,13 +44,22 @@ export function ranked(home: Home): readonly Appliance[] {
 export const colourOf = (home: Home, id: string): string =>
   PALETTE[ranked(home).findIndex((it) => it.id === id)] ?? SMALL_COLOUR;
 
+/** What would round to nothing is said to be less than a penny. */
+function price(home: Home, amount: number, whole = false): string | undefined {
+  if (home.price === null) return undefined;
+  const text = money(amount, home.currency, whole);
+  if (amount <= 0 || text !== money(0, home.currency, whole)) return text;
+  const least = money(0.01, home.currency) === text ? 1 : 0.01;
+  return `<\u00a0${money(least, home.currency)}`;
+}
+
 export const cost = (home: Home, kwh: number): string | undefined =>
-  home.price === null ? undefined : money(kwh * home.price, home.currency);
+  price(home, kwh * (home.price ?? 0));
 
 /** A year is foretold from some days, so pennies would claim too much. */
 export function yearlyCost(home: Home, kwh: number): string | undefined {
   const amount = kwh * (home.price ?? 0);
-  return home.price === null ? undefined : money(amount, home.currency, amount >= 10);
+  return price(home, amount, amount >= 10);
 }
 
 export const isQuestion = (it: Suggestion): boolean => it.moved !== null || it.replaces !== null;

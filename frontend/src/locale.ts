@@ -56,6 +56,10 @@ export const power = (watts: number): string =>
     ? measure(number(watts, watts < 10 ? 1 : 0, 0), "W")
     : measure(number(watts / 1000, 1, 0), "kW");
 
+/** Whole watts with a true minus sign, for terms that must add up as they are shown. */
+export const exactPower = (watts: number): string =>
+  measure(number(Math.round(watts) || 0).replace("-", "−"), "W");
+
 export const energy = (kwh: number): string =>
   kwh > 0 && kwh < 0.0995
     ? measure(number(kwh * 1000, kwh < 0.001 ? 1 : 0), "Wh")
@@ -75,6 +79,7 @@ export function duration(seconds: number, stepS: 1 | 60 = 1): string {
   if (seconds < 90 && stepS === 1) return measure(number(Math.max(seconds, 1)), "s");
   const minutes = Math.max(Math.round(seconds / 60), 1);
   if (minutes < 60) return measure(number(minutes), "min");
+  if (minutes >= 48 * 60) return t("days", { count: Math.floor(minutes / (24 * 60)) });
   const hours = measure(number(Math.floor(minutes / 60)), "h");
   return minutes % 60 && minutes < 600 ? `${hours} ${measure(number(minutes % 60), "min")}` : hours;
 }
@@ -89,6 +94,7 @@ const CLOCK = { hour: "numeric", minute: "2-digit" } as const;
 
 export const clock = (time: number): string => moment(time, CLOCK);
 export const date = (time: number): string => moment(time, { day: "numeric", month: "short" });
+export const fullDate = (time: number): string => moment(time, { dateStyle: "medium" });
 export const weekday = (time: number): string => moment(time, { weekday: "short" });
 export const day = (time: number): string =>
   moment(time, { weekday: "short", day: "numeric", month: "short" });

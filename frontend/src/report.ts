@@ -3,7 +3,7 @@ import "./app";
 import { element } from "./element";
 import { defaultName } from "./kinds";
 import { setLocale, t } from "./locale";
-import type { Home, Overview } from "./types";
+import type { Home, Overview, Totals } from "./types";
 
 /** The app on a page of its own. finder_tools/report.py puts the data inside this element. */
 @element("appliance-finder-report")
@@ -26,12 +26,12 @@ export class Report extends LitElement {
   `;
 
   override render() {
-    const { source, overview }: { source: string; overview: Overview } = JSON.parse(
-      this.textContent,
-    );
+    const { source, overview, totals }: { source: string; overview: Overview; totals: Totals } =
+      JSON.parse(this.textContent);
     setLocale({ language: navigator.language, timeZone: overview.time_zone });
     const home: Home = {
       overview,
+      totals,
       names: names(overview),
       price: null,
       currency: "",

@@ -1,6 +1,6 @@
 /** What the user can ask for. A view raises a request, and the app asks, sends and reports. */
 import { nameOf } from "./home";
-import { defaultName, kindOptions, UNKNOWN } from "./kinds";
+import { kindOptions } from "./kinds";
 import { clock, day, t } from "./locale";
 import type { Appliance, Command, Home, Run, Suggestion } from "./types";
 
@@ -27,6 +27,7 @@ export interface Request {
   /** The form's values are added to this. */
   command: Command;
   form?: Form;
+  /** Is given the form's values, and the reply's. */
   done: (values: Record<string, string>) => string;
 }
 
@@ -67,7 +68,7 @@ export const add = (home: Home, suggestion: Suggestion): Request => ({
     ],
     submit: t("add"),
   },
-  done: ({ name, kind }) => t("added", { name: name?.trim() || defaultName(kind ?? UNKNOWN) }),
+  done: ({ name = "" }) => t("added", { name }),
 });
 
 export const addSure = (): Request => ({

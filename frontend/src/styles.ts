@@ -193,7 +193,8 @@ export const shared = css`
     padding: 0;
     color: var(--af-muted);
   }
-  button:disabled {
+  button:disabled,
+  button[aria-disabled="true"] {
     opacity: 0.38;
     pointer-events: none;
   }

@@ -1,4 +1,4 @@
-/** What engine/views/ and websocket_feed.py send. Times are Unix seconds. */
+/** What engine/views/ and panel/feed.py send. Times are Unix seconds. */
 
 export const ALWAYS_ON = "always_on";
 export const OTHER = "other";
@@ -135,8 +135,20 @@ export interface Overview {
   learning: { sensors: Sensor[]; faults: Fault[]; watched: Watched[] };
 }
 
+/** A whole download's energy. */
+export interface Totals {
+  start: number;
+  end: number;
+  total_kwh: number;
+  always_on_kwh: number;
+  other_kwh: number;
+  appliances_kwh: Record<string, number>;
+}
+
 export interface Home {
   overview: Overview;
+  /** Only a report has these. */
+  totals?: Totals;
   /** Each appliance's name and each suggestion's title. */
   names: Record<string, string>;
   price: number | null;
@@ -151,14 +163,27 @@ export interface Home {
   meter_questions: Record<string, Record<string, string>>;
 }
 
+/** Grid + solar + battery = house. A term is null if nothing measures it. */
+export interface Balance {
+  grid_w: number | null;
+  solar_w: number | null;
+  battery_w: number | null;
+  house_w: number | null;
+}
+
 /** A report has none of this, and nothing in it can be changed. */
 export interface Live {
   loads: Record<string, { power_w: number | null; running: boolean }>;
+  /** Null without a mains, and until the history has been read. */
+  balance: Balance | null;
   /** How much of the history has been read; null once all of it has. */
   progress: number | null;
 }
 
 export type FeedEvent = { home: Home } | { live: Live } | { closed: true };
+
+/** What a command answers, if it has added an appliance. */
+export type Reply = { name?: string } | null;
 
 /** One of websocket.py's commands, without the domain. */
 export type Command = { type: string } & Record<string, string | number>;

@@ -228,6 +228,8 @@ class House:
             step = await flows.async_configure(step["flow_id"], {"next_step_id": "plug"})
         answers |= {"plug": er.async_get(self.hass).async_get(plug).id, "kind": kind}
         result = await flows.async_configure(step["flow_id"], answers)
+        if result.get("step_id") == "in_use":
+            result = await flows.async_configure(step["flow_id"], {"next_step_id": "take_plug"})
         assert result["reason"] == "added", result
         await self.settle()
 

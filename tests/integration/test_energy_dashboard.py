@@ -132,7 +132,7 @@ async def test_losing_what_was_learnt_and_the_history_does_not_wipe_the_past(hou
 async def test_a_renamed_appliance_is_renamed_on_the_dashboard(house):
     await house.with_kettle()
     dr.async_get(house.hass).async_update_device(house.device("Kettle").id, name_by_user="Tea")
-    await house.wait(6 * MINUTE)
+    await house.settle()
 
     assert list(await statistics(house)) == ["Tea"]
 
@@ -314,7 +314,6 @@ async def test_a_load_in_the_mains_goes_inside_a_listed_meter_only_when_the_user
     form = await house.open_repair("maybe_behind")
     assert form["description_placeholders"] == {"appliance": "Pump"}
     assert choices(form) == ["Own", "Circuit", "None of these"]
-    assert (await house.submit_repair(form))["errors"] == {"meter": "choose"}
     await house.submit_repair(form, meter="test:own")
     assert await inside(house) == {"Pump": "test:own"}
     assert house.repairs() == {}

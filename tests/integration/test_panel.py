@@ -3,10 +3,11 @@
 import pytest
 from homeassistant.components.frontend import DATA_PANELS
 from homeassistant.components.websocket_api import DOMAIN as WEBSOCKET
+from homeassistant.helpers import device_registry as dr
 
 from finder_tools.replay import merge
 from finder_tools.simulate.home import simulated_appliances
-from tests.integration.house import DOMAIN, PLUG, T0
+from tests.integration.house import DOMAIN, MAINS, PLUG, T0
 
 CARD = "Kettle on Worktop plug"
 SPARE = "sensor.spare_plug_power"
@@ -147,3 +148,38 @@ async def test_live_power_is_sent_until_the_integration_unloads(house, panel):
     assert panel.shown["closed"]
     assert "appliance-finder" not in house.hass.data[DATA_PANELS]
     assert (await panel.send("subscribe"))["error"]["translation_key"] == "not_loaded"
+
+
+async def test_an_open_panel_follows_a_rename_and_a_plug_that_goes_unavailable(house, panel):
+    key, spare = (panel.listed("suggestions")[it]["id"] for it in (CARD, "Kettle on Spare plug"))
+    await panel.send("add", suggestion=key, kind="kettle")
+    assert (await panel.send("add", suggestion=spare, kind="kettle"))["result"][
+        "name"
+    ] == "Kettle 2"
+
+    dr.async_get(house.hass).async_update_device(house.device("Kettle").id, name_by_user="Tea")
+    await panel.catch_up()
+    assert panel.listed("appliances").keys() == {"Tea", "Kettle 2"}
+
+    house.set(SPARE, None)
+    await house.wait(2, step=1)
+    await panel.catch_up()
+    sensors = panel.shown["home"]["overview"]["learning"]["sensors"]
+    assert [it["name"] for it in sensors if not it["available"]] == ["Spare plug"]
+
+
+async def test_the_panel_is_sent_the_sum_that_gives_the_house(house, connect, hass_admin_user):
+    values = {MAINS: -700, "sensor.roof_power": 2000, "sensor.store_power": -1000}
+    for sensor in values:
+        house.sensor(sensor)
+    await house.install(mains=[MAINS], solar=["sensor.roof_power"], battery=["sensor.store_power"])
+    panel = await connect(hass_admin_user)
+    await panel.send("subscribe")
+
+    for sensor, power_w in values.items():
+        house.set(sensor, power_w)
+    await house.wait(2, step=1)
+    await panel.catch_up()
+
+    terms = {"grid_w": -700, "solar_w": 2000, "battery_w": -1000, "house_w": 300}
+    assert panel.shown["live"]["balance"] == terms

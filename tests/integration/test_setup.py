@@ -199,7 +199,7 @@ async def test_a_removed_source_raises_a_repair_and_keeps_the_appliance(house):
     await house.wait(5)
 
     repair = house.repairs()["source_removed"]
-    assert repair.translation_placeholders == {"sensor": "A plug (Kettle)"}
+    assert repair.translation_placeholders["use"] == "It measured Kettle."
     assert house.state("binary_sensor.kettle_running") == "unavailable"
 
     flows = repairs_flow_manager(house.hass)

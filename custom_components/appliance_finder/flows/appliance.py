@@ -17,7 +17,8 @@ from homeassistant.exceptions import ServiceValidationError
 from ..const import CONF_AREA, CONF_KIND, CONF_PLUG
 from ..engine import ROUNDS, Engine, NamePlug, Role, Switching, TeachLoad, Unseen
 from ..finder import Finder, get_finder
-from .forms import appliance_fields, choice, kind_field
+from ..words import as_text
+from .forms import appliance_fields, choice, kind_field, unanswered
 
 _LOOK_EVERY_S = 2.0
 
@@ -27,6 +28,7 @@ class ApplianceFlow(ConfigSubentryFlow):
 
     def __init__(self) -> None:
         """Start with nothing seen."""
+        self._answers: dict[str, Any] = {}
         self._steps: list[Switching] = []
         self._asked_at = 0.0
         self._looking: asyncio.Task[Switching | Unseen] | None = None
@@ -53,17 +55,41 @@ class ApplianceFlow(ConfigSubentryFlow):
         """Ask which plug feeds what."""
         finder = self._finder
         if user_input is not None:
-            plug = user_input[CONF_PLUG]
-            answers = {CONF_AREA: finder.appliances.area_of(plug)} | user_input
-            return await self._async_add(NamePlug(plug, user_input[CONF_KIND]), answers)
-        names = finder.names()
-        feeds = {it.plug: names.get(key) for key, it in finder.view.appliances.items()}
+            area = finder.appliances.area_of(user_input[CONF_PLUG])
+            self._answers = {CONF_AREA: area} | user_input
+            return await self.async_step_in_use()
+        feeds = self._feeds()
         plugs = {
             it.id: f"{it.name} ({feeds[it.id]})" if it.id in feeds else it.name
-            for it in finder.sources.home.with_role(Role.PLUG)
+            for it in sorted(
+                finder.sources.home.with_role(Role.PLUG), key=lambda it: (it.id in feeds, it.name)
+            )
         }
-        fields = {probatio.Required(CONF_PLUG): choice(plugs)} | appliance_fields(finder, [], None)
+        fields = {unanswered(CONF_PLUG): choice(plugs)} | appliance_fields(finder, [], None)
         return self.async_show_form(step_id="plug", data_schema=probatio.Schema(fields))
+
+    async def async_step_in_use(
+        self, user_input: dict[str, Any] | None = None
+    ) -> SubentryFlowResult:
+        """Ask before taking an appliance off its plug."""
+        plug = self._answers[CONF_PLUG]
+        if (appliance := self._feeds().get(plug)) is None:
+            return await self.async_step_take_plug()
+        return self.async_show_menu(
+            step_id="in_use",
+            menu_options=["take_plug", "plug"],
+            description_placeholders={
+                "appliance": as_text(appliance),
+                "plug": as_text(self._finder.sources.name(plug)),
+            },
+        )
+
+    async def async_step_take_plug(
+        self, user_input: dict[str, Any] | None = None
+    ) -> SubentryFlowResult:
+        """Put the new appliance on its plug."""
+        answers = self._answers
+        return await self._async_add(NamePlug(answers[CONF_PLUG], answers[CONF_KIND]), answers)
 
     async def async_step_switch(
         self, user_input: dict[str, Any] | None = None
@@ -136,6 +162,17 @@ class ApplianceFlow(ConfigSubentryFlow):
             return self.async_abort(reason="reconfigure_successful")
         fields = kind_field(finder, [subentry.data[CONF_KIND]])
         return self.async_show_form(step_id="reconfigure", data_schema=probatio.Schema(fields))
+
+    def _feeds(self) -> dict[str, str]:
+        """Return the name of the appliance on each plug that has one."""
+        finder = self._finder
+        names = finder.names()
+        return {
+            plug: names[key]
+            for key, it in finder.view.appliances.items()
+            for plug in it.plugs_now
+            if key in names
+        }
 
     async def _async_look(self) -> Switching | Unseen:
         def look(engine: Engine) -> tuple[Switching | Unseen, float, float]:

@@ -52,6 +52,8 @@ class CardFlow(ConfigFlow):
         finder, suggestion = self._finder, self._suggestion
         if user_input is not None:
             return await self._answer(self._async_add(suggestion, user_input))
+        if self.cur_step:
+            finder.cards.keep_open(suggestion.id)
         likeliest = [candidate.kind for candidate in suggestion.verdict.candidates]
         fields = appliance_fields(finder, likeliest, finder.appliances.area_of(suggestion.plug))
         if names := finder.names():

@@ -16,7 +16,7 @@ from ..energy.double_counting import (
 from ..finder import get_finder
 from ..issues import LISTED_TWICE, MAYBE_BEHIND
 from ..words import as_text
-from .forms import choice
+from .forms import choice, unanswered
 
 _METER = "meter"
 
@@ -34,18 +34,16 @@ class _AskAboutMeters(RepairsFlow):
             finder = get_finder(self.hass)
         except ServiceValidationError:
             return self.async_abort(reason="not_loaded")
-        if user_input and _METER in user_input:
+        if user_input is not None:
             await async_answer(finder, self._appliance, user_input[_METER])
         if not (questions := await async_meter_questions(finder)):
             return self.async_create_entry(data={})
         self._appliance = questions[0].appliance
         options = questions[0].meters | {NO_METER: finder.words.say("no_meter")}
-        # Home Assistant would fill a required field with its first option.
-        field = {probatio.Optional(_METER): choice(options, selector.SelectSelectorMode.LIST)}
+        field = {unanswered(_METER): choice(options, selector.SelectSelectorMode.LIST)}
         return self.async_show_form(
             step_id="meter",
             data_schema=probatio.Schema(field),
-            errors={_METER: "choose"} if user_input == {} else None,
             description_placeholders={"appliance": as_text(finder.names()[self._appliance])},
             last_step=len(questions) == 1,
         )

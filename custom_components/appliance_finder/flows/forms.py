@@ -20,6 +20,11 @@ def choice(
     return selector.SelectSelector(selector.SelectSelectorConfig(options=listed, mode=mode))
 
 
+def unanswered(key: str) -> probatio.Required:
+    """Return a required field that opens empty. Home Assistant would choose its first option."""
+    return probatio.Required(key, description={"suggested_value": ""})
+
+
 def kind_field(finder: Finder, likeliest: list[str]) -> dict[Any, Any]:
     """Return the field for a kind: the likeliest first and chosen, then the rest by name."""
     rest = sorted((kind for kind in finder.kinds if kind not in likeliest), key=finder.words.kind)
@@ -28,8 +33,8 @@ def kind_field(finder: Finder, likeliest: list[str]) -> dict[Any, Any]:
         mode=selector.SelectSelectorMode.DROPDOWN,
         translation_key=CONF_KIND,
     )
-    default = likeliest[0] if likeliest else probatio.UNDEFINED
-    return {probatio.Required(CONF_KIND, default=default): selector.SelectSelector(config)}
+    key = probatio.Required(CONF_KIND, default=likeliest[0]) if likeliest else unanswered(CONF_KIND)
+    return {key: selector.SelectSelector(config)}
 
 
 def appliance_fields(finder: Finder, likeliest: list[str], area: str | None) -> dict[Any, Any]:

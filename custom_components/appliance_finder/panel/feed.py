@@ -1,5 +1,6 @@
 """What an open panel is sent: the home after each update, and live power in between."""
 
+import asyncio
 from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
@@ -8,6 +9,7 @@ from homeassistant.core import CALLBACK_TYPE, callback
 from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers.event import async_track_time_interval
 
+from ..const import DOMAIN
 from ..energy.dashboard import async_unlisted
 from ..energy.double_counting import async_meter_questions
 from ..energy.price import Price
@@ -27,6 +29,8 @@ class Feed:
         self._finder = finder
         self._send = send
         self._live: object = None
+        self._available: object = None
+        self._reading: asyncio.Task[None] | None = None
         self._stops: list[CALLBACK_TYPE] = []
 
     @callback
@@ -36,17 +40,19 @@ class Feed:
         self._stops = [
             async_follow(finder, self._async_send_home),
             async_track_time_interval(
-                finder.hass, self._async_send_live, _LIVE_EVERY, cancel_on_shutdown=True
+                finder.hass, self._async_tick, _LIVE_EVERY, cancel_on_shutdown=True
             ),
             finder.entry.async_on_state_change(self._async_unloading),
         ]
-        self._async_send_live()
+        self._async_tick()
 
     @callback
     def async_stop(self) -> None:
         """Send no more."""
         while self._stops:
             self._stops.pop()()
+        if self._reading:
+            self._reading.cancel()
 
     @callback
     def _async_unloading(self) -> None:
@@ -55,10 +61,24 @@ class Feed:
         self._send({"closed": True})
 
     @callback
-    def _async_send_live(self, *_: object) -> None:
-        finder = self._finder
-        progress = None if finder.ready.is_set() else round(finder.progress, 2)
-        live = {"loads": encode(finder.live), "progress": progress}
+    def _async_tick(self, *_: object) -> None:
+        if self._reading is None or self._reading.done():
+            finder, name = self._finder, f"{DOMAIN} live"
+            job = self._async_send_live()
+            self._reading = finder.entry.async_create_background_task(finder.hass, job, name)
+
+    async def _async_send_live(self) -> None:
+        finder, balance = self._finder, None
+        if ready := finder.ready.is_set():
+            balance, available = await finder.async_read(lambda it: (it.balance(), it.available()))
+            before, self._available = self._available, available
+            if before not in (None, available):
+                await self._async_send_home()
+        live = {
+            "loads": encode(finder.live),
+            "balance": encode(balance),
+            "progress": None if ready else round(finder.progress, 2),
+        }
         if live != self._live:
             self._live = live
             self._send({"live": live})

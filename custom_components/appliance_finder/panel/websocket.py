@@ -25,12 +25,11 @@ from .feed import Feed
 type _Action = Callable[[Finder, dict[str, Any]], Awaitable[object]]
 
 
-async def _add(finder: Finder, message: dict[str, Any]) -> str:
+async def _add(finder: Finder, message: dict[str, Any]) -> dict[str, str]:
     area = ar.async_get(finder.hass).async_get_area(message.get("area", ""))
     command = Confirm(message["suggestion"], message["kind"])
-    return await finder.appliances.async_add(
-        command, message.get("name"), area.id if area else None
-    )
+    key = await finder.appliances.async_add(command, message.get("name"), area.id if area else None)
+    return {"id": key, "name": finder.names()[key]}
 
 
 async def _ignore(finder: Finder, message: dict[str, Any]) -> None:

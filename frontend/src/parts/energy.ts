@@ -112,6 +112,7 @@ export class Energy extends LitElement {
       kwh: kwh(it.id),
       estimated: !it.plug,
     }));
+    all.sort((a, b) => sum(b.kwh) - sum(a.kwh));
     const small = all.filter((it) => it.colour === SMALL_COLOUR);
     const together = {
       name: counted("more_appliances", small.length),
@@ -139,8 +140,9 @@ export class Energy extends LitElement {
   }
 
   private pageButton(by: number, label: string, path: string, disabled: boolean) {
-    const turn = () => (this.pagesBack += by);
-    return html`<button class="icon" aria-label=${label} ?disabled=${disabled} @click=${turn}>
+    // A button that is really disabled would drop the keyboard's focus.
+    const turn = () => (this.pagesBack += disabled ? 0 : by);
+    return html`<button class="icon" aria-label=${label} aria-disabled=${disabled} @click=${turn}>
       ${icon(path)}
     </button>`;
   }

@@ -16,10 +16,12 @@ import { kindIcon } from "../kinds";
 import { clock, day, duration, energy, power, t } from "../locale";
 import { shared } from "../styles";
 import { ALWAYS_ON, type Appliance, type Home, type Live, OTHER } from "../types";
+import "./balance";
 import { avatar } from "./bits";
 
 // With this many appliances, the card is as tall as the chart beside it.
 const ROWS = 4;
+const STANDBY_WANDERS_W = 5;
 
 /** What is drawing power at this moment. */
 @element("af-running")
@@ -51,8 +53,8 @@ export class Running extends LitElement {
   override render() {
     const { home, live } = this;
     const known = Object.values(live.loads).flatMap((it) => it.power_w ?? []);
-    const running = ranked(home).filter((it) => live.loads[it.id]?.running);
-    const idle = home.overview.appliances.filter((it) => !running.includes(it));
+    const busy = ranked(home).filter((it) => this.isBusy(it));
+    const idle = home.overview.appliances.filter((it) => !busy.includes(it));
     // An appliance's standby counts as always on here, so that the rows add up to the total.
     const standbyW = sum(idle.map((it) => this.watts(it.id) ?? 0));
     const alwaysOnW = (this.watts(ALWAYS_ON) ?? 0) + standbyW;
@@ -60,16 +62,19 @@ export class Running extends LitElement {
     return html`<section class="card">
       <h2>${t("right_now")}</h2>
       <p class="total">${otherW === null ? t("unavailable") : power(sum(known))}</p>
-      ${idle.length && !running.length ? html`<p class="muted">${t("none_running")}</p>` : ""}
+      ${this.balance()}
+      ${idle.length && !busy.length ? html`<p class="muted">${t("none_running")}</p>` : ""}
       <ul class="divided">
-        ${running.map((it) => this.appliance(it))}
+        ${busy.map((it) => this.appliance(it))}
         ${
-          alwaysOnW > 0
+          otherW === null || alwaysOnW > 0
             ? this.row(
                 avatar(mdiPowerStandby, ALWAYS_ON_COLOUR),
                 t("always_on"),
                 t("always_on_text"),
-                roughly(power(alwaysOnW), home.overview.has_mains),
+                otherW === null
+                  ? t("unavailable")
+                  : roughly(power(alwaysOnW), home.overview.has_mains),
               )
             : ""
         }
@@ -84,8 +89,22 @@ export class Running extends LitElement {
               )
         }
       </ul>
-      ${this.recent(idle, ROWS - running.length)}
+      ${this.recent(idle, ROWS - busy.length)}
     </section>`;
+  }
+
+  /** A start takes some seconds to be sure of, and its power is not standby meanwhile. */
+  private isBusy({ id, standby }: Appliance): boolean {
+    const aboveW = (this.watts(id) ?? 0) - (standby?.power_w ?? 0);
+    return Boolean(this.live.loads[id]?.running) || aboveW > STANDBY_WANDERS_W;
+  }
+
+  /** With the grid alone there is no sum to show here. The Learning tab has it always. */
+  private balance() {
+    const { balance } = this.live;
+    return balance && (balance.solar_w ?? balance.battery_w) !== null
+      ? html`<af-balance .balance=${balance}></af-balance>`
+      : "";
   }
 
   private recent(idle: Appliance[], count: number) {
@@ -114,8 +133,9 @@ export class Running extends LitElement {
 
   private appliance(it: Appliance) {
     const watts = this.watts(it.id);
+    const state = t(this.live.loads[it.id]?.running ? "running" : "drawing");
     const notes = [
-      it.remaining_s ? t("remaining", { duration: duration(it.remaining_s, 60) }) : t("running"),
+      it.remaining_s ? t("remaining", { duration: duration(it.remaining_s, 60) }) : state,
       it.plug ? "" : t("estimate"),
     ];
     const figure = watts === null ? t("unavailable") : roughly(power(watts), !it.plug);

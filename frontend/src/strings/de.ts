@@ -17,6 +17,7 @@ export const de: Record<keyof typeof en, string> = {
     "Aus {source}; jeder Vorschlag wurde mit seiner wahrscheinlichsten Art übernommen. Die Diagramme zeigen höchstens die letzten 31 Tage, in der Zeitzone {zone}.",
   report_empty:
     "Nichts lief oft genug, um erkannt zu werden. Versuche es mit einem längeren Zeitraum.",
+  whole_file: "Die ganze Datei",
   cancel: "Abbrechen",
   save: "Speichern",
   choose: "Auswählen…",
@@ -50,11 +51,13 @@ export const de: Record<keyof typeof en, string> = {
   no_runs: "Bisher wurde kein Lauf gesehen.",
   started: "Beginn",
   duration: "Dauer",
+  days: "{count} Tage",
 
   // Now
   right_now: "Gerade jetzt",
   none_running: "Keines deiner Geräte läuft.",
   remaining: "Noch etwa {duration}",
+  drawing: "Nimmt Leistung auf",
   always_on_text: "Standby und Ähnliches",
   other_text: "Noch nicht zugeordnet",
   finished_last: "Zuletzt beendet",
@@ -208,6 +211,16 @@ export const de: Record<keyof typeof en, string> = {
   learnt_days_many: "Aus {count} Tagen Messwerten gelernt",
   learnt_text: "Dein Verlauf wurde bis zurück zum {from} gelesen; jeder neue Messwert kommt hinzu.",
   learnt_report: "Von {from} bis {to}",
+  balance: "Was das Haus gerade verbraucht",
+  balance_text:
+    "In dieser Summe wird nach Geräten gesucht. Stimmt sie nicht, wähle auf der Seite der Integration „Sensoren wählen“.",
+  grid_in: "Aus dem Netz",
+  grid_out: "Ins Netz",
+  solar_in: "Von der Solaranlage",
+  solar_out: "Zum Wechselrichter",
+  battery_in: "Aus der Batterie",
+  battery_out: "In die Batterie",
+  house: "Haus",
   sensors: "Deine Sensoren",
   every: "etwa alle {interval}",
   role_plug: "Steckdose",

@@ -14,6 +14,7 @@ export const en = {
   report_note:
     "From {source}, with every suggestion accepted as its likeliest kind. The charts cover up to its last 31 days, in {zone} time.",
   report_empty: "Nothing ran often enough to be named. Try a longer download.",
+  whole_file: "The whole file",
   cancel: "Cancel",
   save: "Save",
   choose: "Choose…",
@@ -47,11 +48,13 @@ export const en = {
   no_runs: "No runs have been seen yet.",
   started: "Started",
   duration: "Duration",
+  days: "{count} days",
 
   // Now
   right_now: "Right now",
   none_running: "None of your appliances is running.",
   remaining: "About {duration} left",
+  drawing: "Drawing power",
   always_on_text: "Standby and the like",
   other_text: "Not named yet",
   finished_last: "Finished last",
@@ -203,6 +206,16 @@ export const en = {
   learnt_text:
     "Your history has been read back to {from}, and it keeps learning from each new reading.",
   learnt_report: "From {from} to {to}",
+  balance: "What the house uses now",
+  balance_text:
+    "Appliances are looked for in this sum. If it is wrong, press “Choose sensors” on the integration’s page.",
+  grid_in: "From the grid",
+  grid_out: "To the grid",
+  solar_in: "From solar",
+  solar_out: "To the solar inverter",
+  battery_in: "From the battery",
+  battery_out: "To the battery",
+  house: "House",
   sensors: "Your sensors",
   every: "about every {interval}",
   role_plug: "plug",

@@ -14,11 +14,12 @@ import { html } from "lit";
 import { element } from "../element";
 import { kindName } from "../kinds";
 import { counted, day, duration, list, power, t } from "../locale";
+import "../parts/balance";
 import { avatar, card, notice } from "../parts/bits";
 import { likelihood, worthNaming } from "../parts/verdict";
 import { shared } from "../styles";
 import type { Sensor, Watched } from "../types";
-import { View } from "./view";
+import { INTEGRATION_PAGE, View } from "./view";
 
 const ICONS: Record<Sensor["role"], string> = {
   plug: mdiPowerPlugOutline,
@@ -45,12 +46,15 @@ export class Learning extends View {
     return html`<div class="stack">
       ${this.history()} ${faults.map((it) => notice(mdiAlertOutline, t("fault"), t(`fault_${it}`)))}
       <div class="columns" style="align-items: start">
-        ${card(
-          t("sensors"),
-          html`<ul class="divided">
-            ${sensors.map((it) => this.sensor(it))}
-          </ul>`,
-        )}
+        <div class="stack">
+          ${this.balance()}
+          ${card(
+            t("sensors"),
+            html`<ul class="divided">
+              ${sensors.map((it) => this.sensor(it))}
+            </ul>`,
+          )}
+        </div>
         ${card(
           t("unsure"),
           html`<p class="muted">
@@ -71,6 +75,18 @@ export class Learning extends View {
 
   private get reading() {
     return typeof this.live?.progress === "number";
+  }
+
+  private balance() {
+    const balance = this.live?.balance;
+    if (!balance) return "";
+    return card(
+      t("balance"),
+      html`<af-balance .balance=${balance}></af-balance>
+        <p class="small">
+          ${t("balance_text")} <a href=${INTEGRATION_PAGE}>${t("open_integration")}</a>
+        </p>`,
+    );
   }
 
   private history() {

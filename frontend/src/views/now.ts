@@ -12,6 +12,7 @@ import { counted, t } from "../locale";
 import { notice } from "../parts/bits";
 import "../parts/energy";
 import "../parts/running";
+import "../parts/totals";
 import { addToDashboard, raise, setMeter } from "../requests";
 import { shared } from "../styles";
 import "./appliances";
@@ -40,6 +41,7 @@ export class Now extends View {
     const { home, live } = this;
     return html`<div class="stack">
       ${this.nextStep()}
+      ${home.totals && html`<af-totals .home=${home} .totals=${home.totals}></af-totals>`}
       <div class="beside">
         ${live && html`<af-running .home=${home} .live=${live}></af-running>`}
         ${

@@ -1,0 +1,54 @@
+import { css, html, LitElement } from "lit";
+import { property } from "lit/decorators.js";
+import { element } from "../element";
+import { nameOf, roughly } from "../home";
+import { energy, fullDate, percent, t } from "../locale";
+import { shared } from "../styles";
+import type { Home, Totals } from "../types";
+import { card } from "./bits";
+
+/** The energy of a whole download, which may go back further than the charts. */
+@element("af-totals")
+export class TotalsPart extends LitElement {
+  @property({ attribute: false }) home!: Home;
+  @property({ attribute: false }) totals!: Totals;
+
+  static override styles = [
+    shared,
+    css`
+      .divided > li {
+        padding: 6px 0;
+      }
+      .share {
+        min-width: 44px;
+      }
+    `,
+  ];
+
+  override render() {
+    const { home, totals } = this;
+    const { appliances, has_mains: hasMains } = home.overview;
+    const named = Object.entries(totals.appliances_kwh)
+      .sort((a, b) => b[1] - a[1])
+      .map(([id, kwh]) =>
+        this.row(nameOf(home, id), kwh, !appliances.find((it) => it.id === id)?.plug),
+      );
+    const dates = `${fullDate(totals.start)} – ${fullDate(totals.end)}`;
+    return card(
+      t("whole_file"),
+      html`<p class="muted">${dates} · ${energy(totals.total_kwh)}</p>
+        <ul class="divided">
+          ${named} ${hasMains ? this.row(t("always_on"), totals.always_on_kwh, true) : ""}
+          ${this.row(t("other"), totals.other_kwh, false)}
+        </ul>`,
+    );
+  }
+
+  private row(name: string, kwh: number, estimated: boolean) {
+    return html`<li class="row">
+      <span class="grow">${name}</span>
+      <span class="figure">${roughly(energy(kwh), estimated)}</span>
+      <span class="figure muted share">${percent(kwh / (this.totals.total_kwh || 1))}</span>
+    </li>`;
+  }
+}
