@@ -20,6 +20,7 @@ from .coordinator import Coordinator
 from .engine import (
     DAY_S,
     Adopt,
+    ApplianceStatus,
     ChangeKind,
     CommandError,
     Confirm,
@@ -300,9 +301,24 @@ class Appliances:
                     if titles[key] != self._titles.get(key):
                         self._async_describe(key)
                     continue
-                # Ignored first, so that it is never suggested in between.
-                title = self._titles.get(key) or self._coordinator.words.name(status.kind)
-                for load in status.loads:
-                    await self._cards.async_ignore(load, title)
-                await self._coordinator.async_command(Forget(key))
+                await self._async_deleted(key, status)
             self._titles = titles
+
+    async def _async_deleted(self, key: str, status: ApplianceStatus) -> None:
+        """Ignore each of a deleted appliance's loads, and tell the engine."""
+        coordinator, cards = self._coordinator, self._cards
+        name = self._titles.get(key) or coordinator.words.name(status.kind)
+        before = await coordinator.async_read(lambda it: list(map(it.describe, status.loads)))
+        # Ignored first, so that it is never suggested in between.
+        for load, seen in zip(status.loads, before, strict=True):
+            await cards.async_ignore(load, cards.title(seen) if seen and len(before) > 1 else name)
+        await coordinator.async_command(Forget(key))
+        owners = {
+            plug: it for it, now in coordinator.view.appliances.items() for plug in now.plugs_now
+        }
+        for seen in filter(None, before):
+            if owner := owners.get(seen.plug or ""):
+                # Its plug has gone back to the appliance that it displaced.
+                await cards.async_bring_back(seen.id)
+                if owner in coordinator.subentries():
+                    self._async_describe(owner)

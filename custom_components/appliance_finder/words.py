@@ -10,12 +10,14 @@ from homeassistant.helpers.translation import async_get_translations
 from homeassistant.util import dt as dt_util
 
 from .const import DOMAIN
-from .engine import HOUR_S, MINUTE_S, UNKNOWN, Suggestion, Typical
+from .engine import DAY_S, HOUR_S, MINUTE_S, UNKNOWN, Suggestion, Typical
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>&~|#!:@]")
 _KINDS = f"component.{DOMAIN}.selector.kind.options."
 # A kind less likely than this is not worth naming.
 _WORTH_NAMING = 0.05
+# A load whose mean is under this share of what it switches is off for much of a run.
+_IN_BURSTS = 0.8
 
 
 def as_text(text: str) -> str:
@@ -62,6 +64,8 @@ class Words:
             return self.say("seconds", count=max(round(duration_s), 2))
         if duration_s < 2 * HOUR_S:
             return self.say("minutes", count=round(duration_s / MINUTE_S))
+        if duration_s >= 2 * DAY_S:
+            return self.say("days", count=int(duration_s // DAY_S))
         return self.say("hours", count=self._number(duration_s / HOUR_S, 1))
 
     def title(self, suggestion: Suggestion, plug: str | None, moved: str | None) -> str:
@@ -85,7 +89,11 @@ class Words:
         """Return a few sentences on what has been seen."""
         sentences = []
         if suggestion.typical:
-            sentences.append(self._say_typical("seen_runs", suggestion.typical))
+            typical = suggestion.typical
+            in_bursts = not suggestion.plug and typical.power_w < _IN_BURSTS * typical.switched_w
+            sentences.append(
+                self._say_typical("seen_bursts" if in_bursts else "seen_runs", typical)
+            )
             starts = [
                 dt_util.as_local(dt_util.utc_from_timestamp(it.start)) for it in suggestion.runs
             ]
@@ -97,6 +105,9 @@ class Words:
             days = (dt_util.now().date() - starts[-1].date()).days
             when = {0: "seen_today", 1: "seen_yesterday"}.get(days, "seen_earlier")
             sentences.append(self.say(when, count=days, time=f"{starts[-1]:%H:%M}"))
+        if steady := suggestion.steady:
+            power, duration = self.power(steady.power_w), self.duration(steady.duration_s)
+            sentences.append(self.say("seen_steady", power=power, duration=duration))
         sentences.append(self.say("seen_energy", energy=self._number(suggestion.daily_kwh, 2)))
         likeliest = [
             f"{self.kind(it.kind)} ({min(it.probability, 0.99):.0%})"
@@ -110,7 +121,8 @@ class Words:
 
     def _say_typical(self, phrase: str, typical: Typical) -> str:
         power, duration = self.power(typical.power_w), self.duration(typical.duration_s)
-        return self.say(phrase, power=power, duration=duration)
+        switched = self.power(typical.switched_w)
+        return self.say(phrase, power=power, switched=switched, duration=duration)
 
     def _number(self, value: float, places: int) -> str:
         return f"{value:.{places}f}".replace(".", self.say("decimal_mark"))

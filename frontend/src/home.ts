@@ -65,7 +65,13 @@ export function yearlyCost(home: Home, kwh: number): string | undefined {
 export const isQuestion = (it: Suggestion): boolean => it.moved !== null || it.replaces !== null;
 
 export const whereMeasured = (it: Appliance): string =>
-  it.plug ? t("on_plug", { plug: it.plug }) : t(it.had_plug ? "followed" : "in_mains");
+  it.plug
+    ? t(it.in_mains ? "on_plug_and_mains" : "on_plug", { plug: it.plug })
+    : t(it.had_plug ? "followed" : "in_mains");
+
+/** Whether any of what an appliance has used lately is an estimate from the mains. */
+export const hasEstimates = (home: Home, it: Appliance): boolean =>
+  it.in_mains || it.id in home.overview.daily.estimated_kwh;
 
 /** Marks a figure that was worked out from the mains. */
 export const roughly = (text: string, estimated: boolean): string =>

@@ -15,6 +15,14 @@ export interface Typical {
   duration_s: number;
   power_w: number;
   energy_kwh: number;
+  /** What it draws while it is on, which is more than its mean if it runs in bursts. */
+  switched_w: number;
+}
+
+/** A plug that has been drawing power, without ever finishing a run. */
+export interface Steady {
+  power_w: number;
+  duration_s: number;
 }
 
 export interface Usage {
@@ -24,6 +32,8 @@ export interface Usage {
   hours: number[];
   usual_hours: [number, number][];
   last_runs: Run[];
+  /** The starts of those that are estimates from the mains. */
+  estimated_runs: number[];
 }
 
 export interface Candidate {
@@ -57,6 +67,7 @@ export interface Suggestion {
   verdict: Verdict;
   reasons: Reason[];
   usage: Usage;
+  steady: Steady | null;
   daily_kwh: number;
 }
 
@@ -70,9 +81,12 @@ export interface Appliance {
   kind: string;
   plug: string | null;
   had_plug: boolean;
+  /** Whether any of its power is estimated from the mains now. */
+  in_mains: boolean;
   verdict: Verdict | null;
   reasons: Reason[];
   usage: Usage;
+  steady: Steady | null;
   daily_kwh: number;
   company: { rooms: string[]; runs_with: Neighbour[]; runs_after: Neighbour[] };
   standby: { power_w: number; yearly_kwh: number } | null;
@@ -115,12 +129,15 @@ export interface Watched {
   plug: string | null;
   run_count: number;
   typical: Typical | null;
+  steady: Steady | null;
   candidates: Candidate[];
 }
 
 export interface Periods {
   starts: number[];
   kwh: Record<string, number[]>;
+  /** The part of each appliance's that is an estimate from the mains, where it has any. */
+  estimated_kwh: Record<string, number[]>;
 }
 
 export interface Overview {

@@ -3,8 +3,8 @@
 from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import entity_registry as er
 
-from tests.integration.house import DOMAIN, HOUR, MAINS, MINUTE, PLUG, suggested
-from tests.integration.test_cards import OTHER_PLUG, with_card
+from tests.integration.house import DAY, DOMAIN, HOUR, MAINS, MINUTE, PLUG, suggested
+from tests.integration.test_cards import CARD, OTHER_PLUG, with_card
 from tests.integration.test_open_forms import appliance_form
 
 
@@ -101,3 +101,49 @@ async def test_the_repair_for_plugs_that_exceed_the_mains_names_the_plug_and_the
 
     placeholders = house.repairs()["plugs_exceed_mains"].translation_placeholders
     assert placeholders == {"sensor": "Worktop plug", "mains": "Meter"}
+
+
+def ignored(house):
+    return sorted(it.title for it in house.entry.runtime_data.cards.ignored().values())
+
+
+async def test_deleting_what_displaced_an_appliance_leaves_things_as_they_were(house):
+    await house.with_kettle()
+    await house.wait(MINUTE)
+    await house.add_by_hand(PLUG, "printer_3d")
+    assert house.state("binary_sensor.kettle_running") == "unavailable"
+
+    await house.act("forget", device_id=house.device("3D printer").id)
+
+    assert house.state("binary_sensor.kettle_running") == "off"
+    assert ignored(house) == []
+
+
+async def test_a_removed_plugs_card_goes(house):
+    await with_card(house, [PLUG, OTHER_PLUG])
+    assert len(await house.cards()) == 2
+    er.async_get(house.hass).async_remove(OTHER_PLUG)
+    assert list(await house.cards()) == [CARD]
+
+
+async def test_each_part_of_a_deleted_appliance_is_ignored_as_what_it_is(house):
+    await with_card(house, [PLUG, OTHER_PLUG])
+    await house.act("add_sure")
+    keep, other = house.device("Kettle").id, house.device("Kettle 2").id
+    await house.act("merge", device_id=keep, other_device_id=other)
+
+    await house.act("forget", device_id=keep)
+
+    assert ignored(house) == ["Kettle on Spare plug", CARD]
+
+
+async def test_the_card_of_a_plug_that_never_switches_off_says_so(house):
+    house.sensor(PLUG)
+    house.set(PLUG, 12)
+    await house.install()
+    await house.wait(4.5 * DAY)
+
+    (card,) = (await house.cards()).values()
+    form = await house.hass.config_entries.flow.async_configure(card["flow_id"])
+    evidence = form["description_placeholders"]["evidence"]
+    assert evidence.startswith("It has been on for at least 4 days, at about 12 W.")

@@ -22,8 +22,11 @@ class Lesson:
         house.set(MAINS, 200)
         await house.install(mains=[MAINS], plug=[PLUG])
         await self.draw(200, 60)
+        return await self.open()
+
+    async def open(self):
         step = await self.flows.async_init(
-            (house.entry.entry_id, "appliance"), context={"source": "user"}
+            (self.house.entry.entry_id, "appliance"), context={"source": "user"}
         )
         self.flow_id = step["flow_id"]
         return await self.flows.async_configure(self.flow_id, {"next_step_id": "switch"})
@@ -86,3 +89,37 @@ async def test_a_step_of_another_size_is_not_taken(house):
     await lesson.begin()
     await lesson.switch_to(2200)
     assert (await lesson.switch_to(1700))["errors"] == {"base": "other_size"}
+
+
+async def test_one_that_is_like_another_is_noticed_early_and_nothing_is_announced(house):
+    lesson = Lesson(house)
+    await lesson.begin()
+    for power_w in (1700, 200) * 3:
+        await lesson.switch_to(power_w)
+    await lesson.flows.async_configure(lesson.flow_id, {"kind": "heater"})
+    await house.settle()
+    await lesson.draw(200, 2 * MINUTE)
+    calls = await house.automation("event.heater_activity", "started", "finished", "ran")
+
+    await lesson.open()
+    await lesson.draw(1760, MINUTE)
+    await lesson.switch_to(1760)
+    menu = await lesson.switch_to(200)
+    assert (menu["step_id"], menu["description_placeholders"]["appliance"]) == ("alike", "Heater")
+    await lesson.flows.async_configure(lesson.flow_id, {"next_step_id": "switch"})
+    for power_w in (1760, 200) * 2:
+        await lesson.switch_to(power_w)
+    assert (await lesson.flows.async_configure(lesson.flow_id, {"kind": "iron"}))[
+        "reason"
+    ] == "added"
+    await house.settle()
+    await lesson.draw(200, 2 * MINUTE)
+    await house.wait(3 * HOUR)
+    assert heard(calls) == []
+
+    for power_w, running in ((1760, "iron"), (1700, "heater")):
+        await lesson.draw(200, MINUTE)
+        await lesson.draw(power_w, MINUTE)
+        await house.wait(0)
+        assert house.state(f"binary_sensor.{running}_running") == "on"
+    assert heard(calls) == ["started"]

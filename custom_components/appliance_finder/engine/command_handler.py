@@ -15,7 +15,7 @@ from .report_handler import SETTLES_S
 from .reports import ALWAYS_ON, OTHER, EventType, Noticed
 from .state import State, is_plug_load, plug_load
 from .suggestions import verdicts_to_ask
-from .units import HOUR_S, floor_to
+from .units import DAY_S, HOUR_S, floor_to
 
 
 @dataclass(slots=True)
@@ -42,6 +42,8 @@ class CommandHandler:
                 return self._name_plug(command)
             case c.TeachLoad():
                 return self._teach_load(command)
+            case c.Demonstrate():
+                self._demonstrate(command)
             case c.KeepLabel():
                 self._keep_label(command)
             case c.ChangeKind():
@@ -126,10 +128,16 @@ class CommandHandler:
     def _teach_load(self, command: c.TeachLoad) -> str:
         if self.state.mains is None:
             raise CommandError("no_mains")
-        load = self.state.mains.learn_load(command.pairs)
+        load = self.state.mains.learn_load(command.pairs, self.state.appliances_by_load())
         if self.state.owner(load):
             raise CommandError("already_added")
         return self._create(load, command.kind)
+
+    def _demonstrate(self, command: c.Demonstrate) -> None:
+        state = self.state
+        recent = (it for it in state.demonstrations if it[1] > state.now - DAY_S)
+        others = [it for it in recent if it[0] != command.since]
+        state.demonstrations = [*others, (command.since, state.now + command.more_s)]
 
     def _keep_label(self, command: c.KeepLabel) -> None:
         if (sensor := self.state.plug_asking(command.suggestion)) is None:
@@ -194,6 +202,7 @@ class CommandHandler:
         del self.state.appliances[command.appliance]
         for load in appliance.loads:
             self.placement.teach(load, None)
+            self.placement.give_back(load)
 
     def _recall(self, command: c.Recall) -> None:
         self.state.quiet_until = command.quiet_until

@@ -33,10 +33,21 @@ class NamePlug:
 
 @dataclass(frozen=True, slots=True)
 class TeachLoad:
-    """Make an appliance of what the user switched on and off."""
+    """Make an appliance of what the user switched on and off, even if it is like another."""
 
     pairs: tuple[tuple[Switching, Switching], ...]
     kind: str
+
+
+@dataclass(frozen=True, slots=True)
+class Demonstrate:
+    """Say that the user has been switching something to teach it, and will for some time more.
+
+    That is no use of an appliance, so nothing is announced for it.
+    """
+
+    since: float
+    more_s: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,6 +133,7 @@ type Command = (
     Confirm
     | NamePlug
     | TeachLoad
+    | Demonstrate
     | KeepLabel
     | ChangeKind
     | Merge

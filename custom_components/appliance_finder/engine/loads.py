@@ -44,6 +44,10 @@ class Loads:
             return self.state.recogniser.verdict(sensor)
         return self.state.mains.verdicts().get(load) if self.state.mains else None
 
+    def switched_w(self, load: str) -> float | None:
+        """Return the step by which a load switches, if it was found by its steps in the mains."""
+        return self.state.mains.switched_w(load) if self.state.mains else None
+
     def style(self, kind: str) -> RunStyle:
         """Return how a kind's runs go."""
         return self.models.table.kinds[kind].runs

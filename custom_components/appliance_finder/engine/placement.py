@@ -96,6 +96,29 @@ class Placement:
             state.mains.follow(before, since, inbox)
         self.reports.file()
 
+    def give_back(self, load: str) -> None:
+        """Return a deleted load's plug to the appliance that it displaced, as if it never had.
+
+        It is not given back if the plug has since shown that it really feeds something else.
+        """
+        state = self.state
+        if (sensor := state.plug_of(load)) is None or not state.stays.get(load):
+            return
+        since, kinds = state.stays[load][-1][0], state.kinds_by_load()
+        earlier = [
+            (stay, other)
+            for other, stays in state.stays.items()
+            for stay in stays
+            if other != load and stay[1] == sensor and stay[0] <= since
+        ]
+        stay, before = max(earlier, default=(None, ""))
+        if before not in kinds or state.stays[before][-1] != stay:
+            return
+        verdict = state.recogniser.verdict(sensor)
+        if not verdict.ready or kinds[before] in (it.kind for it in verdict.candidates):
+            self.replace(sensor, before, since)
+            self.teach(before, kinds[before])
+
     def cancel_run(self, load: str) -> None:
         """Close a load's announced run, which nothing is measuring any more."""
         state = self.state

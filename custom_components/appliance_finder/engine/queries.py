@@ -15,7 +15,7 @@ from .mains.steps import Switching
 from .plugs.profile import Change, Habits
 from .reports import Fault, Run, Verdict
 from .sensors.balance import Balance, balance
-from .suggestions import Suggestion, list_suggestions
+from .suggestions import Suggestion, describe_load, list_suggestions
 from .units import Floats
 from .views.diagnostics import diagnostics
 from .views.energy import Hours
@@ -119,6 +119,10 @@ class Queries:
         """Return what there is to ask the user, the most useful first."""
         return list_suggestions(self._loads)
 
+    def describe(self, load: str) -> Suggestion | None:
+        """Describe a load as it would be suggested, unless nothing is watching it."""
+        return describe_load(self._loads, load)
+
     def plugged_in(self) -> dict[str, str | None]:
         """Return the kind on each plug: the user's word, or a sure guess, or None."""
         return status.plugged_in(self._loads)
@@ -156,6 +160,12 @@ class Queries:
     ) -> Switching | guided.Unseen:
         """Return the next step in a series that the user makes by switching on and off."""
         return guided.find_switching(self._loads, since, earlier)
+
+    def appliance_like(self, on: Switching, off: Switching) -> str | None:
+        """Return the appliance that could have made such a pair of steps, if there is one."""
+        state = self._loads.state
+        alike = state.mains.loads_like([(on, off)]) if state.mains else []
+        return next(filter(None, map(state.owner, alike)), None)
 
     def switching_wait_s(self) -> float:
         """Return how long the meter may take to show such a step."""

@@ -15,10 +15,13 @@ from .loads import Loads
 from .reports import HOUSE, Booked, EventType, Moved, Noticed, Report, Run, Settled
 from .runs.curves import used_ws, with_hours
 from .runs.rejoin import rejoin
+from .runs.rules import PROGRAMMES
 from .units import BIN_S, HOUR_S, WS_PER_KWH, Floats, floor_to
 
 RUNS_KEPT = 60
 _CURVES_KEPT = 12
+# A run that keeps less than this share of its energy was something else's.
+_LEAST_LEFT = 0.1
 # The mains has settled an hour within this time of its start. Later bookings are corrections.
 SETTLES_S = 3 * HOUR_S
 
@@ -121,6 +124,7 @@ class ReportHandler:
                 self._settle(owner, report)
             case Booked():
                 self._book(report)
+                self._take_from_runs(report)
                 if owner:
                     self._count(state.appliances[owner], report)
 
@@ -134,9 +138,34 @@ class ReportHandler:
         fresh_w = booked.power_w[max(0, round((since - booked.start) / BIN_S)) :]
         appliance.counted_kwh += float(fresh_w.sum()) * BIN_S / WS_PER_KWH
 
+    def _take_from_runs(self, booked: Booked) -> None:
+        """Lower the runs by what a booking takes back, so that they agree with the ledger."""
+        state = self.loads.state
+        if booked.power_w.min(initial=0) >= 0 or booked.load not in state.runs:
+            return
+        starts, kept = booked.start + BIN_S * np.arange(len(booked.power_w)), []
+        for run in state.runs[booked.load]:
+            inside_w = booked.power_w[(starts + BIN_S > run.start) & (starts < run.end)]
+            left_kwh = run.energy_kwh + min(float(inside_w.sum()), 0) * BIN_S / WS_PER_KWH
+            if left_kwh >= _LEAST_LEFT * run.energy_kwh:
+                kept.append(replace(run, energy_kwh=left_kwh))
+        state.runs[booked.load] = kept
+
+    def _is_demonstration(self, load: str, run: Run) -> bool:
+        """Return whether a run may be only the user, switching something on to teach it."""
+        state = self.loads.state
+        if not any(
+            since <= run.start and run.end <= until for since, until in state.demonstrations
+        ):
+            return False
+        style = self.loads.style(state.kinds_by_load()[load])
+        return style not in PROGRAMMES and not self.loads.plug(load)
+
     def _notice(self, owner: str, noticed: Noticed) -> None:
         state = self.loads.state
         appliance = state.appliances[owner]
+        if noticed.type is EventType.STARTED and self._is_demonstration(noticed.load, noticed.run):
+            return
         if said := appliance.announcer.notice(noticed, quiet=noticed.at < state.quiet_until):
             if said[0] is EventType.FINISHED:
                 appliance.last_run = said[1]
@@ -157,7 +186,11 @@ class ReportHandler:
         if owner is None or appliance is None:
             return
         state.runs[load] = rejoin(state.runs[load], self.loads.style(appliance.kind))
-        if self.loads.plug(load) or state.now < state.quiet_until:
+        if (
+            self.loads.plug(load)
+            or state.now < state.quiet_until
+            or self._is_demonstration(load, run)
+        ):
             return
         if run.end > appliance.confirmed_at and appliance.announcer.missed(run, state.now):
             self.outbox.append(Announcement(owner, EventType.RAN, state.now, run))

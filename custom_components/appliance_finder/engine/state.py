@@ -32,6 +32,8 @@ class State(Facts):
     booked_until: float = 0.0
     # Readings before this time are history: only a finish that the user is owed is announced.
     quiet_until: float = 0.0
+    # When the user has lately been switching things on and off to teach them.
+    demonstrations: list[tuple[float, float]] = field(default_factory=list)
     sources: dict[str, Source] = field(default_factory=dict)
     plugs: dict[str, Plug] = field(default_factory=dict)
     recogniser: Recogniser = field(default_factory=Recogniser)

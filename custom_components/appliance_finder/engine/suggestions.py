@@ -1,14 +1,14 @@
 """What to ask the user about, the most useful first."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .loads import Loads
+from .rates import Steady, mean_daily_kwh, steady
 from .reports import Run, Verdict
 from .runs.rejoin import rejoin
 from .runs.rules import PROGRAMMES
 from .state import State
 from .typical import Typical, typical_run
-from .units import DAY_S, HOUR_S
 
 # People want to know when these finish, so they rank as if they used this much more in a day.
 _PROGRAMME_BONUS_KWH = 1.0
@@ -29,6 +29,9 @@ class Suggestion:
     moved: str | None
     runs: tuple[Run, ...]
     daily_kwh: float
+    # How it usually runs or, for a plug that has never finished a run, how it has been on.
+    typical: Typical | None
+    steady: Steady | None
 
     @property
     def kind(self) -> str:
@@ -39,11 +42,6 @@ class Suggestion:
     def is_question(self) -> bool:
         """Return whether accepting it changes an appliance that the user has."""
         return self.replaces is not None or self.moved is not None
-
-    @property
-    def typical(self) -> Typical | None:
-        """Return how it usually runs."""
-        return typical_run(self.runs)
 
 
 def verdicts_to_ask(state: State) -> dict[str, Verdict]:
@@ -79,6 +77,13 @@ def list_suggestions(loads: Loads) -> list[Suggestion]:
     return sorted(suggestions, key=usefulness, reverse=True)
 
 
+def describe_load(loads: Loads, load: str) -> Suggestion | None:
+    """Describe a load as it would be suggested, unless nothing is watching it."""
+    verdict = loads.verdict(load)
+    found = _describe(loads, load, verdict) if verdict else None
+    return found and replace(found, replaces=None, moved=None)
+
+
 def _describe(loads: Loads, key: str, verdict: Verdict) -> Suggestion:
     state = loads.state
     load, since, replaces, moved = key, state.began or 0.0, None, None
@@ -88,26 +93,16 @@ def _describe(loads: Loads, key: str, verdict: Verdict) -> Suggestion:
         replaces = state.owner(load)
         moved = state.owner(change.load) if change.load else None
     runs = [run for run in state.runs.get(load, ()) if run.end > since]
+    runs = rejoin(runs, loads.style(verdict.candidates[0].kind))
     return Suggestion(
         id=key,
         verdict=verdict,
-        suggested_at=state.suggested_at[key],
+        suggested_at=state.suggested_at.get(key, state.now),
         plug=sensor,
         replaces=replaces,
         moved=moved,
-        runs=tuple(rejoin(runs, loads.style(verdict.candidates[0].kind))),
+        runs=tuple(runs),
         daily_kwh=mean_daily_kwh(state, load, since),
+        typical=typical_run(runs, loads.switched_w(load)),
+        steady=steady(state, sensor) if sensor and not runs else None,
     )
-
-
-def mean_daily_kwh(state: State, load: str, since: float) -> float:
-    """Return a load's energy per day, from its first use after a time."""
-    starts = state.ledger.hour_starts()
-    kwh = state.ledger.accounts.get(load, 0 * starts)
-    used = (kwh > 0) & (starts >= since - HOUR_S)
-    first = starts[used][0] if used.any() else state.now
-    # A plug that was added later can have runs whose energy the ledger has as the mains'.
-    runs = state.runs.get(load, ())
-    earlier = [run for run in runs if max(since, starts[0]) <= run.start < run.end <= first]
-    days = (state.now - (earlier[0].start if earlier else first)) / DAY_S
-    return float((kwh[used].sum() + sum(run.energy_kwh for run in earlier)) / max(days, 1))

@@ -15,14 +15,22 @@ class Typical:
     duration_s: float
     power_w: float
     energy_kwh: float
+    # What it draws while it is on. For a load that runs in bursts, this is more than its mean.
+    switched_w: float
 
 
-def typical_run(runs: Sequence[Run]) -> Typical | None:
-    """Return how long, how hard and how much a load usually runs."""
+def typical_run(runs: Sequence[Run], switched_w: float | None = None) -> Typical | None:
+    """Return how long, how hard and how much a load usually runs.
+
+    Where the step that it switches by is not known, the runs' highest power stands in for it.
+    """
     if not runs:
         return None
+    power_w = median(run.energy_kwh * WS_PER_KWH / max(run.duration_s, 1) for run in runs)
+    peaks_w = [max(run.curve_w) for run in runs if run.curve_w]
     return Typical(
         median(run.duration_s for run in runs),
-        median(run.energy_kwh * WS_PER_KWH / max(run.duration_s, 1) for run in runs),
+        power_w,
         median(run.energy_kwh for run in runs),
+        switched_w or max(float(median(peaks_w or [0])), power_w),
     )

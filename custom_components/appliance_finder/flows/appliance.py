@@ -11,16 +11,19 @@ from homeassistant.config_entries import (
     UnknownSubEntry,
 )
 from homeassistant.const import CONF_NAME
+from homeassistant.core import callback
 from homeassistant.data_entry_flow import AbortFlow
 from homeassistant.exceptions import ServiceValidationError
 
-from ..const import CONF_AREA, CONF_KIND, CONF_PLUG
-from ..engine import ROUNDS, Engine, NamePlug, Role, Switching, TeachLoad, Unseen
+from ..const import CONF_AREA, CONF_KIND, CONF_PLUG, DOMAIN
+from ..engine import ROUNDS, Demonstrate, Engine, NamePlug, Role, Switching, TeachLoad, Unseen
 from ..finder import Finder, get_finder
 from ..words import as_text
 from .forms import appliance_fields, choice, kind_field, unanswered
 
 _LOOK_EVERY_S = 2.0
+# A user who takes longer than this over one step has walked away.
+_STEP_TAKES_S = 600.0
 
 
 class ApplianceFlow(ConfigSubentryFlow):
@@ -31,6 +34,9 @@ class ApplianceFlow(ConfigSubentryFlow):
         self._answers: dict[str, Any] = {}
         self._steps: list[Switching] = []
         self._asked_at = 0.0
+        self._began: float | None = None
+        self._is_compared = False
+        self._alike = ""
         self._looking: asyncio.Task[Switching | Unseen] | None = None
         self._unseen: Unseen | None = None
 
@@ -101,9 +107,16 @@ class ApplianceFlow(ConfigSubentryFlow):
         if len(self._steps) == 2 * ROUNDS:
             return await self.async_step_name()
         finder, words = self._finder, self._finder.words
+        if len(self._steps) == 2 and not self._is_compared:
+            self._is_compared = True
+            if alike := await finder.async_read(lambda it: it.appliance_like(*self._steps)):
+                self._alike = alike
+                return await self.async_step_alike()
         # After a miss the step may still turn up, so the time of asking stands.
         if self._unseen in (None, Unseen.SEVERAL_STEPS):
             self._asked_at = await finder.async_read(lambda engine: engine.now)
+        self._began = self._began or self._asked_at
+        await _async_demonstrate(finder, Demonstrate(self._began, _STEP_TAKES_S))
         seen = words.say("switch_first")
         if self._steps:
             delta_w = self._steps[-1].delta_w
@@ -121,6 +134,23 @@ class ApplianceFlow(ConfigSubentryFlow):
             },
             last_step=False,
         )
+
+    async def async_step_alike(
+        self, user_input: dict[str, Any] | None = None
+    ) -> SubentryFlowResult:
+        """Say, after the first round, that it looks like an appliance that the user has."""
+        finder = self._finder
+        power = finder.words.power(self._steps[0].delta_w)
+        return self.async_show_menu(
+            step_id="alike",
+            menu_options=["switch", "same"],
+            description_placeholders=finder.appliances.placeholders(self._alike) | {"power": power},
+        )
+
+    async def async_step_same(self, user_input: dict[str, Any] | None = None) -> SubentryFlowResult:
+        """Take the answer that it is that appliance."""
+        placeholders = self._finder.appliances.placeholders(self._alike)
+        return self.async_abort(reason="same", description_placeholders=placeholders)
 
     async def async_step_look(self, user_input: dict[str, Any] | None = None) -> SubentryFlowResult:
         """Wait for the meter to show the step."""
@@ -163,6 +193,14 @@ class ApplianceFlow(ConfigSubentryFlow):
         fields = kind_field(finder, [subentry.data[CONF_KIND]])
         return self.async_show_form(step_id="reconfigure", data_schema=probatio.Schema(fields))
 
+    @callback
+    def async_remove(self) -> None:
+        """Announce starts again, however the flow has ended."""
+        for entry in self.hass.config_entries.async_loaded_entries(DOMAIN):
+            if self._began and entry.runtime_data.ready.is_set():
+                job = _async_demonstrate(entry.runtime_data, Demonstrate(self._began, 0.0))
+                entry.async_create_background_task(self.hass, job, f"{DOMAIN} taught")
+
     def _feeds(self) -> dict[str, str]:
         """Return the name of the appliance on each plug that has one."""
         finder = self._finder
@@ -199,3 +237,8 @@ class ApplianceFlow(ConfigSubentryFlow):
         return self.async_abort(
             reason="added", description_placeholders=appliances.placeholders(key)
         )
+
+
+async def _async_demonstrate(finder: Finder, command: Demonstrate) -> None:
+    # Nothing is learnt from this, so it need not be stored at once.
+    await finder.runner.async_work(lambda worker: worker.command(command), taught=False)

@@ -15,7 +15,7 @@ import {
   power,
   t,
 } from "../locale";
-import type { Run, Usage } from "../types";
+import type { Run, Steady, Usage } from "../types";
 import "./chart";
 import type { Drawing, Theme } from "./chart";
 
@@ -23,8 +23,11 @@ export interface Series {
   name: string;
   colour: string;
   kwh: number[];
-  estimated: boolean;
+  /** The part of each column that is an estimate from the mains. */
+  estimatedKwh: number[];
 }
+
+export const isEstimated = (it: Series): boolean => it.estimatedKwh.some(Boolean);
 
 export interface Columns {
   /** What the axis says under each column, and what its tooltip does. */
@@ -146,13 +149,27 @@ const hoursOfUse =
     },
   });
 
-const stacked =
-  ({ ticks, titles, series }: Columns, cost: (kwh: number) => string | undefined): Drawing =>
-  (theme) => ({
+/** A series is drawn as what was measured, with what was estimated on top. */
+function partsOf(series: Series) {
+  const { name, colour, estimatedKwh } = series;
+  const measured = series.kwh.map((kwh, index) => Math.max(kwh - (estimatedKwh[index] ?? 0), 0));
+  const parts = [
+    { name, colour, kwh: measured, estimated: false },
+    { name, colour, kwh: estimatedKwh, estimated: true },
+  ].filter((it) => it.kwh.some((kwh) => kwh > 1e-9));
+  return parts.length ? parts : [{ name, colour, kwh: series.kwh, estimated: false }];
+}
+
+function stacked(
+  { ticks, titles, series }: Columns,
+  cost: (kwh: number) => string | undefined,
+): Drawing {
+  const parts = series.flatMap(partsOf);
+  return (theme) => ({
     type: "bar",
     data: {
       labels: ticks,
-      datasets: series.map((it) => ({
+      datasets: parts.map((it) => ({
         data: it.kwh,
         backgroundColor: it.estimated ? hatched(it.colour) : it.colour,
         maxBarThickness: 56,
@@ -179,12 +196,12 @@ const stacked =
       plugins: {
         tooltip: {
           boxPadding: 4,
-          filter: (item) => series.length === 1 || Boolean(item.parsed.y),
+          filter: (item) => parts.length === 1 || Boolean(item.parsed.y),
           itemSort: (a, b) => b.datasetIndex - a.datasetIndex,
           callbacks: {
             title: ([item]) => titles[item?.dataIndex ?? -1] ?? "",
             label: ({ datasetIndex, parsed }) => {
-              const it = series[datasetIndex];
+              const it = parts[datasetIndex];
               return `${it?.name}: ${roughly(energy(parsed.y ?? 0), it?.estimated ?? false)}`;
             },
             footer: (items) => {
@@ -197,6 +214,7 @@ const stacked =
       },
     },
   });
+}
 
 export function usualHours({ usual_hours: stretches }: Usage): string | undefined {
   if (stretches[0]?.[1] === 24) return t("all_day");
@@ -212,6 +230,10 @@ const chart = (label: string, drawing: Drawing, data: unknown) =>
     [JSON.stringify(data)],
     () => html`<af-chart label=${label} .drawing=${drawing}></af-chart>`,
   );
+
+/** Says how a plug that has never finished a run has been on. */
+export const steadily = (it: Steady): string =>
+  t("steady", { duration: duration(it.duration_s, 60), power: power(it.power_w) });
 
 export function curveChart({ example: run }: Usage, colour?: string) {
   if (!run) return html`<p class="muted">${t("no_runs")}</p>`;

@@ -2,7 +2,7 @@ import { mdiChevronLeft, mdiChevronRight } from "@mdi/js";
 import { css, html, LitElement } from "lit";
 import { property, state } from "lit/decorators.js";
 import { styleMap } from "lit/directives/style-map.js";
-import { energyChart, type Series } from "../charts/drawings";
+import { energyChart, isEstimated, type Series } from "../charts/drawings";
 import { element } from "../element";
 import {
   ALWAYS_ON_COLOUR,
@@ -18,7 +18,7 @@ import {
 } from "../home";
 import { clock, counted, date, day, energy, t, weekday } from "../locale";
 import { shared } from "../styles";
-import { ALWAYS_ON, type Home, OTHER, UNSETTLED } from "../types";
+import { ALWAYS_ON, type Home, OTHER, type Periods, UNSETTLED } from "../types";
 import { icon } from "./bits";
 
 type Span = "day" | "week";
@@ -73,7 +73,7 @@ export class Energy extends LitElement {
     const end = Math.max(periods.starts.length - this.pagesBack * COLUMNS[span], 1);
     const first = Math.max(end - COLUMNS[span], 0);
     const starts = periods.starts.slice(first, end);
-    const series = this.series((key) => periods.kwh[key]?.slice(first, end) ?? []);
+    const series = this.series(periods, first, end);
     const total = sum(series.flatMap((it) => it.kwh));
     const [from = 0, until = from] = [starts[0], starts.at(-1)];
     const dates = [...new Set([date(from), date(until)])].join(" – ");
@@ -100,31 +100,39 @@ export class Energy extends LitElement {
       <ul>
         ${series.map((it) => this.legend(it))}
       </ul>
-      ${series.some((it) => it.estimated) ? html`<p class="small">${t("estimates_note")}</p>` : ""}
+      ${series.some(isEstimated) ? html`<p class="small">${t("estimates_note")}</p>` : ""}
     </section>`;
   }
 
-  private series(kwh: (key: string) => number[]): Series[] {
+  private series(periods: Periods, first: number, end: number): Series[] {
     const { home } = this;
+    const kwh = (key: string) => periods.kwh[key]?.slice(first, end) ?? [];
     const all = ranked(home).map((it) => ({
       name: nameOf(home, it.id),
       colour: colourOf(home, it.id),
       kwh: kwh(it.id),
-      estimated: !it.plug,
+      estimatedKwh: periods.estimated_kwh[it.id]?.slice(first, end) ?? [],
     }));
     all.sort((a, b) => sum(b.kwh) - sum(a.kwh));
     const small = all.filter((it) => it.colour === SMALL_COLOUR);
+    const added = (rows: number[][]) =>
+      kwh(OTHER).map((_, index) => sum(rows.map((row) => row[index] ?? 0)));
     const together = {
       name: counted("more_appliances", small.length),
       colour: SMALL_COLOUR,
-      kwh: kwh(OTHER).map((_, index) => sum(small.map((it) => it.kwh[index] ?? 0))),
-      estimated: small.some((it) => it.estimated),
+      kwh: added(small.map((it) => it.kwh)),
+      estimatedKwh: added(small.map((it) => it.estimatedKwh)),
     };
     return [
-      { name: t("always_on"), colour: ALWAYS_ON_COLOUR, kwh: kwh(ALWAYS_ON), estimated: true },
+      {
+        name: t("always_on"),
+        colour: ALWAYS_ON_COLOUR,
+        kwh: kwh(ALWAYS_ON),
+        estimatedKwh: kwh(ALWAYS_ON),
+      },
       ...(small.length > 1 ? [...all.filter((it) => !small.includes(it)), together] : all),
-      { name: t("other"), colour: OTHER_COLOUR, kwh: kwh(OTHER), estimated: false },
-      { name: t("unsettled"), colour: UNSETTLED_COLOUR, kwh: kwh(UNSETTLED), estimated: false },
+      { name: t("other"), colour: OTHER_COLOUR, kwh: kwh(OTHER), estimatedKwh: [] },
+      { name: t("unsettled"), colour: UNSETTLED_COLOUR, kwh: kwh(UNSETTLED), estimatedKwh: [] },
     ].filter((it) => sum(it.kwh) > 0);
   }
 
@@ -147,7 +155,9 @@ export class Energy extends LitElement {
     </button>`;
   }
 
-  private legend({ name, colour, kwh, estimated }: Series) {
+  private legend(series: Series) {
+    const { name, colour, kwh } = series;
+    const estimated = isEstimated(series);
     const price = cost(this.home, sum(kwh));
     return html`<li class="row">
       <span

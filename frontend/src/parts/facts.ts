@@ -1,7 +1,9 @@
 import { css, html, LitElement } from "lit";
 import { property } from "lit/decorators.js";
 import { element } from "../element";
+import { duration, power, t } from "../locale";
 import { shared } from "../styles";
+import type { Steady } from "../types";
 
 export interface Fact {
   label: string;
@@ -9,6 +11,11 @@ export interface Fact {
   value: string | undefined;
   note?: string;
 }
+
+export const steadyFacts = (it: Steady): Fact[] => [
+  { label: t("on_for"), value: duration(it.duration_s, 60) },
+  { label: t("mean_power"), value: power(it.power_w) },
+];
 
 /** A row of headline figures. */
 @element("af-facts")

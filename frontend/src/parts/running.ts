@@ -116,7 +116,7 @@ export class Running extends LitElement {
         this.applianceRow(
           it,
           `${day(run.end)}, ${clock(run.end)}`,
-          roughly(energy(run.energy_kwh), !it.plug),
+          roughly(energy(run.energy_kwh), it.usage.estimated_runs.includes(run.start)),
         ),
       );
     return rows.length
@@ -133,12 +133,13 @@ export class Running extends LitElement {
 
   private appliance(it: Appliance) {
     const watts = this.watts(it.id);
+    const estimated = it.in_mains;
     const state = t(this.live.loads[it.id]?.running ? "running" : "drawing");
     const notes = [
       it.remaining_s ? t("remaining", { duration: duration(it.remaining_s, 60) }) : state,
-      it.plug ? "" : t("estimate"),
+      estimated ? t("estimate") : "",
     ];
-    const figure = watts === null ? t("unavailable") : roughly(power(watts), !it.plug);
+    const figure = watts === null ? t("unavailable") : roughly(power(watts), estimated);
     return this.applianceRow(it, notes.filter(Boolean).join(" · "), figure);
   }
 

@@ -14,7 +14,8 @@ import { icon } from "./bits";
 export class Runs extends LitElement {
   @property({ attribute: false }) home!: Home;
   @property({ attribute: false }) runs: Run[] = [];
-  @property({ type: Boolean }) estimated = false;
+  /** The starts of the runs that are estimates from the mains. */
+  @property({ attribute: false }) estimated: number[] = [];
   /** The appliance that a run can be taken away from. */
   @property() owner?: string;
 
@@ -75,7 +76,7 @@ export class Runs extends LitElement {
         <span>${day(run.start)}</span> <span class="muted">${clock(run.start)}</span>
       </td>
       <td class="figure">${duration(run.end - run.start)}</td>
-      <td class="figure">${roughly(energy(run.energy_kwh), this.estimated)}</td>
+      <td class="figure">${roughly(energy(run.energy_kwh), this.estimated.includes(run.start))}</td>
       ${price && html`<td class="figure cost">${price}</td>`}
       ${
         owner &&

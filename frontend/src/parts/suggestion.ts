@@ -1,7 +1,7 @@
 import { mdiHelp, mdiSwapHorizontal } from "@mdi/js";
 import { css, html, LitElement } from "lit";
 import { property } from "lit/decorators.js";
-import { curveChart, hoursChart, usualHours } from "../charts/drawings";
+import { curveChart, hoursChart, steadily, usualHours } from "../charts/drawings";
 import { element } from "../element";
 import { isQuestion, nameOf, roughly, yearlyCost } from "../home";
 import { kindIcon, UNKNOWN } from "../kinds";
@@ -10,8 +10,7 @@ import { add, ignore, keep, merge, moved, raise } from "../requests";
 import { shared } from "../styles";
 import type { Home, Suggestion } from "../types";
 import { avatar, section } from "./bits";
-import "./facts";
-import type { Fact } from "./facts";
+import { type Fact, steadyFacts } from "./facts";
 import "./runs";
 import "./verdict";
 
@@ -49,10 +48,9 @@ export class SuggestionCard extends LitElement {
 
   override render() {
     const { home, suggestion } = this;
-    const { verdict, usage, plug } = suggestion;
+    const { verdict, usage, steady } = suggestion;
     const kind = kindIcon(verdict.candidates[0]?.kind ?? UNKNOWN);
     const picture = isQuestion(suggestion) ? mdiSwapHorizontal : verdict.sure ? kind : mdiHelp;
-    const usual = usualHours(usage);
     return html`<article class="card" aria-labelledby="title">
       <header class="row">
         ${avatar(picture)}
@@ -63,31 +61,44 @@ export class SuggestionCard extends LitElement {
       </header>
       <af-facts .facts=${this.facts()}></af-facts>
       <div class="columns">
-        ${section(t("typical_run"), curveChart(usage))}
-        ${section(t("hours_of_use"), [
-          hoursChart(usage),
-          usual && html`<p class="small">${t("usually", { hours: usual })}</p>`,
-        ])}
+        ${steady ? section(t("hours_of_use"), html`<p>${steadily(steady)}</p>`) : this.charts()}
         <af-verdict .verdict=${verdict} .reasons=${suggestion.reasons}></af-verdict>
       </div>
-      <details>
+      <details ?hidden=${!usage.run_count}>
         <summary>${t("last_runs")}</summary>
         <af-runs
           .home=${home}
           .runs=${usage.last_runs.slice(0, RUNS_SHOWN)}
-          ?estimated=${!plug}
+          .estimated=${usage.estimated_runs}
         ></af-runs>
       </details>
       <footer class="row wrap">${this.answers()}</footer>
     </article>`;
   }
 
+  private charts() {
+    const { usage } = this.suggestion;
+    const usual = usualHours(usage);
+    return [
+      section(t("typical_run"), curveChart(usage)),
+      section(t("hours_of_use"), [
+        hoursChart(usage),
+        usual && html`<p class="small">${t("usually", { hours: usual })}</p>`,
+      ]),
+    ];
+  }
+
   private facts(): Fact[] {
-    const { usage, daily_kwh: kwh, plug } = this.suggestion;
+    const { usage, steady, daily_kwh: kwh, plug } = this.suggestion;
     const mark = (text?: string) => text && roughly(text, !plug);
     const typical = usage.typical ?? undefined;
     return [
+      ...(steady ? steadyFacts(steady) : []),
       { label: t("runs_for"), value: typical && duration(typical.duration_s) },
+      {
+        label: t("switched"),
+        value: mark(plug ? undefined : typical && power(typical.switched_w)),
+      },
       { label: t("mean_power"), value: mark(typical && power(typical.power_w)) },
       { label: t("per_day"), value: mark(energy(kwh)) },
       { label: t("per_year"), value: mark(yearlyCost(this.home, kwh * 365)) },

@@ -1,7 +1,7 @@
 import { css, html, LitElement } from "lit";
 import { property } from "lit/decorators.js";
 import { element } from "../element";
-import { nameOf, roughly } from "../home";
+import { hasEstimates, nameOf, roughly } from "../home";
 import { energy, fullDate, percent, t } from "../locale";
 import { shared } from "../styles";
 import type { Home, Totals } from "../types";
@@ -31,7 +31,11 @@ export class TotalsPart extends LitElement {
     const named = Object.entries(totals.appliances_kwh)
       .sort((a, b) => b[1] - a[1])
       .map(([id, kwh]) =>
-        this.row(nameOf(home, id), kwh, !appliances.find((it) => it.id === id)?.plug),
+        this.row(
+          nameOf(home, id),
+          kwh,
+          appliances.some((it) => it.id === id && hasEstimates(home, it)),
+        ),
       );
     const dates = `${fullDate(totals.start)} – ${fullDate(totals.end)}`;
     return card(

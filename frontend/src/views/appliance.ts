@@ -3,12 +3,11 @@ import { css, html } from "lit";
 import { property } from "lit/decorators.js";
 import { curveChart, energyChart, hoursChart, usualHours } from "../charts/drawings";
 import { element } from "../element";
-import { colourOf, cost, nameOf, roughly, whereMeasured, yearlyCost } from "../home";
+import { colourOf, cost, hasEstimates, nameOf, roughly, whereMeasured, yearlyCost } from "../home";
 import { kindIcon, kindName } from "../kinds";
 import { date, day, duration, energy, list, power, t } from "../locale";
 import { avatar, card, icon } from "../parts/bits";
-import "../parts/facts";
-import type { Fact } from "../parts/facts";
+import { type Fact, steadyFacts } from "../parts/facts";
 import "../parts/runs";
 import "../parts/teaching";
 import "../parts/verdict";
@@ -48,7 +47,7 @@ export class AppliancePage extends View {
 
   override render() {
     const { home, live, appliance } = this;
-    const { id, kind, usage, plug, verdict } = appliance;
+    const { id, kind, usage, verdict } = appliance;
     const [name, colour] = [nameOf(home, id), colourOf(home, id)];
     const about = [name === kindName(kind) ? "" : kindName(kind), whereMeasured(appliance)];
     return html`<div class="stack">
@@ -78,7 +77,7 @@ export class AppliancePage extends View {
             .home=${home}
             .runs=${usage.last_runs}
             .owner=${live && id}
-            ?estimated=${!plug}
+            .estimated=${usage.estimated_runs}
           ></af-runs>`,
         )}
         ${
@@ -96,8 +95,8 @@ export class AppliancePage extends View {
 
   private facts(): Fact[] {
     const { home, appliance } = this;
-    const { usage, standby, plug, daily_kwh: kwh } = appliance;
-    const mark = (text: string) => roughly(text, !plug);
+    const { usage, standby, steady, daily_kwh: kwh } = appliance;
+    const mark = (text: string) => roughly(text, hasEstimates(home, appliance));
     const spent = (label: string, kwh: number, priced = cost) => ({
       label,
       value: mark(energy(kwh)),
@@ -111,6 +110,7 @@ export class AppliancePage extends View {
         note: t("at_power", { power: mark(power(usage.typical.power_w)) }),
       });
     }
+    if (steady) facts.push(...steadyFacts(steady));
     if (standby) {
       const yearly = yearlyCost(home, standby.yearly_kwh) ?? energy(standby.yearly_kwh);
       facts.push({
@@ -124,16 +124,16 @@ export class AppliancePage extends View {
 
   private byDay(name: string, colour: string) {
     const { home, appliance } = this;
-    const { starts, kwh } = home.overview.daily;
-    const estimated = !appliance.plug;
+    const { starts, kwh, estimated_kwh: estimates } = home.overview.daily;
+    const estimatedKwh = estimates[appliance.id] ?? [];
     const columns = {
       ticks: starts.map(date),
       titles: starts.map(day),
-      series: [{ name, colour, kwh: kwh[appliance.id] ?? [], estimated }],
+      series: [{ name, colour, kwh: kwh[appliance.id] ?? [], estimatedKwh }],
     };
     return html`
       ${energyChart(t("energy_by_day"), columns, (it) => cost(home, it))}
-      ${estimated ? html`<p class="small">${t("estimates_note")}</p>` : ""}
+      ${estimatedKwh.length ? html`<p class="small">${t("estimates_note")}</p>` : ""}
     `;
   }
 

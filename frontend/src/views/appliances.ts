@@ -4,6 +4,7 @@ import { element } from "../element";
 import {
   applianceLink,
   colourOf,
+  hasEstimates,
   nameOf,
   ranked,
   roughly,
@@ -71,9 +72,10 @@ export class Appliances extends View {
     const { home } = this;
     const kwh = it.daily_kwh;
     const yearly = yearlyCost(home, kwh * 365);
+    const estimated = hasEstimates(home, it);
     const facts = [
-      { label: t("per_day"), value: roughly(energy(kwh), !it.plug) },
-      { label: t("per_year"), value: roughly(yearly ?? energy(kwh * 365), !it.plug) },
+      { label: t("per_day"), value: roughly(energy(kwh), estimated) },
+      { label: t("per_year"), value: roughly(yearly ?? energy(kwh * 365), estimated) },
     ];
     return html`<li>
       <a class="card" href=${applianceLink(it.id)}>

@@ -11,6 +11,7 @@ import {
   mdiTransmissionTowerImport,
 } from "@mdi/js";
 import { html } from "lit";
+import { steadily } from "../charts/drawings";
 import { element } from "../element";
 import { kindName } from "../kinds";
 import { counted, day, duration, list, power, t } from "../locale";
@@ -116,17 +117,17 @@ export class Learning extends View {
     </li>`;
   }
 
-  private watched({ plug, typical, run_count: runs, candidates }: Watched) {
+  private watched({ plug, typical, steady, run_count: runs, candidates }: Watched) {
     const guesses = worthNaming(candidates).map((it) => `${kindName(it.kind)} (${likelihood(it)})`);
     const load =
       typical &&
-      t("load", { power: power(typical.power_w), duration: duration(typical.duration_s) });
+      t("load", { power: power(typical.switched_w), duration: duration(typical.duration_s) });
     return html`<li class="row">
       ${avatar(plug ? mdiPowerPlugOutline : mdiHelp, "var(--af-muted)")}
       <div class="grow">
         <p>${plug ?? load}</p>
         <p class="small">
-          ${runs ? counted("seen_runs", runs) : t("not_used")}
+          ${runs ? counted("seen_runs", runs) : steady ? steadily(steady) : t("not_used")}
           ${guesses.length ? t("so_far", { kinds: list(guesses) }) : ""}
         </p>
       </div>

@@ -136,10 +136,12 @@ class Spotter:
 
     def _taught(self, on: Switching) -> str | None:
         """Return a load that the user showed, and that has too few uses to outvote anything."""
-        for id_, load in self.catalogue.loads.items():
-            if load.taught and self.catalogue.is_new(id_) and load.taught.fits(on, REACH):
-                return id_
-        return None
+        misses = {
+            id_: load.taught.power_miss(on.delta_w)
+            for id_, load in self.catalogue.loads.items()
+            if load.taught and self.catalogue.is_new(id_) and load.taught.fits(on, REACH)
+        }
+        return min(misses, key=misses.__getitem__, default=None)
 
     def _fits(self, load: str, on: Switching) -> bool:
         return any(signature.fits(on, STEP_REACH) for signature in self.catalogue.signatures(load))

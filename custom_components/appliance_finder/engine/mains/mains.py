@@ -1,7 +1,7 @@
 """The mains as the rest of the engine sees it."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from ..evidence import Evidence
@@ -21,7 +21,7 @@ from .naming import best_guess, name_load
 from .settler import REVIEW_EVERY_S, Settler
 from .steps import Switching
 from .switchboard import Bin, Switchboard
-from .teaching import learn_load
+from .teaching import add_load, loads_like
 
 # A bin counts as seen when the meter was there for this share of it.
 SEEN_SHARE = 0.5
@@ -177,6 +177,12 @@ class Mains:
             return None
         return self.known.power_w(load) if self._is_networks(load) else self.live.power_w(load)
 
+    def switched_w(self, load: str) -> float | None:
+        """Return the step by which a load switches, if it is known by its steps."""
+        catalogue = self.settler.catalogue
+        signatures = catalogue.signatures(load) if load in catalogue.loads else []
+        return signatures[0].power_w if signatures else None
+
     def faults(self) -> set[Fault]:
         """Return what is wrong with the sensors."""
         raised = {
@@ -219,9 +225,16 @@ class Mains:
         """Return the latest steps that no plug made, from a time on."""
         return [step for step in self.board.switchings if step.time >= since]
 
-    def learn_load(self, pairs: Sequence[tuple[Switching, Switching]]) -> str:
+    def loads_like(self, pairs: Sequence[tuple[Switching, Switching]]) -> list[str]:
+        """Return the loads that could have made some steps, the likeliest first."""
+        return loads_like(self.settler.catalogue, self._one_step(), pairs)
+
+    def learn_load(
+        self, pairs: Sequence[tuple[Switching, Switching]], unlike: Collection[str] = ()
+    ) -> str:
         """Return the load that the user switched on and off, adding it if it is new."""
-        load = learn_load(self.settler.catalogue, self._one_step(), pairs)
+        known = next((it for it in self.loads_like(pairs) if it not in unlike), None)
+        load = known or add_load(self.settler.catalogue, pairs)
         # The demonstration says nothing of how long it runs.
         self.board.discard([on for on, _ in pairs])
         return load

@@ -16,10 +16,10 @@ UNKNOWN_TIME_SPREAD = 1.15
 TAUGHT_POWER_SPREAD = 0.025
 
 
-def learn_load(
+def loads_like(
     catalogue: Catalogue, offered: Collection[str], pairs: Sequence[tuple[Switching, Switching]]
-) -> str:
-    """Return the load that made the steps, adding it if it is none of those known."""
+) -> list[str]:
+    """Return the loads that could have made the steps, the likeliest first."""
     uses = [Use.of(Operation.between(on, off)) for on, off in pairs]
     shown = Signature.of(uses)
     misses = {
@@ -28,10 +28,14 @@ def learn_load(
         for signature in catalogue.signatures(load)
         if all(signature.fits(replace(use.on, delta_w=use.power_w), REACH * 2 / 3) for use in uses)
     }
-    if misses:
-        return min(misses, key=misses.__getitem__)
+    return sorted(misses, key=misses.__getitem__)
+
+
+def add_load(catalogue: Catalogue, pairs: Sequence[tuple[Switching, Switching]]) -> str:
+    """Add a load that is known only by these steps, and return its id."""
+    uses = [Use.of(Operation.between(on, off)) for on, off in pairs]
     load = new_id(uses)
-    catalogue.loads[load] = Load(seen_at=uses[-1].end, taught=taught_signature(uses))
+    catalogue.loads.setdefault(load, Load(seen_at=uses[-1].end, taught=taught_signature(uses)))
     return load
 
 

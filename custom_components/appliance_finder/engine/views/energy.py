@@ -14,6 +14,7 @@ from ..report_handler import SETTLES_S
 from ..reports import ALWAYS_ON, HOUSE, OTHER
 from ..state import State, is_plug_load
 from ..units import HOUR_S, Floats, floor_to
+from .estimates import Estimates
 
 # What the house used in the last hours, and the mains has not shared out yet.
 UNSETTLED = "unsettled"
@@ -73,18 +74,31 @@ class Periods:
 
     starts: list[float]
     kwh: dict[str, list[float]]
+    # The part of each appliance's that is an estimate from the mains, where it has any.
+    estimated_kwh: dict[str, list[float]]
 
 
-def by_hour(hours: Hours) -> Periods:
+def by_hour(hours: Hours, loads: Loads) -> Periods:
     """Return the hours as plain lists."""
-    kwh = {key: kwh.round(3).tolist() for key, kwh in hours.kwh.items()}
-    return Periods(hours.starts.tolist(), kwh)
+    return _periods(hours, loads, np.arange(len(hours.starts)))
 
 
 def by_day(hours: Hours, loads: Loads) -> Periods:
     """Add up the hours that begin on each local day."""
     zone = loads.home.time_zone
     days = [datetime.fromtimestamp(start, zone).toordinal() for start in hours.starts.tolist()]
-    firsts = np.flatnonzero(np.diff(days, prepend=0))
-    kwh = {key: np.add.reduceat(kwh, firsts).round(3).tolist() for key, kwh in hours.kwh.items()}
-    return Periods(hours.starts[firsts].tolist(), kwh)
+    return _periods(hours, loads, np.flatnonzero(np.diff(days, prepend=0)))
+
+
+def _periods(hours: Hours, loads: Loads, firsts: NDArray[np.intp]) -> Periods:
+    """Add up the hours from each of some on."""
+
+    def added_up(rows: dict[str, Floats]) -> dict[str, list[float]]:
+        return {key: np.add.reduceat(kwh, firsts).round(3).tolist() for key, kwh in rows.items()}
+
+    estimated = {
+        key: np.minimum(kwh, hours.kwh[key])
+        for key, own in loads.state.loads_by_appliance().items()
+        if (kwh := Estimates.of(loads.state, own).kwh[HOURS - len(hours.starts) :]).any()
+    }
+    return Periods(hours.starts[firsts].tolist(), added_up(hours.kwh), added_up(estimated))

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from ..home import Role, Sensor
 from ..loads import Loads
+from ..rates import Steady, steady
 from ..reports import Candidate, Fault
 from ..status import faults
 from ..suggestions import verdicts_to_ask
@@ -52,6 +53,7 @@ class Watched:
     plug: str | None
     run_count: int
     typical: Typical | None
+    steady: Steady | None
     candidates: list[Candidate]
 
 
@@ -108,14 +110,17 @@ def _watched(loads: Loads) -> list[Watched]:
     state = loads.state
     asked = verdicts_to_ask(state).keys() & state.suggested_at.keys()
 
-    def watch(load: str, plug: str | None) -> Watched | None:
+    def watch(load: str, plug: Sensor | None) -> Watched | None:
         verdict = loads.verdict(load)
         if verdict is None or load in asked or state.owner(load):
             return None
         runs = loads.runs([load])
-        return Watched(plug, len(runs), typical_run(runs), list(verdict.candidates) if runs else [])
+        on = steady(state, plug.id) if plug and not runs else None
+        typical = typical_run(runs, loads.switched_w(load))
+        candidates = list(verdict.candidates) if runs else []
+        return Watched(plug.name if plug else None, len(runs), typical, on, candidates)
 
-    on_plugs = [watch(state.plugs[it.id].load, it.name) for it in loads.home.with_role(Role.PLUG)]
+    on_plugs = [watch(state.plugs[it.id].load, it) for it in loads.home.with_role(Role.PLUG)]
     in_mains = [watch(load, None) for load in (state.mains.verdicts() if state.mains else ())]
     seen = sorted((it for it in in_mains if it and it.run_count), key=lambda it: -it.run_count)
     return [*filter(None, on_plugs), *seen[:_MOST_WATCHED]]

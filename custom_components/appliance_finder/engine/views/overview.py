@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from ..home import Role
 from ..kinds import RunStyle
 from ..loads import Loads
+from ..rates import Steady, mean_daily_kwh, steady
 from ..reports import Verdict
 from ..state import is_plug_load
 from ..status import appliance_status
-from ..suggestions import Suggestion, mean_daily_kwh
+from ..suggestions import Suggestion
 from ..units import DAY_S, WS_PER_KWH
 from .energy import Hours, Periods, by_day, by_hour
+from .estimates import Estimates
 from .learning import Learning, describe_learning
 from .reasons import Company, Reason, company, mains_reasons, plug_reasons
 from .usage import Usage, describe_usage, running_share
@@ -31,6 +33,7 @@ class SuggestionView:
     verdict: Verdict
     reasons: list[Reason]
     usage: Usage
+    steady: Steady | None
     daily_kwh: float
 
 
@@ -48,13 +51,16 @@ class ApplianceView:
 
     id: str
     kind: str
-    # The name of the plug that measures it. With none, its energy is an estimate.
+    # The name of the plug that measures it.
     plug: str | None
     had_plug: bool
+    # Whether any of its power is estimated from the mains now.
+    in_mains: bool
     # What the evidence alone makes of it, whatever the user said.
     verdict: Verdict | None
     reasons: list[Reason]
     usage: Usage
+    steady: Steady | None
     daily_kwh: float
     company: Company
     standby: Standby | None
@@ -87,7 +93,7 @@ def overview(loads: Loads, suggestions: Sequence[Suggestion] = ()) -> Overview:
         began=loads.state.began,
         time_zone=str(loads.home.time_zone),
         has_mains=bool(loads.home.with_role(Role.MAINS)),
-        hourly=by_hour(hours),
+        hourly=by_hour(hours, loads),
         daily=by_day(hours, loads),
         appliances=[_appliance(loads, key) for key in loads.state.appliances],
         suggestions=[_suggestion(loads, it) for it in suggestions],
@@ -104,7 +110,9 @@ def _reasons(loads: Loads, load: str, plug: str | None, kind: str, usage: Usage)
 
 
 def _suggestion(loads: Loads, suggestion: Suggestion) -> SuggestionView:
-    usage = describe_usage(suggestion.runs, loads.home.time_zone)
+    estimated = () if suggestion.plug else suggestion.runs
+    switched_w = loads.switched_w(suggestion.id)
+    usage = describe_usage(suggestion.runs, loads.home.time_zone, estimated, switched_w)
     return SuggestionView(
         id=suggestion.id,
         plug=_plug_name(loads, suggestion.plug),
@@ -113,6 +121,7 @@ def _suggestion(loads: Loads, suggestion: Suggestion) -> SuggestionView:
         verdict=suggestion.verdict,
         reasons=_reasons(loads, suggestion.id, suggestion.plug, suggestion.kind, usage),
         usage=usage,
+        steady=suggestion.steady,
         daily_kwh=suggestion.daily_kwh,
     )
 
@@ -122,7 +131,8 @@ def _appliance(loads: Loads, key: str) -> ApplianceView:
     appliance, plug = state.appliances[key], status.plug
     load = state.plugs[plug].load if plug else appliance.loads[0]
     runs = loads.runs(appliance.loads)
-    usage = describe_usage(runs, loads.home.time_zone)
+    estimated = Estimates.of(state, appliance.loads).runs
+    usage = describe_usage(runs, loads.home.time_zone, estimated, loads.switched_w(load))
     verdict = loads.verdict(load) if plug or not is_plug_load(load) else None
     standby = None
     # What is meant to stay on has no standby.
@@ -136,9 +146,12 @@ def _appliance(loads: Loads, key: str) -> ApplianceView:
         kind=appliance.kind,
         plug=_plug_name(loads, plug),
         had_plug=appliance.plug is not None,
+        in_mains=not plug
+        or any(it in state.followed or not is_plug_load(it) for it in appliance.loads),
         verdict=verdict,
         reasons=_reasons(loads, load, plug, verdict.candidates[0].kind, usage) if verdict else [],
         usage=usage,
+        steady=steady(state, plug) if plug and not runs else None,
         daily_kwh=sum(mean_daily_kwh(state, it, 0) for it in appliance.loads),
         company=company(loads, plug),
         standby=standby,

@@ -1,6 +1,6 @@
 """How a load is used, going by its recent runs."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, tzinfo
 
@@ -36,11 +36,18 @@ class Usage:
     usual_hours: list[tuple[int, int]]
     # Newest first, without curves.
     last_runs: list[Run]
+    # The starts of those that are estimates from the mains.
+    estimated_runs: list[float]
 
 
-def describe_usage(runs: Sequence[Run], zone: tzinfo) -> Usage:
+def describe_usage(
+    runs: Sequence[Run],
+    zone: tzinfo,
+    estimated: Collection[Run] = (),
+    switched_w: float | None = None,
+) -> Usage:
     """Sum up runs that are given oldest first."""
-    typical = typical_run(runs)
+    typical = typical_run(runs, switched_w)
     hours = _hours_of_use(runs, zone)
     return Usage(
         run_count=len(runs),
@@ -49,6 +56,7 @@ def describe_usage(runs: Sequence[Run], zone: tzinfo) -> Usage:
         hours=hours.round(4).tolist(),
         usual_hours=_usual_hours(hours) if len(runs) >= _HABIT_RUNS else [],
         last_runs=[replace(run, curve_w=()) for run in reversed(runs[-_LISTED_RUNS:])],
+        estimated_runs=[run.start for run in runs[-_LISTED_RUNS:] if run in estimated],
     )
 
 
