@@ -1,6 +1,5 @@
 """A user's whole journey in a real browser, and the report."""
 
-import re
 import time
 from collections import defaultdict
 from dataclasses import replace
@@ -40,7 +39,8 @@ async def add_the_integration(page, url):
     await page.get_by_role("button", name="OK", exact=True).click()
     await expect(page.locator("step-flow-form").get_by_text("Utility plug").first).to_be_visible()
     await page.get_by_role("button", name="Submit").click()
-    await page.get_by_role("button", name=re.compile("finish", re.I)).click()
+    await page.get_by_role("link", name="Open Appliance Finder").click()
+    await expect(tab(page, "Now")).to_be_visible()
 
 
 async def confirm_on_a_card(page, hass):
@@ -78,6 +78,11 @@ async def find_the_device(page):
     await page.get_by_role("link", name=MARKUP).click()
     await expect(page.get_by_role("heading", name=MARKUP)).to_be_visible()
     await expect(page.locator("af-app img")).to_have_count(0)
+    await page.get_by_role("button", name="Merge…").click()
+    await expect(page.get_by_label("It is the same as")).to_have_value("")
+    await page.go_back()
+    await expect(page.locator("af-dialog")).to_have_count(0)
+    await page.go_forward()
     await page.get_by_role("link", name="device page").click()
     await expect(
         page.locator("ha-config-device-page").get_by_text("Last run energy")
@@ -111,6 +116,17 @@ async def read_the_energy_dashboard(page, client):
     return bars
 
 
+async def lose_the_meter(page, hass):
+    await page.goto(f"{hass.url}/appliance-finder#learning")
+    await hass.set_value(MAINS, 4321)
+    await expect(page.locator("af-balance")).to_contain_text("4,321")
+    await hass.set_value(MAINS, None)
+    await expect(page.locator("af-balance")).to_contain_text("Unavailable")
+    await tab(page, "Now").click()
+    always_on = page.locator("af-running li", has_text="Always on")
+    await expect(always_on).to_contain_text("Unavailable")
+
+
 async def recorded_kwh(client):
     """Return each appliance's hours, since the dashboard draws a negative one as zero."""
     listed = (await client.command("energy/get_prefs"))["device_consumption"]
@@ -135,6 +151,7 @@ async def test_from_adding_the_integration_to_the_energy_dashboard(tmp_path):
         await confirm_in_the_panel_by_keyboard(page)
         await find_the_device(page)
         bars = await read_the_energy_dashboard(page, hass.client)
+        await lose_the_meter(page, hass)
 
         assert sum(bars["Washing machine"]) > 1
         assert sum(bars[MARKUP]) > 0.5
@@ -169,6 +186,11 @@ async def test_the_report_stands_alone_on_a_phone_and_names_stay_text(
         chart = page.locator("af-energy af-chart")
         await chart.get_by_role("img").press("ArrowRight")
         await expect(chart.locator("[aria-live]")).to_contain_text(f"{kettle}: ")
+        await expect(page.locator("af-totals li", has_text=kettle)).to_contain_text("kWh")
+        # There is no earlier week, and the button keeps the focus all the same.
+        earlier = page.locator("af-energy button.icon").first
+        await earlier.press("Enter")
+        await expect(earlier).to_be_focused()
         await tab(page, appliances).click()
         await page.get_by_role("link", name=kettle).click()
 
