@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 
 from homeassistant.core import HomeAssistant, callback
-from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers import issue_registry as ir
 from homeassistant.util.hass_dict import HassKey
 
@@ -11,6 +10,7 @@ from .const import DOMAIN
 from .coordinator import Coordinator
 from .engine import Role
 from .sources.history import has_recorder
+from .sources.identity import last_entity_id
 from .store.files import StoreProblem
 from .words import as_text
 
@@ -110,8 +110,7 @@ def _describe_removed(
 ) -> dict[str, str]:
     """Name a sensor that has gone, and say what it was for."""
     words, names = coordinator.words, coordinator.names()
-    deleted = er.async_get(coordinator.hass).deleted_entities.values()
-    entity_id = next((it.entity_id for it in deleted if it.id == sensor), None)
+    entity_id = last_entity_id(coordinator.hass, sensor)
     label = f"{name} ({entity_id})" if name and entity_id else name or entity_id
     fed = (key for key, it in coordinator.view.appliances.items() if sensor in it.plugs_now)
     appliance = names.get(next(fed, ""))

@@ -19,7 +19,7 @@ export interface Typical {
   switched_w: number;
 }
 
-/** A plug that has been drawing power, without ever finishing a run. */
+/** A plug that never switches off. */
 export interface Steady {
   power_w: number;
   duration_s: number;

@@ -123,6 +123,7 @@ async def test_a_removed_plugs_card_goes(house):
     await with_card(house, [PLUG, OTHER_PLUG])
     assert len(await house.cards()) == 2
     er.async_get(house.hass).async_remove(OTHER_PLUG)
+    house.hass.states.async_remove(OTHER_PLUG)
     assert list(await house.cards()) == [CARD]
 
 

@@ -7,7 +7,7 @@ from homeassistant.core import HomeAssistant, callback
 from homeassistant.exceptions import ServiceValidationError
 from homeassistant.helpers import entity_registry as er
 
-from ..const import DOMAIN
+from ..const import CONF_NOT_BEHIND, DOMAIN
 from ..engine import HOUR_S, ApplianceStatus
 from ..finder import Finder
 from ..follower import async_follow
@@ -71,7 +71,8 @@ def async_keep_energy_dashboard(finder: Finder) -> None:
         nonlocal asked_for
         if not finder.ready.is_set():
             return
-        names, answers = finder.names(), [it.data for it in finder.subentries().values()]
+        names = finder.names()
+        answers = [it.data.get(CONF_NOT_BEHIND) for it in finder.subentries().values()]
         # The recorder adds an hour to the meters' statistics shortly after it has ended.
         reasons = await async_listed(finder.hass), names, answers, time.time() // (HOUR_S / 2)
         if reasons != asked_for:

@@ -12,6 +12,8 @@ from .units import DAY_S, HOUR_S, WS_PER_KWH
 # many times its longest rest since.
 _ARRIVED_S = 2 * DAY_S
 _ARRIVED_RESTS = 10
+# A run at this many times a plug's steady power is a real one.
+_STANDS_OUT = 1.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +45,7 @@ def mean_daily_kwh(state: State, load: str, since: float) -> float:
 
 
 def steady(state: State, plug: str) -> Steady | None:
-    """Return how a plug has been drawing power, if it has for the last whole hours."""
+    """Return how a plug has been drawing power, unless its runs describe it better."""
     ledger, load = state.ledger, state.plugs[plug].load
     if not state.plug_power_w(plug) or load not in ledger.accounts:
         return None
@@ -57,4 +59,12 @@ def steady(state: State, plug: str) -> Steady | None:
     power_w = np.median(ledger.accounts[load][on[1:]]) * WS_PER_KWH / HOUR_S
     first_s = min(ledger.accounts[load][on[0]] * WS_PER_KWH / power_w, HOUR_S)
     began = ledger.hour_starts()[on[0]] + HOUR_S - first_s
+    # Until its standby has been learnt, the start of a steady draw can be taken for a run.
+    runs = state.runs.get(load, ())
+    stand_out = any(
+        run.end < began or run.energy_kwh * WS_PER_KWH > _STANDS_OUT * power_w * run.duration_s
+        for run in runs
+    )
+    if stand_out or sum(run.duration_s for run in runs) > (state.now - began) / 2:
+        return None
     return Steady(float(power_w), float(state.now - began))

@@ -29,7 +29,7 @@ class Suggestion:
     moved: str | None
     runs: tuple[Run, ...]
     daily_kwh: float
-    # How it usually runs or, for a plug that has never finished a run, how it has been on.
+    # How it usually runs or, for a plug that never switches off, how it has been on.
     typical: Typical | None
     steady: Steady | None
 
@@ -93,7 +93,8 @@ def _describe(loads: Loads, key: str, verdict: Verdict) -> Suggestion:
         replaces = state.owner(load)
         moved = state.owner(change.load) if change.load else None
     runs = [run for run in state.runs.get(load, ()) if run.end > since]
-    runs = rejoin(runs, loads.style(verdict.candidates[0].kind))
+    on = steady(state, sensor) if sensor else None
+    runs = [] if on else rejoin(runs, loads.style(verdict.candidates[0].kind))
     return Suggestion(
         id=key,
         verdict=verdict,
@@ -104,5 +105,5 @@ def _describe(loads: Loads, key: str, verdict: Verdict) -> Suggestion:
         runs=tuple(runs),
         daily_kwh=mean_daily_kwh(state, load, since),
         typical=typical_run(runs, loads.switched_w(load)),
-        steady=steady(state, sensor) if sensor and not runs else None,
+        steady=on,
     )

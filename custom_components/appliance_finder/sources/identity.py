@@ -32,6 +32,12 @@ def entity_id_of(hass: HomeAssistant, sensor: str) -> str | None:
     return entry.entity_id if entry else now if valid_entity_id(now) else None
 
 
+def last_entity_id(hass: HomeAssistant, sensor: str) -> str | None:
+    """Return the entity id that a sensor had when it was last seen."""
+    seen = _seen(hass)
+    return seen[sensor][1] if sensor in seen else None
+
+
 @callback
 def async_follow_identities(hass: HomeAssistant, entry: ConfigEntry) -> None:
     """Note where each sensor is, and take an entity that has the place of a lost one for it."""

@@ -231,7 +231,7 @@ const chart = (label: string, drawing: Drawing, data: unknown) =>
     () => html`<af-chart label=${label} .drawing=${drawing}></af-chart>`,
   );
 
-/** Says how a plug that has never finished a run has been on. */
+/** Says how a plug that never switches off has been on. */
 export const steadily = (it: Steady): string =>
   t("steady", { duration: duration(it.duration_s, 60), power: power(it.power_w) });
 

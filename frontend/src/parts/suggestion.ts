@@ -16,6 +16,8 @@ import "./verdict";
 
 // Enough to jog a memory: "that was the morning we had guests".
 const RUNS_SHOWN = 5;
+// A load whose mean is under this share of what it switches is off for much of a run.
+const IN_BURSTS = 0.8;
 
 /** One suggestion: the evidence, and the answers. */
 @element("af-suggestion")
@@ -92,12 +94,13 @@ export class SuggestionCard extends LitElement {
     const { usage, steady, daily_kwh: kwh, plug } = this.suggestion;
     const mark = (text?: string) => text && roughly(text, !plug);
     const typical = usage.typical ?? undefined;
+    const inBursts = !plug && typical && typical.power_w < IN_BURSTS * typical.switched_w;
     return [
       ...(steady ? steadyFacts(steady) : []),
       { label: t("runs_for"), value: typical && duration(typical.duration_s) },
       {
         label: t("switched"),
-        value: mark(plug ? undefined : typical && power(typical.switched_w)),
+        value: mark(inBursts ? power(typical.switched_w) : undefined),
       },
       { label: t("mean_power"), value: mark(typical && power(typical.power_w)) },
       { label: t("per_day"), value: mark(energy(kwh)) },

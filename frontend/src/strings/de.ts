@@ -42,7 +42,7 @@ export const de: Record<keyof typeof en, string> = {
   runs_for: "Laufzeit",
   on_for: "Läuft schon mindestens",
   mean_power: "Mittlere Leistung",
-  switched: "Leistung im Betrieb",
+  switched: "Volle Leistung",
   typical_run: "Ein typischer Lauf",
   curve_label: "Ein typischer Lauf: {duration}, bis zu {peak}",
   curve_caption: "{day} um {time}, bis zu {peak}",

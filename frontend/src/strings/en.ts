@@ -39,7 +39,7 @@ export const en = {
   runs_for: "Runs for",
   on_for: "On for at least",
   mean_power: "Mean power",
-  switched: "Power while on",
+  switched: "Full power",
   typical_run: "A typical run",
   curve_label: "A typical run: {duration}, up to {peak}",
   curve_caption: "{day} at {time}, up to {peak}",

@@ -1,7 +1,7 @@
 import { mdiArrowLeft } from "@mdi/js";
 import { css, html } from "lit";
 import { property } from "lit/decorators.js";
-import { curveChart, energyChart, hoursChart, usualHours } from "../charts/drawings";
+import { curveChart, energyChart, hoursChart, steadily, usualHours } from "../charts/drawings";
 import { element } from "../element";
 import { colourOf, cost, hasEstimates, nameOf, roughly, whereMeasured, yearlyCost } from "../home";
 import { kindIcon, kindName } from "../kinds";
@@ -67,7 +67,7 @@ export class AppliancePage extends View {
       </section>
       ${card(t(home.price === null ? "energy_by_day" : "cost_by_day"), this.byDay(name, colour))}
       <div class="columns">
-        ${card(t("typical_run"), curveChart(usage, colour))}
+        ${card(t("typical_run"), appliance.steady ? html`<p>${steadily(appliance.steady)}</p>` : curveChart(usage, colour))}
         ${card(t("habits"), [hoursChart(usage, colour), this.habits()])}
       </div>
       <div class="columns">
@@ -103,7 +103,7 @@ export class AppliancePage extends View {
       note: priced(home, kwh),
     });
     const facts: Fact[] = [spent(t("per_day"), kwh), spent(t("per_year"), kwh * 365, yearlyCost)];
-    if (usage.typical) {
+    if (usage.typical && !steady) {
       facts.push(spent(t("per_run"), usage.typical.energy_kwh), {
         label: t("runs_for"),
         value: duration(usage.typical.duration_s),

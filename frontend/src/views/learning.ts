@@ -127,7 +127,7 @@ export class Learning extends View {
       <div class="grow">
         <p>${plug ?? load}</p>
         <p class="small">
-          ${runs ? counted("seen_runs", runs) : steady ? steadily(steady) : t("not_used")}
+          ${steady ? steadily(steady) : runs ? counted("seen_runs", runs) : t("not_used")}
           ${guesses.length ? t("so_far", { kinds: list(guesses) }) : ""}
         </p>
       </div>

@@ -137,3 +137,15 @@ def test_deleting_a_mistake_gives_the_plug_back_to_what_it_displaced(
     assert (engine.appliance(kettle).plug == "plug") is given_back
     expected_kwh = before[kettle] + given_back * before[newcomer]
     assert engine.hours().kwh[kettle].sum() == pytest.approx(expected_kwh, abs=0.001)
+
+
+@pytest.mark.parametrize("kind", ["washing_machine", "fridge", "tv"])
+def test_an_appliance_with_runs_and_a_standby_is_not_said_to_be_always_on(models, kind):
+    engine, _ = on_a_plug(models, None)
+    trace = simulated_appliances(T0, 4)[kind]
+    engine.feed(merge({"plug": Trace(trace.times, trace.values + 2)}))
+    engine.command(NamePlug("plug", kind))
+
+    (appliance,) = engine.overview().appliances
+    assert appliance.steady is None
+    assert appliance.usage.run_count

@@ -115,7 +115,7 @@ def _watched(loads: Loads) -> list[Watched]:
         if verdict is None or load in asked or state.owner(load):
             return None
         runs = loads.runs([load])
-        on = steady(state, plug.id) if plug and not runs else None
+        on = steady(state, plug.id) if plug else None
         typical = typical_run(runs, loads.switched_w(load))
         candidates = list(verdict.candidates) if runs else []
         return Watched(plug.name if plug else None, len(runs), typical, on, candidates)

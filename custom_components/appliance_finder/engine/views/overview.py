@@ -151,7 +151,7 @@ def _appliance(loads: Loads, key: str) -> ApplianceView:
         verdict=verdict,
         reasons=_reasons(loads, load, plug, verdict.candidates[0].kind, usage) if verdict else [],
         usage=usage,
-        steady=steady(state, plug) if plug and not runs else None,
+        steady=steady(state, plug) if plug else None,
         daily_kwh=sum(mean_daily_kwh(state, it, 0) for it in appliance.loads),
         company=company(loads, plug),
         standby=standby,
