@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field
 
 from .home import Role
+from .pace import Pace
 from .units import DAY_S
 
 # Values outside these ranges are glitches, such as the 65,535 that Zigbee devices send for "no
@@ -26,20 +27,20 @@ class Source:
 
     value: float | None = None
     since: float = 0.0
-    # Tracks the lower quartile of the gaps between changes: the longer ones are steady power.
-    interval_s: float | None = None
+    pace: Pace = field(default_factory=Pace)
     glitches: list[float] = field(default_factory=list)
+
+    @property
+    def interval_s(self) -> float | None:
+        """Return how often it reports, once it has changed."""
+        return self.pace.so_far_s
 
     def change(self, time: float, value: float | None) -> None:
         """Take a value that differs from the last."""
-        if self.value is not None and time > self.since:
-            gap_s = time - self.since
-            if self.interval_s is None:
-                self.interval_s = gap_s
-            elif gap_s < self.interval_s:
-                self.interval_s = max(gap_s, self.interval_s * 0.7)
-            else:
-                self.interval_s = min(gap_s, self.interval_s * 1.1)
+        if value is None:
+            self.pace.last = None
+        else:
+            self.pace.note(time)
         self.value = value
         self.since = time
 

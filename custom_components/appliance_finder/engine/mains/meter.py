@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass, field
 
 from ..home import Home, Role, Sensor
+from ..pace import Pace
 from ..units import BIN_S
-from .pace import Pace
 
 # No meter that is worth following reports less often. Longer gaps are a steady load.
 LONGEST_INTERVAL_S = 75.0

@@ -10,6 +10,7 @@ from enum import IntEnum
 
 import numpy as np
 
+from .. import standby
 from ..units import DAY_S, HOUR_S, MINUTE_S, Floats, Floats32
 from . import edim, shape
 from .signal import Signal, Spans, median, quantiles
@@ -93,9 +94,8 @@ def feature_names() -> list[str]:
 def _segment(signal: Signal) -> _Day:
     power_w = signal.power_w
     held_w = power_w[signal.durations_s >= STANDBY_HELD_S]
-    standby_w = float(
-        min(held_w.min(initial=np.inf), *quantiles(power_w, (0.03,), signal.durations_s))
-    )
+    # One day is short, so any level that it has held for a while counts too.
+    standby_w = float(held_w.min(initial=standby.standby_w(power_w, signal.durations_s)))
     on_w = edim.ON_W
     if standby_w <= MOST_STANDBY_W:
         on_w = max(on_w, standby_w + max(ABOVE_STANDBY_W, ABOVE_STANDBY_SHARE * standby_w))

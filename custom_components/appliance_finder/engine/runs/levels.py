@@ -3,6 +3,9 @@
 import math
 from dataclasses import dataclass, field
 
+import numpy as np
+
+from .. import standby
 from ..kinds import RunStyle
 from ..units import DAY_S, MINUTE_S
 from .rules import PROGRAMME_IDLE_W, PROGRAMMES, RULES
@@ -11,8 +14,6 @@ from .rules import PROGRAMME_IDLE_W, PROGRAMMES, RULES
 _LOG_STEP = math.log(1.1)
 # Old habits fade, so that a new appliance on the plug is learnt within days.
 _MEMORY_S = 7 * DAY_S
-# Standby is the lowest level that it keeps for this share of the time: a power cut is not.
-_STANDBY_SHARE = 0.03
 # Its top level is the highest that it has kept for this long: an inrush is not.
 _TOP_S = 3 * MINUTE_S
 # Big machines idle higher, as a heat pump keeps its crankcase warm.
@@ -49,7 +50,10 @@ class Levels:
             self.seconds = [seconds // 2 for seconds in self.seconds]
         rules, total_s = RULES[style], sum(self.seconds)
         top_w = self._reached_w(total_s - _TOP_S) if total_s > _TOP_S else 0.0
-        standby_w = self._reached_w(_STANDBY_SHARE * total_s) if total_s else power_w
+        levels_w = np.expm1(_LOG_STEP * np.arange(len(self.seconds)))
+        standby_w = (
+            standby.standby_w(levels_w, np.array(self.seconds, float)) if total_s else power_w
+        )
         if total_s and top_w <= _clear_of(standby_w) + rules.margin_w:
             # It has one level, and a lamp that is nearly always on is still not on standby.
             standby_w = self._reached_w(0)

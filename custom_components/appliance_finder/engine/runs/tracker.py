@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from ..codec import with_times_moved
 from ..kinds import RunStyle
+from ..pace import Pace
 from ..reports import EventType, Noticed, Report, Run, Settled
 from ..units import MINUTE_S, floor_to
 from .levels import Levels
@@ -44,9 +45,7 @@ class RunTracker:
     lost_at: float = -math.inf
     # Until then, a reading only adds energy.
     next_chore: float = -math.inf
-    # The time between the plug's readings, up to a minute.
-    step_s: float = MINUTE_S
-    read_at: float = -math.inf
+    pace: Pace = field(default_factory=Pace)
     rested_at: float | None = None
     open_run: OpenRun | None = None
     aftermath: Aftermath | None = None
@@ -55,6 +54,11 @@ class RunTracker:
     levels: Levels = field(default_factory=Levels)
     programmes: Programmes = field(default_factory=Programmes)
     rhythm: Rhythm = field(default_factory=Rhythm)
+
+    @property
+    def step_s(self) -> float:
+        """Return the time between the plug's readings, up to a minute."""
+        return min(max(self.pace.so_far_s or MINUTE_S, 1.0), MINUTE_S)
 
     def set_style(self, style: RunStyle, now: float) -> None:
         """Go by another style from now on. An open run carries on under its rules."""
@@ -84,12 +88,9 @@ class RunTracker:
                 open_run.energy_ws += held_w * (time - self.time)
             self.time = time
         self.power_w = power_w
+        self.pace.note(time)
         if (power_w > self.work_w) != self.busy:
-            # A plug that is silent between changes is not slow, so short steps count for more.
-            step_s = max(time - self.read_at, self.step_s / 2, 1.0)
-            self.step_s = min(step_s, 1.2 * self.step_s, MINUTE_S)
             self._cross(out)
-        self.read_at = time
 
     def wake(self, now: float, out: list[Report]) -> None:
         """Decide whatever has fallen due while there were no readings."""
@@ -182,7 +183,7 @@ class RunTracker:
                 open_run.blind_until = time
             if outage_s > RULES[self.style].max_outage_s:
                 self._finish(open_run, out)
-        self.power_w, self.read_at, self.rested_at = power_w, time, None
+        self.power_w, self.pace.last, self.rested_at = power_w, time, None
         self.standby_w, self.work_w = self.levels.review(self.style, power_w)
         self.wake(time, out)
 

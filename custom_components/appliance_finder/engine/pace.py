@@ -22,6 +22,11 @@ class Pace:
     gaps_s: list[float] = field(default_factory=list)
     blocks_s: list[float] = field(default_factory=list)
 
+    @property
+    def so_far_s(self) -> float | None:
+        """Return the interval, or until that is known the shortest gap, if there has been one."""
+        return self.interval_s if self.blocks_s else min(self.gaps_s, default=None)
+
     def note(self, time: float) -> bool:
         """Count a reading, and return whether the estimate was renewed."""
         if self.last is not None and time > self.last:
