@@ -17,6 +17,9 @@ jobs:
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v5
+        with:
+          # A test upgrades from the first release.
+          fetch-depth: 0
       - uses: astral-sh/setup-uv@v7
       - uses: actions/setup-node@v5
         with:

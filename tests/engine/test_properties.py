@@ -1,9 +1,10 @@
 """What must hold for any home, with drop-outs, glitches and a user who does anything."""
 
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from functools import cache
 from itertools import pairwise
+from unittest.mock import patch
 from zoneinfo import ZoneInfo
 
 import numpy as np
@@ -18,7 +19,7 @@ from custom_components.appliance_finder.engine import (
     encode,
 )
 from custom_components.appliance_finder.engine import commands as c
-from custom_components.appliance_finder.engine.ledger import HOUSE, PLUGS
+from custom_components.appliance_finder.engine.ledger import PLUGS
 from finder_tools.replay import merge
 from finder_tools.simulate.home import MAINS, PLUG_KINDS, simulated_home
 from finder_tools.trace import Trace
@@ -29,6 +30,17 @@ START = 1774569600.0
 DAYS = 4
 SEEDS = range(3)
 KINDS = ("kettle", "washing_machine", "fridge", "heater", "unknown")
+FAILING = [
+    f"custom_components.appliance_finder.engine.{name}"
+    for name in (
+        *(
+            "runs.tracker.RunTracker.update",
+            "runs.tracker.RunTracker.wake",
+            "plugs.profile.describe",
+        ),
+        *("mains.mains.Mains.search", "mains.mains.Mains.update", "report_handler.rejoin"),
+    )
+]
 
 
 @cache
@@ -137,10 +149,6 @@ def test_parts_never_exceed_the_whole_and_energy_never_falls(seed, models):
         split = state.ledger.split(state.loads_by_appliance())
         parts = [split.always_on, split.other, *split.appliances.values()]
         assert min(part.min() for part in parts) >= -1e-9
-        np.testing.assert_allclose(sum(parts), split.total, atol=1e-9)
-        # The total itself is no more than the meter saw, but for plugs while the meter was away.
-        house, plugs = (state.ledger.accounts.get(it, 0 * split.total) for it in (HOUSE, PLUGS))
-        assert split.total.sum() <= np.maximum(house, plugs).sum() * 1.001 + 1e-9
         assert all((it.power_w or 0) >= 0 for it in engine.live().values())
         for key, total_kwh in engine.totals_kwh().items():
             life = key, key in state.appliances and state.appliances[key].confirmed_at
@@ -151,6 +159,78 @@ def test_parts_never_exceed_the_whole_and_energy_never_falls(seed, models):
 
     live(seed, models, 200, watch=watch)
     assert max(highest.values()) > 1
+
+
+def true_hours_kwh(readings, sensor):
+    """What a sensor's readings add up to in each hour, and whether it was there for all of it."""
+    own = [
+        (time, np.nan if value is None else value) for time, it, value in readings if it == sensor
+    ]
+    times, values = np.transpose(sorted(own, key=lambda it: it[0]))
+    values = np.where(values < 60_000, values, np.nan)
+    away = Trace(times, np.isnan(values).astype(float)).means(START, 3600, DAYS * 24)
+    return Trace(times, values).means(START, 3600, DAYS * 24) / 1000, away == 0
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_parts_add_up_to_what_the_sensors_measured(seed, models):
+    home, readings = troubled_home(seed)
+    engine = Engine.restore(plain(seed, models)[0], home, models)
+    parts_kwh = sum(engine.hours().kwh.values())[:-1]
+    house_kwh, whole = (it[: len(parts_kwh)] for it in true_hours_kwh(readings, MAINS))
+    assert whole.sum() > 60
+    assert parts_kwh[whole] == pytest.approx(house_kwh[whole], abs=0.02)
+    plugs_kwh = sum(true_hours_kwh(readings, plug)[0] for plug in PLUG_KINDS)[: len(parts_kwh)]
+    booked_kwh = engine._state.ledger.accounts[PLUGS][-1 - len(parts_kwh) : -1]
+    assert booked_kwh == pytest.approx(plugs_kwh, abs=0.02)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_no_mishap_loses_a_plugs_energy_or_lowers_a_total(seed, models):
+    rng = np.random.default_rng(seed)
+    home, traces = simulated_home(START, 2, seed)
+    readings, ahead_s = merge(traces), 0.0
+    engine = Engine(home, models, on_failure=lambda *_: None)
+    engine.advance(START)
+    keys = {plug: engine.command(c.NamePlug(plug, kind)) for plug, kind in PLUG_KINDS.items()}
+    cuts, highest = sorted(rng.integers(1, len(readings), 11).tolist()), {}
+    for start, end in pairwise([0, *cuts, len(readings)]):
+        mishap = rng.choice(["caches", "clock", "exception", "sensor"]) if start else None
+        if ahead_s:
+            engine.set_clock(engine.now - ahead_s)
+            ahead_s = 0.0
+        batch = readings[start:end]
+        if mishap == "caches":
+            engine = Engine.restore(
+                replace(engine.save(), caches=None), home, models, lambda *_: None
+            )
+        elif mishap == "clock" and end < len(readings):
+            ahead_s = 3600.0 * rng.choice([5, 1000])
+            engine.set_clock(engine.now + ahead_s)
+        elif mishap == "sensor":
+            out = home.sensors[rng.integers(len(home.sensors))]
+            engine.configure(replace(home, sensors=tuple(it for it in home.sensors if it != out)))
+        failing = (
+            patch(rng.choice(FAILING), side_effect=KeyError)
+            if mishap == "exception"
+            else nullcontext()
+        )
+        with failing:
+            engine.feed((time + ahead_s, sensor, value) for time, sensor, value in batch)
+        if mishap == "sensor":
+            past = engine.for_newcomers(home)
+            past.feed(readings[:end])
+            engine.configure(home, past)
+            engine.feed({it[1]: it for it in readings[:end]}.values())
+        for key, total_kwh in engine.totals_kwh().items():
+            assert total_kwh >= highest.get(key, 0) - 1e-9, (mishap, key)
+            highest[key] = total_kwh
+
+    hours = engine.hours().kwh
+    for plug, key in keys.items():
+        true_kwh = true_hours_kwh(readings, plug)[0][: len(hours[key]) - 1]
+        assert hours[key][:-1] == pytest.approx(true_kwh, abs=0.02), plug
+        assert highest[key] == pytest.approx(hours[key].sum(), abs=0.05), plug
 
 
 def test_a_reading_out_of_order_loses_and_doubles_nothing(models):
