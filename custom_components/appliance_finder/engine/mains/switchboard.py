@@ -310,8 +310,11 @@ class Switchboard:
         yield operation
 
     def _withdraw(self, step: Switching) -> None:
-        if any(on.time == step.time for on in self.pairing.open):
-            self.pairing.open = [on for on in self.pairing.open if on.time != step.time]
+        # Phases can step at the same instant, so the time alone does not tell steps apart.
+        which = step.time, step.delta_w
+        kept = [on for on in self.pairing.open if (on.time, on.delta_w) != which]
+        if len(kept) < len(self.pairing.open):
+            self.pairing.open = kept
             self.happenings.append(Withdrawn(step))
 
     def _pair_for_plug(self, step: Switching) -> None:
