@@ -10,7 +10,7 @@ from finder_lab.recordings import data_folder
 
 from . import replay_command
 from .demo import command as demo_command
-from .download import DownloadError
+from .rows import DownloadError
 
 _BENCHMARKS = ("plugs", "mains", "runs", "lent", "papers", "speed")
 _PAPERS = ("edim", "energymeter", "acsf2", "clustering", "resnet")
@@ -25,7 +25,9 @@ def main(arguments: list[str] | None = None) -> int:
     try:
         options.run(options)
     except DownloadError as error:
-        return _fail(f"{options.history}: {error}")
+        return _fail(str(error))
+    except MemoryError:
+        return _fail("there is not enough memory for this")
     except OSError as error:
         return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except ModuleNotFoundError as error:

@@ -1,164 +1,188 @@
 """Reads what Home Assistant's History page downloads, also after a spreadsheet has saved it."""
 
-import csv
 import math
 import re
 from array import array
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, tzinfo
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
 from custom_components.appliance_finder.engine import DAY_S, HOUR_S, MINUTE_S, Floats
 
+from .rows import COLUMNS, DownloadError, Row, read_rows
 from .trace import Trace
 
-COLUMNS = ("entity_id", "state", "last_changed")
 # Ten days of a large home are about 150 MB, and a browser cannot make a file of half the limit.
+# The limits are for all the files together, which then need under 2 GB of memory.
 MAX_BYTES = 2**30
+MAX_ROWS = 20_000_000
 MAX_DAYS = 5 * 366
 MAX_ENTITIES = 1000
+_YEARS = range(1970, 2200)
 
-_ENTITY_ID = re.compile(r"\w+\.\w+")
 _DECIMAL_COMMA = re.compile(r"[-+]?\d*,\d+([eE][-+]?\d+)?")
 _MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 _MEANT_AS_NUMBER = re.compile(r"\W*\d")
-
-
-class DownloadError(ValueError):
-    """A file that cannot be read. The message is one line, for the user."""
-
-
-@dataclass(frozen=True, slots=True)
-class Download:
-    """The readings of each entity."""
-
-    traces: dict[str, Trace]
-    # Hourly means, which Home Assistant puts where it has no readings left, and which are left out.
-    hourly_rows: int
+_MINUS_SIGNS = str.maketrans("−–", "--")
 
 
 @dataclass(slots=True)
-class _Numbers:
-    """Reads states, and notices when a file leaves its decimal mark in doubt."""
+class _Notation:
+    """How one entity's numbers are written. Each field has the first place and state of its sort.
 
-    first_point: tuple[int, str] | None = None
-    first_comma: tuple[int, str] | None = None
+    A date or a version number is no fault until its entity is taken for power.
+    """
+
+    point: tuple[str, str] | None = None
+    comma: tuple[str, str] | None = None
+    unreadable: tuple[str, str] | None = None
     comma_is_decimal: bool = False
 
-    def read(self, row: int, text: str) -> float:
-        if "," in text and _DECIMAL_COMMA.fullmatch(text.strip()):
-            self.first_comma = self.first_comma or (row, text)
-            self.comma_is_decimal |= not _MAYBE_THOUSANDS.fullmatch(text.strip())
-            return float(text.replace(",", "."))
+    def read(self, path: Path, row: int, text: str) -> float:
         try:
             value = float(text)
         except ValueError:
-            if _MEANT_AS_NUMBER.match(text):
-                raise DownloadError(
-                    f"row {row}: the state {text!r} is not a plain number"
-                ) from None
-            return math.nan
-        if self.first_point is None and "." in text:
-            self.first_point = (row, text)
+            return self._read_odd(path, row, text)
+        if self.point is None and "." in text:
+            self.point = f"{path}: row {row}", text
         return value
 
-    def check(self) -> None:
-        if self.first_comma and (self.first_point or not self.comma_is_decimal):
-            row, text = self.first_comma
-            raise DownloadError(
-                f"row {row}: the comma in {text!r} may mark decimals or thousands; save the file"
-                " with one decimal mark and no thousands separators"
-            )
+    def _read_odd(self, path: Path, row: int, text: str) -> float:
+        plain = text.strip().translate(_MINUS_SIGNS)
+        if plain != text:
+            return self.read(path, row, plain)
+        if _DECIMAL_COMMA.fullmatch(text):
+            self.comma = self.comma or (f"{path}: row {row}", text)
+            self.comma_is_decimal |= not _MAYBE_THOUSANDS.fullmatch(text)
+            return float(text.replace(",", "."))
+        if self.unreadable is None and _MEANT_AS_NUMBER.match(text):
+            self.unreadable = f"{path}: row {row}", text
+        return math.nan
 
 
 @dataclass(slots=True)
 class _Column:
+    """One entity's rows in one file."""
+
     times: array[float] = field(default_factory=lambda: array("d"))
     values: array[float] = field(default_factory=lambda: array("d"))
+    notation: _Notation = field(default_factory=_Notation)
 
 
-def read_download(path: Path, time_zone: tzinfo | None = None) -> Download:
-    """Read a download. The time zone is for times that have lost their own."""
-    try:
-        if path.stat().st_size > MAX_BYTES:
-            raise DownloadError("it is over 1 GiB; download a shorter period")
-        with path.open(encoding="utf-8-sig", newline="") as file:
-            columns = _read_columns(_rows(file), time_zone)
-    except OSError as error:
-        raise DownloadError(error.strerror or str(error)) from error
-    except UnicodeDecodeError as error:
-        raise DownloadError("it is not UTF-8 text; save it as 'CSV UTF-8'") from error
-    traces, hourly_rows = {}, 0
-    for entity, column in sorted(columns.items()):
-        order = np.argsort(column.times, kind="stable")
-        times, values = np.array(column.times)[order], np.array(column.values)[order]
-        skip = _leading_hourly_rows(times)
-        traces[entity] = Trace(times[skip:], values[skip:])
-        hourly_rows += skip
-    if not any(np.isfinite(trace.values).any() for trace in traces.values()):
-        raise DownloadError(
-            "it has only hourly means; choose a period within the last ten days"
-            if hourly_rows
-            else "it has no numeric readings"
-        )
-    return Download(traces, hourly_rows)
+@dataclass(frozen=True, slots=True)
+class Download:
+    """The readings of each entity. A state that is not a number is NaN."""
+
+    traces: dict[str, Trace]
+    # Hourly means, which Home Assistant puts where it has no readings left, and which are left out.
+    hourly_rows: int
+    # For each file, by entity.
+    notations: list[dict[str, _Notation]]
+
+    def check_numbers(self, entities: Iterable[str]) -> None:
+        """Raise DownloadError if a number of these entities was unreadable or is in doubt."""
+        wanted = set(entities)
+        for by_entity in self.notations:
+            used = [notation for entity, notation in by_entity.items() if entity in wanted]
+            for place, text in filter(None, (it.unreadable for it in used)):
+                raise DownloadError(f"{place}: the state {text[:60]!r} is not a plain number")
+            is_decimal = any(it.comma_is_decimal for it in by_entity.values())
+            if not is_decimal or any(it.point for it in used):
+                for place, text in filter(None, (it.comma for it in used)):
+                    raise DownloadError(
+                        f"{place}: the comma in {text!r} may mark decimals or thousands; save the"
+                        " file with one decimal mark and no thousands separators"
+                    )
 
 
-def _rows(lines: Iterable[str]) -> Iterator[tuple[int, str, str, str]]:
-    """Yield the number, entity, state and time of each row that is not empty."""
-    lines = iter(lines)
-    first = next(lines, "")
-    reader = csv.reader(chain([first], lines), delimiter=max(",;\t", key=first.count))
-    try:
-        header = [name.strip().lower() for name in next(reader, [])]
-        if any(header.count(name) != 1 for name in COLUMNS):
-            raise DownloadError(
-                f"row 1: expected the header {','.join(COLUMNS)}, found {first.strip()[:60]!r}"
-            )
-        entity, state, time = map(header.index, COLUMNS)
-        needed = max(entity, state, time) + 1
-        for cells in reader:
-            if len(cells) >= needed and cells[entity] and not any(cells[len(header) :]):
-                yield reader.line_num, cells[entity], cells[state], cells[time]
-            elif "".join(cells).strip():
-                raise DownloadError(
-                    f"row {reader.line_num}: expected an entity, a state and a time,"
-                    f" found {','.join(cells)[:80]!r}"
-                )
-    except csv.Error as error:
-        raise DownloadError(f"row {reader.line_num}: {error}") from error
+@dataclass(slots=True)
+class _Reader:
+    """Reads one file after another, and holds them all to the limits."""
+
+    time_zone: tzinfo | None
+    size: int = 0
+    rows: int = 0
+    earliest: float = math.inf
+    latest: float = -math.inf
+    entities: set[str] = field(default_factory=set)
+
+    def read(self, path: Path) -> dict[str, _Column]:
+        try:
+            self.size += path.stat().st_size
+            if self.size > MAX_BYTES:
+                raise DownloadError("the download is over 1 GiB; choose a shorter period")
+            with path.open(encoding="utf-8-sig", newline="") as file:
+                return self._read_columns(path, read_rows(file))
+        except DownloadError as error:
+            raise DownloadError(f"{path}: {error}") from error
+        except UnicodeDecodeError as error:
+            raise DownloadError(f"{path}: it is not UTF-8 text; save it as 'CSV UTF-8'") from error
+
+    def _read_columns(self, path: Path, rows: Iterable[Row]) -> dict[str, _Column]:
+        columns: dict[str, _Column] = {}
+        for row, entity, state, changed in rows:
+            self.rows += 1
+            if self.rows > MAX_ROWS:
+                raise DownloadError(f"there are over {MAX_ROWS:,} rows; choose a shorter period")
+            moment = _moment(row, changed, self.time_zone)
+            time = moment.timestamp()
+            if not self.earliest <= time <= self.latest:
+                self.earliest, self.latest = min(self.earliest, time), max(self.latest, time)
+                if moment.year not in _YEARS:
+                    raise DownloadError(f"row {row}: the year of {changed!r} cannot be right")
+                if self.latest - self.earliest > MAX_DAYS * DAY_S:
+                    raise DownloadError(
+                        f"row {row}: {changed!r} is over five years from another row"
+                    )
+            if (column := columns.get(entity)) is None:
+                column = columns[entity] = _Column()
+                self.entities.add(entity)
+                if len(self.entities) > MAX_ENTITIES:
+                    raise DownloadError(f"row {row}: there are over {MAX_ENTITIES} entities")
+            column.times.append(time)
+            column.values.append(column.notation.read(path, row, state))
+        return columns
 
 
-def _read_columns(
-    rows: Iterable[tuple[int, str, str, str]], time_zone: tzinfo | None
-) -> dict[str, _Column]:
-    columns: defaultdict[str, _Column] = defaultdict(_Column)
-    numbers = _Numbers()
-    earliest, latest = math.inf, -math.inf
-    for row, cell, state, changed in rows:
-        time = _timestamp(row, changed.strip(), time_zone)
-        if not earliest <= time <= latest:
-            earliest, latest = min(earliest, time), max(latest, time)
-            if latest - earliest > MAX_DAYS * DAY_S:
-                raise DownloadError(f"row {row}: {changed!r} is over five years from another row")
-        if (entity := cell.strip()) not in columns:
-            if not _ENTITY_ID.fullmatch(entity):
-                raise DownloadError(f"row {row}: {cell[:60]!r} is not an entity id")
-            if len(columns) == MAX_ENTITIES:
-                raise DownloadError(f"row {row}: there are over {MAX_ENTITIES} entities")
-        column = columns[entity]
-        column.times.append(time)
-        column.values.append(numbers.read(row, state))
-    numbers.check()
-    return columns
+def read_downloads(paths: Sequence[Path], time_zone: tzinfo | None = None) -> Download:
+    """Read some downloads as one. The time zone is for times that have lost their own."""
+    reader = _Reader(time_zone)
+    parts: dict[str, list[Trace]] = {}
+    notations, hourly_rows = [], 0
+    for path in dict.fromkeys(paths):
+        columns = reader.read(path)
+        notations.append({entity: column.notation for entity, column in columns.items()})
+        while columns:
+            entity, column = columns.popitem()
+            trace = _in_order(np.frombuffer(column.times), np.frombuffer(column.values))
+            # One file may have hourly means for a time of which another has the readings.
+            skip = _leading_hourly_rows(trace.times)
+            parts.setdefault(entity, []).append(Trace(trace.times[skip:], trace.values[skip:]))
+            hourly_rows += skip
+    traces = {entity: _join(parts.pop(entity)) for entity in sorted(parts)}
+    return Download(traces, hourly_rows, notations)
 
 
-def _timestamp(row: int, text: str, time_zone: tzinfo | None) -> float:
+def _in_order(times: Floats, values: Floats) -> Trace:
+    if (times[1:] >= times[:-1]).all():
+        return Trace(times, values)
+    order = np.argsort(times, kind="stable")
+    return Trace(times[order], values[order])
+
+
+def _join(parts: list[Trace]) -> Trace:
+    if len(parts) == 1:
+        return parts[0]
+    times = np.concatenate([part.times for part in parts])
+    values = np.concatenate([part.values for part in parts])
+    parts.clear()
+    return _in_order(times, values)
+
+
+def _moment(row: int, text: str, time_zone: tzinfo | None) -> datetime:
     try:
         moment = datetime.fromisoformat(text)
     except ValueError:
@@ -169,7 +193,7 @@ def _timestamp(row: int, text: str, time_zone: tzinfo | None) -> float:
         if time_zone is None:
             raise DownloadError(f"row {row}: the time {text!r} has no zone; give --time-zone")
         moment = moment.replace(tzinfo=time_zone)
-    return moment.timestamp()
+    return moment
 
 
 def _leading_hourly_rows(times: Floats) -> int:

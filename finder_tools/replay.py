@@ -1,21 +1,18 @@
 """Plays readings through the engine, as a user who accepts every suggestion."""
 
 import math
-from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain, groupby, pairwise
 
 import numpy as np
 
 from custom_components.appliance_finder.engine import (
-    BIN_S,
     HOUR_S,
     REVIEW_S,
-    WS_PER_KWH,
     Announcement,
     ApplianceStatus,
-    Booked,
     Candidate,
     Confirm,
     Engine,
@@ -25,21 +22,23 @@ from custom_components.appliance_finder.engine import (
     Home,
     Merge,
     Models,
-    Moved,
     NamePlug,
     Reading,
     Role,
     Run,
-    Settled,
     Suggested,
     Verdict,
     floor_to,
 )
 from custom_components.appliance_finder.engine.ledger import split
 from custom_components.appliance_finder.engine.runs.rejoin import rejoin
-from custom_components.appliance_finder.engine.units import BINS_PER_HOUR
 
+from .record import Record
 from .trace import Trace
+
+# A stream is merged in parts of about 100,000 readings.
+_MARK_EVERY = 200
+_MARKS_AT_ONCE = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,8 +63,13 @@ class ReplayedAppliance:
     suggested_at: float
     energy_kwh: float
     runs: list[ReplayedRun]
-    # One-minute means, from Replayed.start on.
-    power_w: Floats
+    # Yields one-minute means from Replayed.start on, a day at a time.
+    days_w: Callable[[], Iterator[Floats]]
+
+    @property
+    def power_w(self) -> Floats:
+        """Return all its one-minute means."""
+        return np.concatenate(list(self.days_w()))
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,70 +101,49 @@ def merge(traces: Mapping[str, Trace]) -> list[Reading]:
     return list(zip(*columns, strict=True))
 
 
-@dataclass(slots=True)
-class _Record:
-    """Keeps all that the engine reports, where the engine itself keeps a month of hours."""
-
-    start: float
-    bins: int
-    power_w: dict[str, Floats] = field(default_factory=dict)
-    runs: defaultdict[str, list[Run]] = field(default_factory=lambda: defaultdict(list))
-    announcements: list[Announcement] = field(default_factory=list)
-
-    def take(self, event: Event) -> None:
-        match event:
-            case Announcement():
-                self.announcements.append(event)
-            case Settled():
-                self.runs[event.load].append(event.run)
-            case Booked():
-                first = round((event.start - self.start) / BIN_S)
-                power_w = event.power_w[max(-first, 0) : self.bins - first]
-                self._account(event.load)[max(first, 0) :][: len(power_w)] += power_w
-            case Moved():
-                edges = (np.array([event.since, event.until]) - self.start) / BIN_S
-                span = slice(*np.clip(edges, 0, self.bins).astype(int))
-                self._account(event.to)[span] += self._account(event.load)[span]
-                self._account(event.load)[span] = 0
-                runs = self.runs[event.load]
-                self.runs[event.to] += filter(event.takes, runs)
-                self.runs[event.load] = [run for run in runs if not event.takes(run)]
-
-    def _account(self, load: str) -> Floats:
-        if load not in self.power_w:
-            self.power_w[load] = np.zeros(self.bins)
-        return self.power_w[load]
+def stream(traces: Mapping[str, Trace]) -> Iterator[Reading]:
+    """Yield what merge() returns, without holding it all in memory."""
+    marks = np.sort(np.concatenate([trace.times[::_MARK_EVERY] for trace in traces.values()]))
+    cuts = [-math.inf, *marks[::_MARKS_AT_ONCE], math.inf]
+    for span in pairwise(cuts):
+        parts = {key: slice(*np.searchsorted(it.times, span)) for key, it in traces.items()}
+        yield from merge(
+            {key: Trace(traces[key].times[at], traces[key].values[at]) for key, at in parts.items()}
+        )
 
 
 def replay(
     home: Home,
-    readings: Sequence[Reading],
+    readings: Iterable[Reading],
     models: Models,
     kinds: Mapping[str, str] | None = None,
     progress: Callable[[int], object] = lambda count: None,
 ) -> Replayed:
     """Replay readings in order of time. `kinds` are the plugs that the user names at the start."""
-    engine = Engine(home, models)
-    first, last = readings[0][0], readings[-1][0]
-    start = floor_to(first, HOUR_S)
-    record = _Record(start, (math.floor((last - start) / HOUR_S) + 1) * BINS_PER_HOUR)
-    engine.advance(first)
-    for plug, kind in (kinds or {}).items():
-        engine.command(NamePlug(plug, kind))
-    done, boundary = 0, floor_to(first, REVIEW_S)
-    while done < len(readings):
-        # Suggestions are raised on these boundaries, so the user answers them at once.
-        boundary += REVIEW_S
-        until = bisect_left(readings, (boundary,), done)
-        events = engine.feed(readings[done:until])
-        if boundary <= last:
-            events += engine.advance(boundary)
+    engine, readings = Engine(home, models), iter(readings)
+    opening = next(readings)
+    first = last = opening[0]
+    record = Record(floor_to(first, HOUR_S))
+
+    def take(events: list[Event]) -> None:
         for event in events:
             record.take(event)
             if isinstance(event, Suggested):
                 _accept(engine, event.id)
-        progress(until - done)
-        done = until
+
+    engine.advance(first)
+    for plug, kind in (kinds or {}).items():
+        engine.command(NamePlug(plug, kind))
+    reached = int(first // REVIEW_S)
+    for period, group in groupby(chain([opening], readings), lambda it: it[0] // REVIEW_S):
+        while reached < period:
+            # Suggestions are raised on these boundaries, so the user answers them at once.
+            reached += 1
+            take(engine.advance(reached * REVIEW_S))
+        batch = list(group)
+        take(engine.feed(batch))
+        last = batch[-1][0]
+        progress(len(batch))
     statuses = engine.appliances()
     for event in engine.conclude():
         record.take(event)
@@ -176,24 +159,19 @@ def _accept(engine: Engine, key: str) -> None:
 
 def _summarise(
     engine: Engine,
-    record: _Record,
+    record: Record,
     kinds: Mapping[str, str],
     statuses: Mapping[str, ApplianceStatus],
     first: float,
     last: float,
 ) -> Replayed:
-    hourly_kwh = {
-        load: power_w.reshape(-1, BINS_PER_HOUR).sum(axis=1) * BIN_S / WS_PER_KWH
-        for load, power_w in record.power_w.items()
-    }
+    hours = int((last - record.start) // HOUR_S) + 1
     loads = {key: it.loads for key, it in statuses.items()}
-    shares = split(hourly_kwh, loads, record.bins // BINS_PER_HOUR)
-    minutes = slice(int((first - record.start) // 60), int((last - record.start) // 60) + 1)
+    shares = split(record.hourly_kwh(hours), loads, hours)
+    minutes = range(int((first - record.start) // 60), int((last - record.start) // 60) + 1)
     appliances: list[ReplayedAppliance] = []
     for key, appliance in statuses.items():
         same_kind = sum(other.kind == appliance.kind for other in appliances)
-        booked = (record.power_w[load] for load in appliance.loads if load in record.power_w)
-        power_w = np.maximum(sum(booked, np.zeros(record.bins)), 0)
         appliances.append(
             ReplayedAppliance(
                 id=f"{appliance.kind}_{same_kind + 1}" if same_kind else appliance.kind,
@@ -204,13 +182,13 @@ def _summarise(
                 suggested_at=appliance.confirmed_at,
                 energy_kwh=float(shares.appliances[key].sum()),
                 runs=_runs(engine, record, key, appliance),
-                power_w=power_w.reshape(-1, 2).mean(axis=1)[minutes],
+                days_w=partial(record.minutes_w, appliance.loads, minutes),
             )
         )
     plugs = engine.home.with_role(Role.PLUG)
     return Replayed(
         start=floor_to(first, 60),
-        minutes=minutes.stop - minutes.start,
+        minutes=len(minutes),
         total_kwh=float(shares.total.sum()),
         always_on_kwh=float(shares.always_on.sum()),
         other_kwh=float(shares.other.sum()),
@@ -233,7 +211,7 @@ def _verdict(engine: Engine, plug: str, named: str | None) -> Verdict:
 
 
 def _runs(
-    engine: Engine, record: _Record, key: str, appliance: ApplianceStatus
+    engine: Engine, record: Record, key: str, appliance: ApplianceStatus
 ) -> list[ReplayedRun]:
     """Return an appliance's settled runs, each with the live run that overlaps it first."""
     found = [run for load in appliance.loads for run in record.runs[load]]

@@ -5,20 +5,24 @@ import json
 import sys
 from argparse import ArgumentParser, Namespace
 from datetime import UTC, datetime
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 from tqdm import tqdm
 
-from custom_components.appliance_finder.engine import UNKNOWN, Role, Verdict
+from custom_components.appliance_finder.engine import DAY_S, UNKNOWN, Role, Verdict
 from custom_components.appliance_finder.models import load_models
 
-from .download import DownloadError, read_download
-from .replay import Replayed, ReplayedAppliance, merge, replay
+from .download import read_downloads
+from .replay import Replayed, ReplayedAppliance, replay, stream
 from .report import write_report
-from .roles import add_role_options, describe_home, pair
+from .roles import RecordedHome, add_role_options, describe_home, pair
+from .rows import DownloadError
 from .table import print_table
 
+# The engine follows each plug through every half minute, however few rows it has.
+MAX_PLUG_DAYS = 20_000
 _FAULTS = {
     "slow_meter": "the mains reports too seldom to show appliances; it needs to every minute",
     "negative_mains": "the mains goes negative; name the solar or battery sensor",
@@ -29,7 +33,7 @@ _FAULTS = {
 
 def add_options(parser: ArgumentParser) -> None:
     """Describe the command's options."""
-    parser.add_argument("history", type=Path, metavar="HISTORY.csv")
+    parser.add_argument("history", type=Path, nargs="+", metavar="HISTORY.csv")
     add_role_options(parser)
     parser.add_argument(
         "--kind",
@@ -45,35 +49,49 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def main(options: Namespace) -> None:
-    """Replay a History download."""
+    """Replay some History downloads."""
     for output in (options.power, options.report):
-        if output and output.exists() and output.samefile(options.history):
-            raise DownloadError("writing the output there would overwrite it")
-    history = read_download(options.history, options.time_zone)
-    home, traces = describe_home(options, history.traces)
+        if output and output.exists() and any(map(output.samefile, options.history)):
+            raise DownloadError(f"{output}: writing the output there would overwrite the download")
+    recorded = describe_home(
+        options, read_downloads(options.history, options.time_zone), dict(options.kind)
+    )
+    _check_length(recorded)
+    home, traces = recorded.home, recorded.traces
     models = load_models()
     plugs = [sensor.id for sensor in home.with_role(Role.PLUG)]
     for entity, kind in options.kind:
         if entity not in plugs:
-            raise DownloadError(f"it has no plug {entity}, which --kind names")
+            raise DownloadError(f"there is no plug {entity}, which --kind names")
         if kind not in models.table.kinds:
             raise DownloadError(f"{kind} is not one of the kinds: {', '.join(models.table.kinds)}")
-    if history.hourly_rows:
-        print(f"Left out {history.hourly_rows} hourly means.", file=sys.stderr)
-    readings = merge(traces)
+    for note in recorded.notes:
+        print(note, file=sys.stderr)
+    count = sum(len(trace.times) for trace in traces.values())
     tqdm.monitor_interval = 0
-    with tqdm(total=len(readings), unit=" readings", leave=False, disable=None) as bar:
-        result = replay(home, readings, models, dict(options.kind), bar.update)
+    with tqdm(total=count, unit=" readings", leave=False, disable=None) as bar:
+        result = replay(home, stream(traces), models, dict(options.kind), bar.update)
     for fault, sensor in sorted(result.engine.faults()):
         print(f"Note: {_FAULTS[fault].format(sensor=sensor)}.", file=sys.stderr)
     if options.power:
         _write_power(result, options.power)
     if options.report:
-        write_report(result, options.history.name, options.report)
+        write_report(result, ", ".join(path.name for path in options.history), options.report)
     if options.json:
         print(json.dumps(_as_json(result), indent=1))
     else:
         _print_tables(result)
+
+
+def _check_length(recorded: RecordedHome) -> None:
+    times = [trace.times for trace in recorded.traces.values() if len(trace.times)]
+    days = (max(it[-1] for it in times) - min(it[0] for it in times)) / DAY_S
+    plugs = len(recorded.home.with_role(Role.PLUG))
+    if plugs * days > MAX_PLUG_DAYS:
+        raise DownloadError(
+            f"{days:.0f} days are too many for {plugs} plugs;"
+            f" choose at most {MAX_PLUG_DAYS // plugs} days, or fewer plugs"
+        )
 
 
 def _iso(time: float | None) -> str | None:
@@ -85,6 +103,7 @@ def _kind(verdict: Verdict) -> str:
 
 
 def _as_json(result: Replayed) -> dict[str, object]:
+    ids = {appliance.key: appliance.id for appliance in result.appliances}
     return {
         "total_kwh": round(result.total_kwh, 6),
         "always_on_kwh": round(result.always_on_kwh, 6),
@@ -101,6 +120,10 @@ def _as_json(result: Replayed) -> dict[str, object]:
             for entity, verdict in result.plugs.items()
         ],
         "appliances": [_appliance_json(appliance) for appliance in result.appliances],
+        "events": [
+            {"appliance": ids[it.appliance], "type": it.type.value, "time": _iso(it.at)}
+            for it in result.events
+        ],
     }
 
 
@@ -161,8 +184,11 @@ def _print_tables(result: Replayed) -> None:
 
 
 def _write_power(result: Replayed, path: Path) -> None:
-    times = [_iso(result.start + 60 * minute) for minute in range(result.minutes)]
-    columns = [np.round(it.power_w, 2).tolist() for it in result.appliances]
+    times = (_iso(result.start + 60 * minute) for minute in range(result.minutes))
+    columns = [
+        chain.from_iterable(np.round(day_w, 2).tolist() for day_w in it.days_w())
+        for it in result.appliances
+    ]
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(["time", *(it.id for it in result.appliances)])

@@ -12,12 +12,22 @@ from tempfile import TemporaryDirectory
 
 from custom_components.appliance_finder.engine import Home
 
-from ..download import read_download
+from ..download import read_downloads
 from ..roles import add_role_options, describe_home
 from ..trace import Trace
 from .homes import recorded_until, simulated_until
 
-_ROLE_OPTIONS = ("mains", "solar", "battery", "export", "reactive", "counter", "unit", "time_zone")
+_ROLE_OPTIONS = (
+    "mains",
+    "solar",
+    "battery",
+    "export",
+    "plug",
+    "reactive",
+    "counter",
+    "unit",
+    "time_zone",
+)
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -33,8 +43,11 @@ def add_options(parser: ArgumentParser) -> None:
 def main(options: Namespace) -> None:
     """Run the demo until it is interrupted."""
     if options.history:
-        recorded = describe_home(options, read_download(options.history, options.time_zone).traces)
-        name, (home, traces) = "Recorded home", recorded_until(time.time(), *recorded)
+        recorded = describe_home(options, read_downloads([options.history], options.time_zone))
+        for note in recorded.notes:
+            print(note)
+        name = "Recorded home"
+        home, traces = recorded_until(time.time(), recorded.home, recorded.traces)
     elif any(getattr(options, option) for option in _ROLE_OPTIONS):
         options.refuse("the options that describe a download need --history")
     else:

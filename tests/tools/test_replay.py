@@ -57,6 +57,10 @@ def test_a_named_kettle_gives_the_documented_json_and_power(run, tmp_path):
         "2026-03-02T06:03:00+00:00",
     )
     assert boil["start"] <= boil["start_announced"] < boil["end"] <= boil["end_announced"]
+    assert result["events"] == [
+        {"appliance": "kettle", "type": "started", "time": boil["start_announced"]},
+        {"appliance": "kettle", "type": "finished", "time": boil["end_announced"]},
+    ]
     rows = list(csv.reader((tmp_path / "power.csv").open()))
     assert rows[0] == ["time", "kettle"]
     assert [row for row in rows[1:] if float(row[1])] == [
@@ -76,7 +80,17 @@ def test_kilowatts_give_the_same_result(run):
 
 
 HOURLY = "".join(f"sensor.plug,{hour}.25,2026-03-01T{hour}:00:00.000Z\n" for hour in range(10, 24))
+SPARSE = HEADER + "".join(
+    f"sensor.plug_{n},5,{year}-03-02T00:00:00Z\n" for n in range(100) for year in (2022, 2026)
+)
 RESAVED = {
+    "Excel's separator line": "sep=;\n" + KETTLE.replace(",", ";"),
+    "a title": "My export, from 2026-03-02\n\n" + KETTLE,
+    "comments": "# kitchen\n" + KETTLE + "# sensor.plug, unplugged\n",
+    "a header in words": KETTLE.replace(HEADER, "Entity Id,State,Last changed\n"),
+    "a total": KETTLE + "Total,2000.5,\n",
+    "a true minus sign": KETTLE.replace("plug,0,2026-03-02T00", "plug,\u22120.0,2026-03-02T00"),
+    "two files pasted together": KETTLE + KETTLE,
     "byte-order mark": "\ufeff" + KETTLE,
     "CRLF": KETTLE.replace("\n", "\r\n"),
     "semicolons": KETTLE.replace(",", ";"),
@@ -102,7 +116,14 @@ def test_a_file_as_people_have_it_gives_the_same_result(run, content):
     ("content", "options", "message"),
     [
         ("", (), "row 1: expected the header"),
-        ("My export\n" + KETTLE, (), "row 1: expected the header"),
+        (KETTLE.replace("state", "value"), (), "row 1: expected the header"),
+        ("Title\n" + KETTLE + ",5,2026-03-02T08:00:00Z", (), "row 7: expected an entity"),
+        (KETTLE + "sensor.plug;5;2026-03-02T08:00:00Z", (), "row 6: expected an entity"),
+        (KETTLE + "x" * 100_000, (), "row 6: it is far too long"),
+        (KETTLE.replace("2026-", "0001-"), (), "row 2: the year"),
+        (KETTLE.replace("2026-03-02", "9999-12-31"), (), "row 2: the year"),
+        (KETTLE.replace("sensor.plug", "sensor.plug_voltage"), (), "no power sensor .* a voltage"),
+        (SPARSE, (), "1461 days are too many for 100 plugs"),
         (HEADER, (), "no numeric readings"),
         (HEADER + HOURLY, (), "only hourly means"),
         (KETTLE.encode("utf-16"), (), "not UTF-8"),
@@ -118,6 +139,7 @@ def test_a_file_as_people_have_it_gives_the_same_result(run, content):
         (KETTLE, ("--unit", "sensor.plug=V"), "must be one of"),
         (KETTLE, ("--kind", "sensor.plug=teapot"), "teapot is not one of"),
     ],
+    ids=lambda it: str(it)[-30:],
 )
 def test_a_file_that_cannot_be_read_gets_one_line_with_the_cause(run, content, options, message):
     (line,) = run(content, *options).splitlines()
