@@ -20,6 +20,8 @@ from custom_components.appliance_finder.engine import (
     Run,
     Settled,
 )
+from custom_components.appliance_finder.engine.runs.corrections import corrected
+from custom_components.appliance_finder.engine.state import is_plug_load
 
 _DAY_BINS = round(DAY_S / BIN_S)
 _HOUR_BINS = round(HOUR_S / BIN_S)
@@ -67,6 +69,8 @@ class Record:
                 self.runs[event.load].append(event.run)
             case Booked():
                 self._book(event)
+                if not is_plug_load(event.load):
+                    self.runs[event.load] = corrected(self.runs[event.load], event)
             case Moved():
                 self._move(event)
 

@@ -13,6 +13,7 @@ from .home import Role
 from .ledger import PLUGS
 from .loads import Loads
 from .reports import HOUSE, Booked, EventType, Moved, Noticed, Report, Run, Settled
+from .runs.corrections import corrected
 from .runs.curves import used_ws, with_hours
 from .runs.rejoin import rejoin
 from .runs.rules import PROGRAMMES
@@ -20,8 +21,6 @@ from .units import BIN_S, HOUR_S, WS_PER_KWH, Floats, floor_to
 
 RUNS_KEPT = 60
 _CURVES_KEPT = 12
-# A run that keeps less than this share of its energy was something else's.
-_LEAST_LEFT = 0.1
 # The mains has settled an hour within this time of its start. Later bookings are corrections.
 SETTLES_S = 3 * HOUR_S
 
@@ -124,7 +123,8 @@ class ReportHandler:
                 self._settle(owner, report)
             case Booked():
                 self._book(report)
-                self._take_from_runs(report)
+                if runs := state.runs.get(report.load):
+                    state.runs[report.load] = corrected(runs, report)
                 if owner:
                     self._count(state.appliances[owner], report)
 
@@ -137,19 +137,6 @@ class ReportHandler:
         since = max(appliance.confirmed_at, self.loads.state.now - SETTLES_S)
         fresh_w = booked.power_w[max(0, round((since - booked.start) / BIN_S)) :]
         appliance.counted_kwh += float(fresh_w.sum()) * BIN_S / WS_PER_KWH
-
-    def _take_from_runs(self, booked: Booked) -> None:
-        """Lower the runs by what a booking takes back, so that they agree with the ledger."""
-        state = self.loads.state
-        if booked.power_w.min(initial=0) >= 0 or booked.load not in state.runs:
-            return
-        starts, kept = booked.start + BIN_S * np.arange(len(booked.power_w)), []
-        for run in state.runs[booked.load]:
-            inside_w = booked.power_w[(starts + BIN_S > run.start) & (starts < run.end)]
-            left_kwh = run.energy_kwh + min(float(inside_w.sum()), 0) * BIN_S / WS_PER_KWH
-            if left_kwh >= _LEAST_LEFT * run.energy_kwh:
-                kept.append(replace(run, energy_kwh=left_kwh))
-        state.runs[booked.load] = kept
 
     def _is_demonstration(self, load: str, run: Run) -> bool:
         """Return whether a run may be only the user, switching something on to teach it."""
