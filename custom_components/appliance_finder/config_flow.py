@@ -1,5 +1,7 @@
 """Choosing the home's sensors. The Discovered cards' steps are in card_flow."""
 
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 import probatio
@@ -10,15 +12,19 @@ from homeassistant.config_entries import (
     ConfigFlowResult,
     ConfigSubentryFlow,
 )
-from homeassistant.core import callback
+from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers import selector
 
-from .const import APPLIANCE, CONF_LEFT_OUT, DOMAIN, HOME_ID
-from .engine import CHOSEN_ROLES, HOUSE_ROLES, UNITS, Role
+from .const import APPLIANCE, DOMAIN, HOME_ID
+from .engine import CHOSEN_ROLES, HOUSE_ROLES, UNITS, Choice, Means, Role, Setup, propose, work_out
 from .flows.appliance import ApplianceFlow
 from .flows.card import CardFlow
+from .flows.preview import PREVIEWS, async_say_sum, async_setup_preview
 from .sources.identity import entity_id_of, sensor_id
+from .sources.recent import async_read_means
+from .sources.sensors import Sources
+from .sources.stored import entry_data, read_setup
 from .sources.survey import Survey
 
 _POWER_SENSORS = selector.EntitySelector(
@@ -31,6 +37,10 @@ _SCHEMA = probatio.Schema({probatio.Optional(it.value): _POWER_SENSORS for it in
 
 class ApplianceFinderConfigFlow(CardFlow, domain=DOMAIN):
     """Sets up the one home."""
+
+    # The choice that the form opened with, and the readings that it was checked against.
+    _shown: Choice | None = None
+    _means: Means | None = None
 
     @classmethod
     @callback
@@ -49,36 +59,86 @@ class ApplianceFinderConfigFlow(CardFlow, domain=DOMAIN):
         # `single_config_entry` would abort the Discovered cards too.
         await self.async_set_unique_id(HOME_ID, raise_on_progress=False)
         self._abort_if_unique_id_configured()
-        survey = await Survey.async_take(self.hass)
-        house = survey.house()
-        plugs = survey.plugs(entity for entities in house.values() for entity in entities)
-        return self._choose(survey, {**house, Role.PLUG: plugs}, user_input)
+        if self._shown is None:
+            survey, means = await self._async_look()
+            self._shown = await self.hass.async_add_executor_job(propose, survey.inventory, means)
+        return await self._async_choose(self._shown, user_input)
 
     async def async_step_reconfigure(
         self, user_input: dict[str, Any] | None = None
     ) -> ConfigFlowResult:
         """Change the sensors."""
-        data = self._get_reconfigure_entry().data
-        chosen = {
-            role: [entity for it in data[role] if (entity := entity_id_of(self.hass, it))]
-            for role in CHOSEN_ROLES
-        }
-        return self._choose(await Survey.async_take(self.hass), chosen, user_input)
+        if self._shown is None:
+            choice = self._setup().choice
+            there = {it: role for it, role in choice.roles.items() if entity_id_of(self.hass, it)}
+            self._shown = choice.with_roles(there)
+        return await self._async_choose(self._shown, user_input)
 
-    def _choose(
-        self, survey: Survey, chosen: dict[Role, list[str]], user_input: dict[str, Any] | None
+    @staticmethod
+    async def async_setup_preview(hass: HomeAssistant) -> None:
+        """Let the form show its sum."""
+        async_setup_preview(hass)
+
+    def _setup(self) -> Setup:
+        if self.source == SOURCE_RECONFIGURE:
+            return read_setup(self._get_reconfigure_entry().data)
+        return Setup(Choice())
+
+    async def _async_look(self, chosen: Iterable[str] = ()) -> tuple[Survey, Means]:
+        """Return the home and its readings, which are read once for as long as they will do."""
+        survey = await Survey.async_take(self.hass)
+        if self._means is None or not self._means.power_w.keys() >= set(chosen):
+            self._means = await async_read_means(self.hass, survey.inventory, chosen)
+        return survey, self._means
+
+    async def _async_work_out(self, user_input: Mapping[str, Any]) -> tuple[Setup, Survey]:
+        """Return the set-up that the form's fields would give."""
+        roles = {
+            sensor_id(self.hass, entity_id): role
+            for role in CHOSEN_ROLES
+            for entity_id in user_input.get(role, [])
+        }
+        survey, means = await self._async_look(roles)
+        setup = self._setup().submitted(self._shown or Choice(), roles)
+        choice = await self.hass.async_add_executor_job(
+            work_out, setup.choice, survey.inventory, means
+        )
+        return replace(setup, choice=choice), survey
+
+    async def _async_sources(self, user_input: Mapping[str, Any]) -> Sources:
+        setup, survey = await self._async_work_out(_SCHEMA(user_input))
+        return Sources.of_choice(self.hass, setup.choice, survey)
+
+    async def _async_choose(
+        self, shown: Choice, user_input: dict[str, Any] | None
     ) -> ConfigFlowResult:
         errors = {}
+        chosen = {
+            role: [
+                entity for it in shown.with_role(role) if (entity := entity_id_of(self.hass, it))
+            ]
+            for role in CHOSEN_ROLES
+        }
         if user_input is not None:
             chosen = {role: user_input.get(role, []) for role in CHOSEN_ROLES}
             if not (errors := self._check(chosen)):
-                return self._finish(survey, chosen)
+                return self._finish((await self._async_work_out(user_input))[0])
+        self.hass.data.setdefault(PREVIEWS, {})[self.flow_id] = self._async_sources
         values = {role.value: entities for role, entities in chosen.items()}
+        sources = await self._async_sources(values)
         return self.async_show_form(
             step_id=self.source,
             data_schema=self.add_suggested_values_to_schema(_SCHEMA, values),
             errors=errors,
+            description_placeholders={"sum": await async_say_sum(self.hass, sources)},
+            preview=DOMAIN,
         )
+
+    @callback
+    def async_remove(self) -> None:
+        """Stop offering the form's sum."""
+        self.hass.data.get(PREVIEWS, {}).pop(self.flow_id, None)
+        super().async_remove()
 
     def _check(self, chosen: dict[Role, list[str]]) -> dict[str, str]:
         seen: set[str] = set()
@@ -102,13 +162,8 @@ class ApplianceFinderConfigFlow(CardFlow, domain=DOMAIN):
             return {Role.MAINS.value: "mains_needed"}
         return {} if seen else {"base": "no_sensors"}
 
-    def _finish(self, survey: Survey, chosen: dict[Role, list[str]]) -> ConfigFlowResult:
-        def ids(entities: list[str]) -> list[str]:
-            return [sensor_id(self.hass, entity_id) for entity_id in entities]
-
-        offered = survey.plugs(entity for role in HOUSE_ROLES for entity in chosen[role])
-        data = {role.value: ids(entities) for role, entities in chosen.items()}
-        data[CONF_LEFT_OUT] = ids([it for it in offered if it not in chosen[Role.PLUG]])
+    def _finish(self, setup: Setup) -> ConfigFlowResult:
         if self.source == SOURCE_RECONFIGURE:
-            return self.async_update_and_abort(self._get_reconfigure_entry(), data=data)
-        return self.async_create_entry(title="Appliance Finder", data=data)
+            entry = self._get_reconfigure_entry()
+            return self.async_update_and_abort(entry, data_updates=entry_data(setup))
+        return self.async_create_entry(title="Appliance Finder", data=entry_data(setup))

@@ -12,8 +12,11 @@ APPLIANCE = "appliance"
 # The event type of a new suggestion.
 FOUND = "found"
 
-# The entry's data holds a list of sensors under each role's name, and under this the plugs that
-# the user has turned down, so that they are not noticed again.
+# How the ids of the repairs about the choice of sensors begin.
+SENSOR_REPAIR = "sensors_"
+
+# The entry's data holds a list of sensors under each role's name, and under this the sensors that
+# the user has turned down, so that they are not noticed again. sources/stored.py has the rest.
 CONF_LEFT_OUT = "left_out"
 CONF_KIND = "kind"
 CONF_PLUG = "plug"

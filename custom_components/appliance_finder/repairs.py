@@ -1,11 +1,17 @@
 """The repairs that the user can carry out with one press."""
 
+from dataclasses import replace
+
 from homeassistant.components.repairs import ConfirmRepairFlow, RepairsFlow, RepairsFlowResult
 from homeassistant.core import HomeAssistant
 
+from .engine import Question, Topic
 from .finder import get_finder
 from .flows.dashboard import DASHBOARD_REPAIRS
+from .flows.sensors import AskAboutSensor, CorrectSensors
 from .issues import CLOCK_BEHIND
+from .sources.checker import CORRECTION
+from .sources.stored import entry_data, read_setup
 
 
 class _DropSensor(ConfirmRepairFlow):
@@ -17,10 +23,9 @@ class _DropSensor(ConfirmRepairFlow):
     ) -> RepairsFlowResult:
         if user_input is not None:
             entry = get_finder(self.hass).entry
-            data = {
-                key: [it for it in ids if it != self._sensor] for key, ids in entry.data.items()
-            }
-            self.hass.config_entries.async_update_entry(entry, data=data)
+            setup = read_setup(entry.data)
+            setup = replace(setup, choice=setup.choice.with_role_for(str(self._sensor), None))
+            self.hass.config_entries.async_update_entry(entry, data=entry.data | entry_data(setup))
         return await super().async_step_confirm(user_input)
 
 
@@ -41,4 +46,9 @@ async def async_create_fix_flow(
         return _TrustClock()
     if issue_id in DASHBOARD_REPAIRS:
         return DASHBOARD_REPAIRS[issue_id]()
+    if data and data.get("topic") == CORRECTION:
+        return CorrectSensors()
+    if data and "topic" in data:
+        other = str(data["other"]) if "other" in data else None
+        return AskAboutSensor(Question(Topic(str(data["topic"])), str(data["sensor"]), other))
     return _DropSensor(data["sensor"] if data else None)

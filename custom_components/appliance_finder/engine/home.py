@@ -46,6 +46,8 @@ class Sensor:
     parent: str | None = None
     # For a mains: it measures what the house uses, so the home has no solar or battery to add.
     whole_house: bool = False
+    # Whether its sign is the other way round. Its readings are turned before the engine gets them.
+    inverted: bool = False
 
 
 @dataclass(frozen=True, slots=True)

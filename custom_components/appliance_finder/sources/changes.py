@@ -1,6 +1,7 @@
 """Follows changes to the home's sensors: renames, areas, removals, new plugs, the time zone."""
 
 from collections.abc import Mapping
+from datetime import datetime, timedelta
 from typing import Any
 
 from homeassistant.const import EVENT_CORE_CONFIG_UPDATE
@@ -9,25 +10,28 @@ from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.debounce import Debouncer
-from homeassistant.helpers.event import async_track_state_added_domain
+from homeassistant.helpers.event import async_track_state_added_domain, async_track_time_interval
 
-from ..const import CONF_LEFT_OUT, LOGGER
+from ..const import LOGGER
 from ..coordinator import Coordinator
-from ..engine import HOUSE_ROLES, Role
-from .identity import async_follow_identities, entity_id_of, sensor_id
+from ..engine import MEAN_S
+from .checker import Checker
+from .identity import async_follow_identities
 from .sensors import Sources
 from .survey import Survey
 
 # An integration adds a device's entities one by one, and a plug is judged with its siblings.
 _SETTLE_S = 2.0
+_TICK = timedelta(seconds=MEAN_S)
 
 
 class Watcher:
-    """Looks at the home again whenever its registries or the entry change."""
+    """Looks at the home again whenever its registries or the entry change, or a check is due."""
 
     def __init__(self, coordinator: Coordinator) -> None:
         """Do nothing until started."""
         self._coordinator = coordinator
+        self._checker = Checker(coordinator)
         self._debouncer = Debouncer(
             coordinator.hass, LOGGER, cooldown=_SETTLE_S, immediate=False, function=self._async_look
         )
@@ -44,6 +48,11 @@ class Watcher:
         def is_sensor(data: Mapping[str, Any]) -> bool:
             return bool(data["entity_id"].startswith("sensor."))
 
+        @callback
+        def time_passed(now: datetime) -> None:
+            if self._checker.is_due():
+                self._debouncer.async_schedule_call()
+
         async def entry_changed(*_: object) -> None:
             await self._debouncer.async_call()
 
@@ -53,6 +62,7 @@ class Watcher:
             hass.bus.async_listen(ar.EVENT_AREA_REGISTRY_UPDATED, changed),
             hass.bus.async_listen(EVENT_CORE_CONFIG_UPDATE, changed),
             async_track_state_added_domain(hass, "sensor", changed),
+            async_track_time_interval(hass, time_passed, _TICK, cancel_on_shutdown=True),
             entry.add_update_listener(entry_changed),
             self._debouncer.async_shutdown,
         ):
@@ -64,12 +74,7 @@ class Watcher:
         hass, entry = coordinator.hass, coordinator.entry
         async_follow_identities(hass, entry)
         survey = await Survey.async_take(hass)
-        house = (entity_id_of(hass, it) for role in HOUSE_ROLES for it in entry.data[role])
-        known = {*entry.data[Role.PLUG], *entry.data[CONF_LEFT_OUT]}
-        plugs = (sensor_id(hass, it) for it in survey.plugs(filter(None, house)))
-        if new := [plug for plug in plugs if plug not in known]:
-            data = {**entry.data, Role.PLUG.value: [*entry.data[Role.PLUG], *new]}
-            hass.config_entries.async_update_entry(entry, data=data)
+        await self._checker.async_check(survey)
         sources = Sources.resolve(hass, entry.data, survey)
         if sources != coordinator.sources:
             past = await coordinator.runner.async_read_past(sources)

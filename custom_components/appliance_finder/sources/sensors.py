@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from homeassistant.core import HomeAssistant
@@ -11,8 +11,9 @@ from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import entity_registry as er
 from homeassistant.util import dt as dt_util
 
-from ..engine import CHOSEN_ROLES, UNITS, Home, Role, Sensor
+from ..engine import UNITS, Choice, Home, Role, Sensor
 from .identity import entity_id_of, sensor_id
+from .stored import read_setup
 from .survey import Survey
 
 type Reader = Callable[[str, Mapping[str, Any]], float | None]
@@ -20,9 +21,9 @@ type Reader = Callable[[str, Mapping[str, Any]], float | None]
 type Readers = dict[str, tuple[str, Reader]]
 
 
-def reader(role: Role) -> Reader:
+def reader(role: Role, *, inverted: bool = False) -> Reader:
     """Return a function that turns a state and its attributes into a value for the engine."""
-    scales = UNITS[role]
+    scales = {unit: -scale if inverted else scale for unit, scale in UNITS[role].items()}
 
     def read(state: str, attributes: Mapping[str, Any]) -> float | None:
         try:
@@ -46,23 +47,29 @@ class Sources:
     removed: dict[str, Role]
 
     @classmethod
-    def resolve(cls, hass: HomeAssistant, chosen: Mapping[str, Any], survey: Survey) -> Self:
+    def resolve(cls, hass: HomeAssistant, data: Mapping[str, Any], survey: Survey) -> Self:
+        """Find the sensors that an entry's data chooses, and their companions."""
+        return cls.of_choice(hass, read_setup(data).choice, survey)
+
+    @classmethod
+    def of_choice(cls, hass: HomeAssistant, choice: Choice, survey: Survey) -> Self:
         """Find the chosen sensors, their companions, and which plugs sit behind which."""
-        roles = {sensor: role for role in CHOSEN_ROLES for sensor in chosen.get(role, ())}
-        entity_ids = {it: entity for it in roles if (entity := entity_id_of(hass, it))}
-        ids = {entity: sensor for sensor, entity in entity_ids.items()}
-        upstream = survey.upstream(it for it, sensor in ids.items() if roles[sensor] is Role.PLUG)
-        removed = {sensor: role for sensor, role in roles.items() if sensor not in entity_ids}
+        choice = choice.among(survey.inventory)
+        used = choice.sensors()
+        entity_ids = {it.id: entity for it in used if (entity := entity_id_of(hass, it.id))}
+        removed = {it: role for it, role in choice.roles.items() if not entity_id_of(hass, it)}
         # A house total that lacks a phase would be wrong, so that stays, unavailable.
-        sensors = [Sensor(it, role) for it, role in removed.items() if role is not Role.PLUG]
-        for entity, sensor in ids.items():
+        sensors = [it for it in used if it.id in removed and it.role is not Role.PLUG]
+        for sensor in used:
+            if (entity := entity_ids.get(sensor.id)) is None:
+                continue
             name, area = _name_and_area(hass, entity, survey)
-            parent = ids[upstream[entity]] if entity in upstream else None
-            sensors.append(Sensor(sensor, roles[sensor], name, area, parent))
-            for role, beside in survey.companions(entity, roles[sensor]):
+            parent = None if sensor.parent in removed else sensor.parent
+            sensors.append(replace(sensor, name=name, area=area, parent=parent))
+            for role, beside in survey.companions(entity, sensor.role):
                 if (companion := sensor_id(hass, beside)) not in entity_ids:
                     entity_ids[companion] = beside
-                    sensors.append(Sensor(companion, role, beside, parent=sensor))
+                    sensors.append(Sensor(companion, role, beside, parent=sensor.id))
         return cls(Home(tuple(sensors), dt_util.get_default_time_zone()), entity_ids, removed)
 
     def name(self, sensor: str) -> str:
@@ -72,7 +79,7 @@ class Sources:
     def readers(self) -> Readers:
         """Return what turns their states into readings."""
         return {
-            self.entity_ids[sensor.id]: (sensor.id, reader(sensor.role))
+            self.entity_ids[sensor.id]: (sensor.id, reader(sensor.role, inverted=sensor.inverted))
             for sensor in self.home.sensors
             if sensor.id in self.entity_ids
         }
@@ -84,11 +91,16 @@ def area_id(hass: HomeAssistant, entity_id: str) -> str | None:
     return er.async_get_effective_area_id(hass, entry) if entry else None
 
 
+def sensor_name(hass: HomeAssistant, sensor: str) -> str:
+    """Return a sensor's own name, which tells it from the others on its device."""
+    entity_id = entity_id_of(hass, sensor) or sensor
+    return state.name if (state := hass.states.get(entity_id)) else entity_id
+
+
 def _name_and_area(hass: HomeAssistant, entity_id: str, survey: Survey) -> tuple[str, str]:
     entry = er.async_get(hass).async_get(entity_id)
     device = dr.async_get(hass).async_get(entry.device_id) if entry and entry.device_id else None
-    state = hass.states.get(entity_id)
-    name = state.name if state else entity_id
+    name = sensor_name(hass, entity_id)
     if device and survey.is_only_power_sensor(entity_id):
         name = device.name_by_user or device.name or name
     area = ar.async_get(hass).async_get_area(area_id(hass, entity_id) or "")
