@@ -6,7 +6,7 @@ from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import issue_registry as ir
 from homeassistant.util.hass_dict import HassKey
 
-from .const import DOMAIN
+from .const import DOMAIN, SENSOR_REPAIR
 from .coordinator import Coordinator
 from .engine import Role
 from .sources.history import has_recorder
@@ -33,7 +33,8 @@ type _Problem = tuple[str, str | None, dict[str, str]]
 def async_sync_issues(hass: HomeAssistant, coordinator: Coordinator | None) -> None:
     """Make the repairs match the coordinator's state. With None, clear them."""
     if coordinator:
-        _async_sync(hass, _problems(coordinator), _raised(hass) - _ABOUT_DASHBOARD)
+        own = {it for it in _raised(hass) if not it.startswith(SENSOR_REPAIR)}
+        _async_sync(hass, _problems(coordinator), own - _ABOUT_DASHBOARD)
     else:
         _async_sync(hass, (), _raised(hass))
 
