@@ -19,6 +19,7 @@ from .replay import Replayed, ReplayedAppliance, replay, stream
 from .report import write_report
 from .roles import RecordedHome, add_role_options, describe_home, pair
 from .rows import DownloadError
+from .supply import check_supply
 from .table import print_table
 
 # The engine follows each plug through every half minute, however few rows it has.
@@ -57,6 +58,7 @@ def main(options: Namespace) -> None:
         options, read_downloads(options.history, options.time_zone), dict(options.kind)
     )
     _check_length(recorded)
+    recorded = check_supply(recorded, {*options.plug, *dict(options.kind)})
     home, traces = recorded.home, recorded.traces
     models = load_models()
     plugs = [sensor.id for sensor in home.with_role(Role.PLUG)]
