@@ -7,6 +7,7 @@ import numpy as np
 from .home import HOUSE_ROLES, Home, Role
 from .ledger import PLUGS
 from .loads import Loads
+from .mains.faults import Checks
 from .past import take_past
 from .placement import Placement
 from .reading_handler import ReadingHandler
@@ -30,6 +31,12 @@ class Configuration:
         state, reports = self.loads.state, self.placement.reports
         self._part_with_others(home)
         mains_before = state.mains
+        before, after = (
+            {(it.reading, it.parent) for it in own.sensors} for own in (self.loads.home, home)
+        )
+        if state.mains and before - after:
+            # What was wrong with the other sensors would take days to fade.
+            state.mains.checks = Checks()
         if past:
             reports.book_plugs()
             take_past(self.placement, past, home)
@@ -45,7 +52,7 @@ class Configuration:
         elif home.with_role(Role.MAINS):
             self.rebuilder.mains(settled=True)
         if state.mains and state.mains is not mains_before:
-            self._introduce_plugs()
+            self._introduce_sensors()
         self.readings.route()
         reports.file()
 
@@ -86,9 +93,13 @@ class Configuration:
             if not is_plug_load(load) or load in state.followed:
                 self.placement.cancel_run(load)
 
-    def _introduce_plugs(self) -> None:
-        """Tell a new mains what the plugs draw, and what the user has said of them."""
+    def _introduce_sensors(self) -> None:
+        """Tell a new mains what the sensors read, and what the user has said of the plugs."""
         state, inbox = self.loads.state, self.placement.reports.inbox
+        # A value that holds is not passed on again.
+        for sensor in self.loads.home.with_role(*HOUSE_ROLES):
+            if state.mains and (power_w := state.sources[sensor.id].value) is not None:
+                state.mains.update(state.now, sensor.id, power_w, inbox)
         for sensor in self.loads.home.with_role(Role.PLUG):
             if state.mains and (power_w := state.plug_power_w(sensor.id)) is not None:
                 state.mains.update(state.now, sensor.id, power_w, inbox)

@@ -49,6 +49,11 @@ class Sensor:
     # Whether its sign is the other way round. Its readings are turned before the engine gets them.
     inverted: bool = False
 
+    @property
+    def reading(self) -> tuple[str, Role, bool, bool]:
+        """Return all that decides what its values stand for."""
+        return self.id, self.role, self.inverted, self.whole_house
+
 
 @dataclass(frozen=True, slots=True)
 class Home:

@@ -22,8 +22,8 @@ _SPARED_HOURS = 48
 
 def newcomers(loads: Loads, home: Home) -> Home:
     """Return the part of a home that is needed to learn the past of its new sensors."""
-    met = {(it.id, it.role) for it in loads.home.sensors}
-    new = {it.id for it in home.sensors if (it.id, it.role) not in met}
+    met = {it.reading for it in loads.home.sensors}
+    new = {it.id for it in home.sensors if it.reading not in met}
     new_supply = any(it.id in new for it in home.with_role(*HOUSE_ROLES))
     if new_supply and not (loads.state.mains and _relies_on_mains(loads.state)):
         return home
