@@ -12,9 +12,11 @@ from custom_components.appliance_finder.engine import (
     DAY_S,
     HOUR_S,
     WS_PER_KWH,
+    Amended,
     Announcement,
     Booked,
     Event,
+    Fault,
     Floats,
     Moved,
     Run,
@@ -58,6 +60,7 @@ class Record:
     start: float
     runs: defaultdict[str, list[Run]] = field(default_factory=lambda: defaultdict(list))
     announcements: list[Announcement] = field(default_factory=list)
+    faults: set[tuple[Fault, str | None]] = field(default_factory=set)
     _accounts: defaultdict[str, _Account] = field(default_factory=lambda: defaultdict(_Account))
 
     def take(self, event: Event) -> None:
@@ -67,6 +70,12 @@ class Record:
                 self.announcements.append(event)
             case Settled():
                 self.runs[event.load].append(event.run)
+            case Amended():
+                runs = self.runs[event.load]
+                for index in reversed(range(len(runs))):
+                    if runs[index].end <= event.run.start:
+                        break
+                    runs[index] = event.apply(runs[index])
             case Booked():
                 self._book(event)
                 if not is_plug_load(event.load):

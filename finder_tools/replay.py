@@ -18,6 +18,7 @@ from custom_components.appliance_finder.engine import (
     Engine,
     Event,
     EventType,
+    Fault,
     Floats,
     Home,
     Merge,
@@ -84,6 +85,8 @@ class Replayed:
     plugs: dict[str, Verdict]
     appliances: list[ReplayedAppliance]
     events: list[Announcement]
+    # What is wrong with the sensors at the end, and whatever one of them did wrong on the way.
+    faults: set[tuple[Fault, str | None]]
     engine: Engine
 
 
@@ -140,6 +143,8 @@ def replay(
             # Suggestions are raised on these boundaries, so the user answers them at once.
             reached += 1
             take(engine.advance(reached * REVIEW_S))
+            if reached * REVIEW_S % HOUR_S == 0:
+                record.faults |= {it for it in engine.faults() if it[1]}
         batch = list(group)
         take(engine.feed(batch))
         last = batch[-1][0]
@@ -195,6 +200,7 @@ def _summarise(
         plugs={plug.id: _verdict(engine, plug.id, kinds.get(plug.id)) for plug in plugs},
         appliances=appliances,
         events=record.announcements,
+        faults=record.faults | engine.faults(),
         engine=engine,
     )
 

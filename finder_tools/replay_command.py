@@ -23,12 +23,17 @@ from .supply import check_supply
 from .table import print_table
 
 # The engine follows each plug through every half minute, however few rows it has.
-MAX_PLUG_DAYS = 20_000
+MAX_PLUG_DAYS = 10_000
 _FAULTS = {
     "slow_meter": "the mains reports too seldom to show appliances; it needs to every minute",
     "negative_mains": "the mains goes negative; name the solar or battery sensor",
     "plugs_exceed_mains": "the plugs use more than the mains; check the units and the phases",
     "nonsense": "{sensor} keeps sending impossible values; check its unit",
+    "false_readings": "{sensor} sends false readings, which were left out",
+    "stuck_power": "{sensor} keeps its last power when the appliance stops; that was left out",
+    "wrong_power": "{sensor} reads the wrong power; its counter's energy was used",
+    "wrong_counter": "{sensor} disagrees with its plug's power, which was used; check its unit",
+    "frozen_mains": "{sensor} stood still while the house did not; that time is unknown",
 }
 
 
@@ -73,7 +78,7 @@ def main(options: Namespace) -> None:
     tqdm.monitor_interval = 0
     with tqdm(total=count, unit=" readings", leave=False, disable=None) as bar:
         result = replay(home, stream(traces), models, dict(options.kind), bar.update)
-    for fault, sensor in sorted(result.engine.faults()):
+    for fault, sensor in sorted(result.faults):
         print(f"Note: {_FAULTS[fault].format(sensor=sensor)}.", file=sys.stderr)
     if options.power:
         _write_power(result, options.power)

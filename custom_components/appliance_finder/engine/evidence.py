@@ -121,6 +121,11 @@ class Evidence:
                     kept[key] = np.full_like(day.plugs_w, np.nan)
                 kept[key][at] = power_w
 
+    def forget_mains_since(self, since: float) -> None:
+        """Make the latest bins of the day in progress unknown."""
+        if day := self.mains_today:
+            day.remainder_w[max(round((since - day.start) / BIN_S), 0) :] = np.nan
+
     def add_step(self, row: Sequence[float]) -> None:
         """Keep a step in the mains, given as STEP_COLUMNS with its real time."""
         day = self.mains_today or self._mains_day(row[0])

@@ -25,6 +25,8 @@ class Appliance:
     confirmed_at: Time
     # Energy since the confirmation, without the past or corrections to it.
     counted_kwh: float = 0.0
+    # What it had counted when some was taken back. Its sensor waits there, and does not fall.
+    highest_kwh: float = 0.0
     # Tells this count from that of an appliance which had its place before. It never moves.
     count_began: float | None = None
     # The plug that it is on, or was last on.

@@ -96,6 +96,15 @@ class Ledger:
             self.seen_s[name] = np.zeros(HOURS)
         self.seen_s[name][int((time - self.start) // HOUR_S)] += seconds
 
+    def unsee(self, name: str, since: float) -> None:
+        """Note that an account has not really been measured since a time."""
+        before_s = _overlap_s(self.hour_starts(), -np.inf, since)
+        if name in self.seen_s:
+            self.seen_s[name] = np.minimum(self.seen_s[name], before_s)
+        kwh = self.account(name)
+        # Rounding may leave a trace of what was taken back.
+        kwh[(before_s == 0) & (kwh < 1e-9)] = 0.0
+
     def seen(self, name: str) -> NDArray[np.bool_]:
         """Return the hours of which anything is known for an account."""
         nothing = np.zeros(HOURS)

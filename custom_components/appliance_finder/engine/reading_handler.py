@@ -5,10 +5,12 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from . import gaps
-from .counter import Counter
+from .checks.findings import Belief, Correction, Finding
+from .checks.plug import PlugCheck, Witnesses
 from .failures import Part
 from .home import Reading, Role, Sensor
 from .loads import Loads
+from .mains.mains import Mains
 from .periodic import PeriodicJobs
 from .placement import Placement
 from .plugs.profile import Profile
@@ -17,10 +19,11 @@ from .report_handler import ReportHandler
 from .reports import HOUSE
 from .source import Source, plausible_range
 from .state import Plug
-from .units import BIN_S, HOUR_S, floor_to
+from .units import BIN_S, HOUR_S, MINUTE_S, WS_PER_KWH, floor_to
 
 # Timers fire on this grid, so that a hundred plugs cost one look every few seconds.
 TICK_S = 5.0
+_FROZEN_EVERY_S = 5 * MINUTE_S
 
 type _Handler = Callable[[float, float | None], None]
 
@@ -38,6 +41,8 @@ class ReadingHandler:
         self._periodic = PeriodicJobs(loads.state, loads, reports, placement)
         self._routes: dict[str, tuple[Source, float, float, _Handler]] = {}
         self._profiles: dict[str, Profile] = {}
+        # The plugs that the mains includes directly.
+        self._in_mains: set[str] = set()
         self._nested: list[tuple[str, str]] = []
         # The next time at which something can happen without a reading.
         self.due = -math.inf
@@ -47,6 +52,8 @@ class ReadingHandler:
         home, sources = self._loads.home, self._state.sources
         plugs = {sensor.id: sensor for sensor in home.with_role(Role.PLUG)}
         self._nested = [(it.id, it.parent) for it in plugs.values() if it.parent in plugs]
+        outermost = {it.id for it in plugs.values() if it.parent not in plugs}
+        self._in_mains = outermost if self._state.mains else set()
         self._routes = {
             sensor.id: (sources[sensor.id], *plausible_range(sensor.role), handler)
             for sensor in home.sensors
@@ -94,7 +101,9 @@ class ReadingHandler:
 
     def lose_plug(self, sensor: str) -> None:
         """Make a plug unavailable, also one that has no route."""
-        self._plug_reading(sensor, self._state.plugs[sensor], False, self._state.now, None)
+        plug, now = self._state.plugs[sensor], self._state.now
+        plug.check.lose(now)
+        self._plug_reading(sensor, plug, False, now, None, now)
 
     def close_bin(self, end: float) -> None:
         """End a bin of the plugs and the mains."""
@@ -121,27 +130,65 @@ class ReadingHandler:
     def _handler(self, sensor: Sensor, plugs: dict[str, Sensor]) -> _Handler | None:
         state = self._state
         if sensor.role is Role.PLUG:
-            in_mains = state.mains is not None and sensor.parent not in plugs
+            in_mains = sensor.id in self._in_mains
             return partial(self._plug_reading, sensor.id, state.plugs[sensor.id], in_mains)
         if sensor.parent in plugs:
             if sensor.role is Role.COUNTER:
-                return partial(self._counter_reading, sensor.parent)
+                return partial(self._counter_reading, sensor.parent, state.sources[sensor.id])
             return partial(self._phase_reading, sensor.parent, sensor.role)
         if state.mains and sensor.role is not Role.COUNTER:
             return partial(self._mains_reading, sensor.id)
         return None
 
-    def _plug_reading(
-        self, sensor: str, plug: Plug, in_mains: bool, time: float, power_w: float | None
+    def _ask[*Given](
+        self,
+        sensor: str,
+        plug: Plug,
+        question: Callable[[float, Witnesses, *Given], list[Finding]],
+        *given: *Given,
     ) -> None:
-        # Idle plugs stray a little below zero.
-        if power_w is not None and power_w <= 0:
-            power_w = 0.0
+        """Act on what a plug's check finds. If it fails, the plug is believed."""
+        state = self._state
+        now, source = state.now, state.sources[sensor]
+        try:
+            findings = question(now, Witnesses(source, plug.energy, state.supply), *given)
+        except Exception as error:  # noqa: BLE001
+            self._fail(Part.RECORDS, error)
+            plug.check = PlugCheck()
+            findings = [Belief(source.value and max(source.value, 0.0), now)]
+        for it in findings:
+            if not isinstance(it, Belief):
+                self._reports.correct(plug, it)
+                continue
+            if it.since < now:
+                missed_ws = ((it.power_w or 0.0) - plug.energy.power_w) * (now - it.since)
+                plug.corrections.append(Correction(it.since, now, missed_ws / WS_PER_KWH))
+            since = max(it.since, min(plug.tracker.time, now))
+            self._plug_reading(sensor, plug, sensor in self._in_mains, now, it.power_w, since)
+
+    def _plug_reading(
+        self,
+        sensor: str,
+        plug: Plug,
+        in_mains: bool,
+        time: float,
+        power_w: float | None,
+        since: float | None = None,
+    ) -> None:
+        """Pass a power on, unless its check must see it first.
+
+        What a check believes comes with `since`. Only the run can go back to that time.
+        """
+        if since is None:
+            since, check = time, plug.check
+            # Idle plugs stray a little below zero.
+            if power_w is not None and power_w <= 0:
+                power_w = 0.0
+            if power_w is None or not check.low_w <= power_w < check.high_w:
+                self._ask(sensor, plug, check.judge, power_w)
+                return
         plug.energy.update(time, power_w)
-        if power_w is None:
-            if plug.counter:
-                plug.counter.anchor_kwh = None
-        elif plug.load in self._state.followed:
+        if power_w is not None and plug.load in self._state.followed:
             self._placement.take_back(plug.load, time)
         try:
             self._profiles[sensor].update(time, power_w)
@@ -149,7 +196,7 @@ class ReadingHandler:
             self._fail(Part.NAMING, error)
         tracker = plug.tracker
         try:
-            tracker.update(time, power_w, self._reports.inbox)
+            tracker.update(since, power_w, self._reports.inbox)
         except Exception as error:  # noqa: BLE001
             self._fail(Part.RUNS, error, sensor)
         if tracker.deadline < self.due:
@@ -158,6 +205,8 @@ class ReadingHandler:
             self._mains_reading(sensor, time, power_w)
 
     def _mains_reading(self, sensor: str, time: float, value: float | None) -> None:
+        if sensor in self._state.supply.frozen:
+            value = self._state.supply.thaw(sensor, value)
         if mains := self._state.mains:
             try:
                 mains.update(time, sensor, value, self._reports.inbox)
@@ -169,10 +218,30 @@ class ReadingHandler:
     def _phase_reading(self, sensor: str, role: Role, time: float, value: float | None) -> None:
         self._profiles[sensor].update_phase(time, role, value)
 
-    def _counter_reading(self, sensor: str, time: float, counter_kwh: float | None) -> None:
+    def _counter_reading(
+        self, sensor: str, source: Source, time: float, counter_kwh: float | None
+    ) -> None:
         plug = self._state.plugs[sensor]
-        plug.counter = plug.counter or Counter()
-        plug.counter.update(counter_kwh, plug.energy.total_kwh(time))
+        self._ask(sensor, plug, plug.check.count, counter_kwh, source.interval_s)
+
+    def _check_supply(self, now: float, mains: Mains) -> None:
+        # Panels that have no sensor hide what the house draws.
+        self._state.supply.add_bin(None if mains.checks.negative.raised else mains.house_w)
+        if now % _FROZEN_EVERY_S == 0:
+            with self._failures.contained(Part.RECORDS, now):
+                self._drop_frozen(now, mains)
+
+    def _drop_frozen(self, now: float, mains: Mains) -> None:
+        """Make a frozen sensor unavailable, and take back all that it has said since it froze."""
+        state = self._state
+        sources = {it.id: state.sources[it.id] for it in self._loads.home.with_role(Role.MAINS)}
+        for sensor in state.supply.find_frozen(now, sources):
+            since = floor_to(sources[sensor].since, BIN_S) + BIN_S
+            mains.retract(since, now, max(sources[sensor].value or 0.0, 0.0), self._reports.inbox)
+            self._reports.file()
+            state.ledger.unsee(HOUSE, since)
+        for sensor in state.supply.frozen:
+            self._mains_reading(sensor, now, None)
 
     def _wake_by(self, deadline: float) -> None:
         next_tick = floor_to(self._state.now, TICK_S) + TICK_S
@@ -209,6 +278,8 @@ class ReadingHandler:
     def _tick(self, now: float) -> None:
         state, inbox = self._state, self._reports.inbox
         for sensor, plug in state.plugs.items():
+            if plug.check.due <= now:
+                self._ask(sensor, plug, plug.check.look)
             if plug.tracker.deadline <= now:
                 try:
                     plug.tracker.wake(now, inbox)
@@ -221,6 +292,8 @@ class ReadingHandler:
                 self._fail(Part.MAINS, error)
         if now % BIN_S == 0:
             self.close_bin(now)
+            if state.mains:
+                self._check_supply(now, state.mains)
             if state.unseen_since is None:
                 self._look_for_gap()
         if inbox:

@@ -3,20 +3,23 @@
 from bisect import insort
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import takewhile
 
 import numpy as np
 
+from .checks.findings import Correction
 from .events import Announcement, Event
 from .facts import Appliance
 from .failures import Failures, Part
 from .home import Role
 from .ledger import PLUGS
 from .loads import Loads
-from .reports import HOUSE, Booked, EventType, Moved, Noticed, Report, Run, Settled
+from .reports import HOUSE, Amended, Booked, EventType, Moved, Noticed, Report, Run, Settled
 from .runs.corrections import corrected
 from .runs.curves import used_ws, with_hours
 from .runs.rejoin import rejoin
 from .runs.rules import PROGRAMMES
+from .state import Plug
 from .units import BIN_S, HOUR_S, WS_PER_KWH, Floats, floor_to
 
 RUNS_KEPT = 60
@@ -55,13 +58,32 @@ class ReportHandler:
             if plug.energy.seen_bins:
                 state.ledger.see(plug.load, start, plug.energy.seen_bins * BIN_S)
             plug.energy.bins_w, plug.energy.seen_bins = [], 0
-            measured = Booked(plug.load, start, net[key])
-            for booked in (measured, plug.counter.correct(measured) if plug.counter else None):
-                if booked and booked.power_w.any():
-                    self._book(booked)
-                    self._book(replace(booked, load=PLUGS))
-                    if appliance := counting.get(plug.load):
-                        appliance.counted_kwh += float(booked.power_w.sum()) * BIN_S / WS_PER_KWH
+            appliance = counting.get(plug.load)
+            self._book_plug(Booked(plug.load, start, net[key]), appliance)
+            if plug.corrections:
+                self._book_corrections(plug, appliance)
+
+    def correct(self, plug: Plug, correction: Correction) -> None:
+        """Book what a plug's counter has shown, and share it among the runs of that time."""
+        state = self.loads.state
+        plug.corrections.append(correction)
+        self.file()
+        runs, unsettled = state.runs.get(plug.load, []), plug.tracker.unsettled(state.now)
+        recent = takewhile(lambda run: run.end > correction.start, reversed(runs))
+        spans = [*((run, None) for run in recent), *unsettled]
+        shares = correction.shares([run for run, _ in spans])
+        appliance = state.appliances_by_load().get(plug.load)
+        for (run, open_run), energy_kwh in zip(spans, shares, strict=True):
+            if not energy_kwh:
+                continue
+            amended = Amended(plug.load, run, energy_kwh)
+            if open_run:
+                open_run.missed_ws += energy_kwh * WS_PER_KWH
+            else:
+                runs[runs.index(run)] = amended.apply(run)
+                self.outbox.append(amended)
+            if appliance and appliance.last_run:
+                appliance.last_run = amended.apply(appliance.last_run)
 
     def unbooked_kwh(self) -> dict[str, float]:
         """Return, by account, what has been measured since the last booking."""
@@ -102,6 +124,22 @@ class ReportHandler:
         for key, appliance in state.appliances.items():
             if said := appliance.announcer.speak_up():
                 self.outbox.append(Announcement(key, said[0], state.now, said[1]))
+
+    def _book_plug(self, booked: Booked, appliance: Appliance | None) -> None:
+        if booked.power_w.any():
+            self._book(booked)
+            self._book(replace(booked, load=PLUGS))
+            if appliance:
+                appliance.counted_kwh += float(booked.power_w.sum()) * BIN_S / WS_PER_KWH
+
+    def _book_corrections(self, plug: Plug, appliance: Appliance | None) -> None:
+        corrections, plug.corrections = plug.corrections, []
+        if appliance:
+            shown_kwh = appliance.counted_kwh + self.loads.unbooked_kwh(appliance.loads)
+            appliance.highest_kwh = max(appliance.highest_kwh, shown_kwh)
+        for correction in corrections:
+            is_counted = appliance and correction.end > appliance.confirmed_at
+            self._book_plug(correction.booked(plug.load), appliance if is_counted else None)
 
     def _net(self, gross: dict[str, Floats]) -> dict[str, Floats]:
         net = dict(gross)

@@ -4,7 +4,7 @@ A load is one stream of energy with a stable id: whatever is on a plug, or somet
 mains. It exists whether or not the user has confirmed it. An appliance is one or more loads.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from .units import Floats, Time
@@ -95,6 +95,23 @@ class Moved:
         return self.since <= (run.start + run.end) / 2 < self.until
 
 
+@dataclass(frozen=True, slots=True)
+class Amended:
+    """A run used more energy than was reported, or less, as its plug's counter has since shown."""
+
+    load: str
+    run: Run
+    energy_kwh: float
+
+    def apply(self, run: Run) -> Run:
+        """Return a run with the difference, if it is that one or a part of it."""
+        if not run.overlaps(self.run):
+            return run
+        inside_s = min(run.end, self.run.end) - max(run.start, self.run.start)
+        extra_kwh = self.energy_kwh * inside_s / self.run.duration_s
+        return replace(run, energy_kwh=max(run.energy_kwh + extra_kwh, 0.0))
+
+
 type Report = Noticed | Settled | Booked | Moved
 
 
@@ -126,3 +143,8 @@ class Fault(StrEnum):
     NEGATIVE_MAINS = "negative_mains"
     PLUGS_EXCEED_MAINS = "plugs_exceed_mains"
     NONSENSE = "nonsense"
+    FALSE_READINGS = "false_readings"
+    STUCK_POWER = "stuck_power"
+    WRONG_POWER = "wrong_power"
+    WRONG_COUNTER = "wrong_counter"
+    FROZEN_MAINS = "frozen_mains"

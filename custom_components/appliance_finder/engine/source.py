@@ -28,6 +28,8 @@ class Source:
     value: float | None = None
     since: float = 0.0
     pace: Pace = field(default_factory=Pace)
+    # How long the value before this one stood.
+    gap_s: float = 0.0
     glitches: list[float] = field(default_factory=list)
 
     @property
@@ -37,6 +39,8 @@ class Source:
 
     def change(self, time: float, value: float | None) -> None:
         """Take a value that differs from the last."""
+        if self.value is not None and time > self.since:
+            self.gap_s = time - self.since
         if value is None:
             self.pace.last = None
         else:

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass, field
 
+from .checks.findings import Correction
+from .checks.plug import PlugCheck
+from .checks.supply import Supply
 from .codec import stored_fields
-from .counter import Counter
 from .evidence import Evidence
 from .facts import Appliance, Facts
 from .integrator import Integrator
@@ -20,7 +22,9 @@ class Plug:
     load: str
     tracker: RunTracker
     energy: Integrator = field(default_factory=Integrator)
-    counter: Counter | None = None
+    check: PlugCheck = field(default_factory=PlugCheck)
+    # They wait here until the bins are booked.
+    corrections: list[Correction] = field(default_factory=list)
     # The id that the newcomer will get, while the plug seems to feed something else.
     question: str | None = None
 
@@ -38,6 +42,7 @@ class State(Facts):
     plugs: dict[str, Plug] = field(default_factory=dict)
     recogniser: Recogniser = field(default_factory=Recogniser)
     mains: Mains | None = None
+    supply: Supply = field(default_factory=Supply)
     # Whether nothing has been seen for so long that time can pass without any work.
     paused: bool = False
     # It is stored apart.

@@ -85,8 +85,8 @@ def totals_kwh(loads: Loads) -> dict[str, float]:
     """Return what each energy sensor has counted."""
     state = loads.state
     return {ALWAYS_ON: state.always_on_kwh, OTHER: state.other_kwh} | {
-        key: appliance.counted_kwh + loads.unbooked_kwh(appliance.loads)
-        for key, appliance in state.appliances.items()
+        key: max(it.counted_kwh + loads.unbooked_kwh(it.loads), it.highest_kwh)
+        for key, it in state.appliances.items()
     }
 
 
@@ -110,6 +110,12 @@ def faults(loads: Loads) -> set[tuple[Fault, str | None]]:
         for sensor in loads.home.with_role(*CHOSEN_ROLES)
         if state.sources[sensor.id].sends_nonsense(state.now)
     }
+    found |= {(Fault.FROZEN_MAINS, sensor) for sensor in state.supply.frozen if state.mains}
+    for sensor in loads.home.with_role(Role.PLUG):
+        found |= {(fault, sensor.id) for fault in state.plugs[sensor.id].check.faults(state.now)}
+    for sensor in loads.home.with_role(Role.COUNTER):
+        if plug := state.plugs.get(sensor.parent or ""):
+            found |= {(fault, sensor.id) for fault in plug.check.counter_faults(state.now)}
     return found | {
         (fault, _most_in_excess(loads) if fault is Fault.PLUGS_EXCEED_MAINS else None)
         for fault in (state.mains.faults() if state.mains else ())

@@ -4,11 +4,13 @@ import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+import numpy as np
+
 from ..evidence import Evidence
 from ..home import HOUSE_ROLES, Home, Role
 from ..integrator import Integrator
 from ..kinds import KindTable, Models
-from ..reports import Fault, Report, Run, Verdict
+from ..reports import HOUSE, Booked, Fault, Report, Run, Verdict
 from ..units import BIN_S, DAY_S, WS_PER_KWH
 from .always_on import AlwaysOn
 from .faults import Checks
@@ -138,6 +140,14 @@ class Mains:
         if shares := self.known.add_bin(end, remainder_w, bin_.plugs_w, lent_w, out):
             self._commit(end, shares, out)
             self._settle(end, settler.claims.end, out)
+
+    def retract(self, since: float, until: float, power_w: float, out: list[Report]) -> None:
+        """Take a frozen sensor's power out of the house, between the edges of two bins."""
+        read = Booked(HOUSE, since, np.full(round((until - since) / BIN_S), power_w))
+        self.settler.accounts.book_house(until, out)
+        self.settler.accounts.count(read)
+        out.append(replace(read, power_w=-read.power_w))
+        self._evidence.forget_mains_since(since)
 
     def close(self, now: float, out: list[Report]) -> None:
         """Settle everything, at the end of a recording."""

@@ -33,6 +33,8 @@ class OpenRun:
     spell_start_ws: float = 0.0
     end_ws: float = 0.0
     energy_ws: float = 0.0
+    # What the plug's counter adds to that. It is kept apart, as it says nothing of the shape.
+    missed_ws: float = 0.0
     # Time above standby, up to when it last rose above it.
     busy_s: float = 0.0
     busy_since: Time = 0.0
@@ -167,6 +169,7 @@ class OpenRun:
 
     def run(self, end: float, energy_ws: float, now: float) -> Run:
         """Return it as a run that went on until `end`."""
+        energy_kwh = max(energy_ws + self.missed_ws, 0.0) / WS_PER_KWH
         curve_w = draw_curve(self.start, end, _FIRST_SLICE_S, lambda at: self.used_ws(at, now))
 
         def used_by_hours_ws(times: Floats) -> Floats:
@@ -174,7 +177,7 @@ class OpenRun:
             about_ws = self.used_ws(times, now)
             return np.array([exact_ws.get(*it) for it in zip(times, about_ws, strict=True)])
 
-        return with_hours(Run(self.start, end, energy_ws / WS_PER_KWH, curve_w), used_by_hours_ws)
+        return with_hours(Run(self.start, end, energy_kwh, curve_w), used_by_hours_ws)
 
     def run_so_far(self, power_w: float, since: float, now: float) -> Run:
         """Return it as a run until now, given a power that has not been counted yet."""

@@ -142,6 +142,12 @@ class RunTracker:
             self.open_run.hours_ws = []
         self.time, self.lost_at = self.time + by_s, self.lost_at + by_s
 
+    def unsettled(self, now: float) -> list[tuple[Run, OpenRun]]:
+        """Return the runs that it has not given the final word on, each with its span so far."""
+        found = [(self.aftermath.open_run, False)] if self.aftermath else []
+        found += [(self.open_run, self.busy)] if self.open_run else []
+        return [(Run(it.start, now if busy else it.end, 0.0), it) for it, busy in found]
+
     def forget_run(self, run: Run) -> None:
         """Unlearn a run that was not this appliance's."""
         self.programmes.forget(run.start, run.end)

@@ -1,0 +1,1 @@
+"""Judges each reading against its sensor's past, its counter and the mains, before it is used."""
