@@ -1,6 +1,7 @@
 """What a user sees of an appliance, however its plug reports."""
 
 import asyncio
+import re
 
 import pytest
 from homeassistant.const import EVENT_STATE_CHANGED
@@ -147,3 +148,17 @@ async def test_one_plug_sending_nonsense_gets_a_repair_and_harms_no_other(house)
     assert house.number("sensor.appliance_finder_other_energy") == 0
     await house.wait(24 * HOUR)
     assert house.repairs() == {}
+
+
+async def test_a_counter_that_runs_ten_times_too_fast_gets_a_repair_with_its_name(house):
+    counter = "sensor.worktop_plug_energy"
+    house.sensor(counter, device="Worktop plug", kind="energy", unit="kWh")
+    house.set(counter, 0)
+    await house.with_kettle()
+    for boil in range(1, 8):
+        await house.run(PLUG, 2000, 180)
+        house.set(counter, boil)
+        await house.wait(HOUR)
+    assert house.number(ENERGY) == 0.7
+    named = house.repairs()["wrong_counter"].translation_placeholders["sensor"]
+    assert re.search("worktop.+plug.+energy", named, re.IGNORECASE)
