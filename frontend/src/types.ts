@@ -95,7 +95,16 @@ export interface Appliance {
   follow_quality: number | null;
 }
 
-export type Fault = "slow_meter" | "negative_mains" | "plugs_exceed_mains" | "nonsense";
+export type Fault =
+  | "slow_meter"
+  | "negative_mains"
+  | "plugs_exceed_mains"
+  | "nonsense"
+  | "false_readings"
+  | "stuck_power"
+  | "wrong_power"
+  | "wrong_counter"
+  | "frozen_mains";
 
 export interface Sensor {
   name: string;

@@ -254,6 +254,12 @@ export const de: Record<keyof typeof en, string> = {
     "Der Hausanschluss wird negativ. Füge den Solar- oder Batteriesensor hinzu oder prüfe das Vorzeichen.",
   fault_plugs_exceed_mains:
     "Die Steckdosen verbrauchen mehr als der Hausanschluss. Vielleicht fehlt eine Phase, oder etwas zählt doppelt.",
+  fault_false_readings: "Er meldet hin und wieder falsche Werte. Sie werden ausgelassen.",
+  fault_stuck_power:
+    "Er behält die letzte Leistung, wenn das Gerät aus ist. Diese Zeit wird ausgelassen.",
+  fault_wrong_power: "Seine Leistung ist falsch, daher kommt die Energie von seinem Zähler.",
+  fault_wrong_counter: "Er passt nicht zur Leistung seiner Steckdose und wird nicht verwendet.",
+  fault_frozen_mains: "Er ändert sich nicht mehr, daher ist der Verbrauch des Hauses unbekannt.",
   fault_nonsense: "Er sendet immer wieder unmögliche Werte. Prüfe seine Einheit.",
   unsure: "Noch unsicher",
   unsure_text:

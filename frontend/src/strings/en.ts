@@ -249,6 +249,11 @@ export const en = {
     "The mains goes negative. Add the solar or battery sensor, or check the sensor’s sign.",
   fault_plugs_exceed_mains:
     "The plugs use more than the mains. A phase may be missing, or something is counted twice.",
+  fault_false_readings: "It sends false readings now and then. They are left out.",
+  fault_stuck_power: "It keeps its last power when the appliance stops. That time is left out.",
+  fault_wrong_power: "Its power is wrong, so the energy is taken from its counter.",
+  fault_wrong_counter: "It disagrees with its plug’s power, so it is not used.",
+  fault_frozen_mains: "It has stopped changing, so the house’s use is unknown.",
   fault_nonsense: "It keeps sending impossible values. Check its unit.",
   unsure: "Still unsure",
   unsure_text: "These have not shown enough to be suggested. It keeps watching them.",
