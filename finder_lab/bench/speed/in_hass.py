@@ -103,6 +103,9 @@ async def _scene(data: Path, span_s: float, **size: Any) -> AsyncIterator[_Scene
         for noisy in ("haffmpeg", "homeassistant.components.camera"):
             logging.getLogger(noisy).setLevel(logging.CRITICAL)
         logging.disable(logging.WARNING)
+        # The benchmark has imported the engine. Home Assistant must load all of it for itself.
+        for name in [it for it in sys.modules if it.partition(".")[0] == "custom_components"]:
+            del sys.modules[name]
         hass = await bootstrap.async_setup_hass(runner.RuntimeConfig(folder, skip_pip=True))
         if hass is None:
             raise ChildProcessError("Home Assistant did not start")
