@@ -108,7 +108,7 @@ MISHAPS = [
 ]
 
 
-@pytest.mark.parametrize("seed", range(int(__import__("os").environ.get("SEEDS", 3))))
+@pytest.mark.parametrize("seed", range(3))
 async def test_no_recorded_hour_changes_without_a_cause_and_no_total_falls(house, seed):
     house.expects_failures = True
     rng = np.random.default_rng(seed)

@@ -148,7 +148,10 @@ async def _async_batches(
 
 
 def _coverage(hass: HomeAssistant) -> tuple[float | None, list[tuple[float, float]]]:
-    """Return the time of the oldest state, and when the recorder stopped and started again."""
+    """Return the time of the oldest state, and when the recorder stopped and started again.
+
+    No API of the recorder's tells either.
+    """
     with session_scope(hass=hass, read_only=True) as session:
         oldest = session.scalar(select(func.min(States.last_updated_ts)))
         runs = session.scalars(select(RecorderRuns).order_by(RecorderRuns.run_id)).all()
@@ -179,7 +182,11 @@ def _held_at(hass: HomeAssistant, readers: Readers, time: float) -> dict[str, fl
 
 
 def _read(hass: HomeAssistant, by_entity: Readers, start: float, end: float) -> _Batch:
-    """Return a period's readings. The history API would make a dict of each."""
+    """Return a period's readings, straight from the recorder's tables.
+
+    The history API takes two or three times as long, which would double the whole back-fill, and
+    its dict for each row brings on full garbage collections. `bench speed` compares the two.
+    """
     with session_scope(hass=hass, read_only=True) as session:
         known = get_instance(hass).states_meta_manager.get_many(by_entity, session, False)
         readers = {number: by_entity[entity] for entity, number in known.items() if number}

@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -17,9 +18,11 @@ import psutil
 from aiohttp import ClientSession
 from homeassistant import bootstrap, runner
 from homeassistant.auth.const import GROUP_ID_ADMIN
+from homeassistant.components.recorder.history import get_significant_states
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.recorder import get_instance
+from homeassistant.util.dt import utc_from_timestamp
 
 from custom_components.appliance_finder.engine import DAY_S, HOUR_S, Home, Role
 from finder_tools.demo.folder import HOST, SENSORS_DOMAIN, write_folder, write_storage
@@ -183,6 +186,23 @@ def large_home(data: Path) -> list[Row]:
     return asyncio.run(_measure(data, 3 * HOUR_S, plugs=100, phases=3))
 
 
+def _time_reading_history(hass: HomeAssistant, entities: list[str]) -> Row:
+    """Time a day of history, read as the integration does and through the recorder's own API."""
+    read = sys.modules[f"custom_components.{DOMAIN}.sources.history"]._read
+    readers = {it: (it, lambda state, _: state) for it in entities}
+    starts = np.arange(time.time() - 2 * DAY_S, time.time() - DAY_S, HOUR_S).tolist()
+    began = time.thread_time()
+    rows = sum(len(read(hass, readers, it, it + HOUR_S).times) for it in starts)
+    between = time.thread_time()
+    for it in starts:
+        span = utc_from_timestamp(it), utc_from_timestamp(it + HOUR_S)
+        get_significant_states(
+            hass, *span, entities, None, False, False, compressed_state_format=True
+        )
+    ours_us, api_us = (1e6 * it / rows for it in (between - began, time.thread_time() - between))
+    return Row("Reading history, per row", ours_us, "µs", api_us, "the history API")
+
+
 def back_fill(data: Path) -> list[Row]:
     """Measure a new install beside ten days of history."""
 
@@ -190,6 +210,8 @@ def back_fill(data: Path) -> list[Row]:
         async with _scene(data, 10 * DAY_S, plugs=20, phases=1, plug_s=10, mains_s=1) as scene:
             _, filled = await time_with_stalls("Back-fill", scene.add_finder())
             action = scene.hass.services.async_call(DOMAIN, "add_sure", blocking=True)
-            return [filled, (await time_with_stalls("Adding the sure ones", action))[1]]
+            _, added = await time_with_stalls("Adding the sure ones", action)
+            reading = partial(_time_reading_history, scene.hass, list(scene.traces))
+            return [filled, added, await get_instance(scene.hass).async_add_executor_job(reading)]
 
     return asyncio.run(measure())
