@@ -138,18 +138,18 @@ class Appliances:
         """After history has been read: mend what a crash or a lost store left out of step."""
         subentries = self._coordinator.subentries()
 
-        def work(worker: Worker) -> dict[str, str]:
+        def work(worker: Worker) -> tuple[dict[str, str], list[str]]:
             engine = worker.engine
             for key in subentries.keys() & engine.appliance_ids():
                 # A store from before a merge has the other appliance still.
                 for load in subentries[key].data.get(CONF_BACKUP, {}).get("loads", ()):
                     if (other := engine.owner(load["id"])) and other not in subentries:
                         worker.command(Merge(key, other))
-            return dict(worker.journal.new_names)
+            merged = [it for it in subentries.keys() - engine.appliance_ids() if engine.owner(it)]
+            return dict(worker.journal.new_names), merged
 
-        new_names = await self._coordinator.runner.async_work(work)
-        for key in subentries.keys() - self._coordinator.view.appliances.keys():
-            # It was merged into another.
+        new_names, merged = await self._coordinator.runner.async_work(work)
+        for key in merged:
             self._hass.config_entries.async_remove_subentry(
                 self._entry, subentries[key].subentry_id
             )

@@ -2,7 +2,8 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
 
 from homeassistant.config_entries import ConfigEntry, ConfigSubentry
 from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
@@ -107,8 +108,15 @@ class Coordinator:
     def async_refresh(self) -> None:
         """Bring everything that is shown into line with the view and the entry."""
         for listeners in list(self._listeners.values()):
-            for listener in list(listeners):
+            self._async_call(listeners)
+
+    @callback
+    def _async_call(self, listeners: Iterable[CALLBACK_TYPE]) -> None:
+        for listener in list(listeners):
+            try:
                 listener()
+            except Exception as error:  # noqa: BLE001
+                self.failures.note("entities", error)
 
     @callback
     def _async_publish(self, update: Update) -> None:
@@ -119,10 +127,9 @@ class Coordinator:
         else:
             for key, live in self.live.items():
                 if live != before.get(key):
-                    for listener in self._listeners.get(key, ()):
-                        listener()
+                    self._async_call(self._listeners.get(key, ()))
         # After the states, so that an automation sees the run that it is told of.
         for event in update.news:
             appliance = event.appliance if isinstance(event, Announcement) else None
             if hearer := self._hearers.get(appliance):
-                hearer(event)
+                self._async_call([partial(hearer, event)])

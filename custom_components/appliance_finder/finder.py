@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Coroutine
 from datetime import datetime, timedelta
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Self
 from zipfile import BadZipFile
@@ -109,8 +109,7 @@ class Finder(Coordinator):
     @callback
     def async_refresh(self) -> None:
         """Bring everything that is shown into line with the view and the entry."""
-        self.cards.async_show()
-        async_sync_issues(self.hass, self)
+        self._async_call([self.cards.async_show, partial(async_sync_issues, self.hass, self)])
         super().async_refresh()
 
     @callback
@@ -120,7 +119,7 @@ class Finder(Coordinator):
     async def _async_open_store(self) -> None:
         """Go on at once, or else when the system clock has been set right or never will be."""
         await self.runner.async_open(self.sources)
-        if not self.runner.clock_is_behind:
+        if not self.runner.doubts_clock:
             await self._async_begin()
             return
         give_up = self.hass.loop.time() + CLOCK_WAIT_S
@@ -137,8 +136,10 @@ class Finder(Coordinator):
     async def _async_begin(self) -> None:
         watcher = Watcher(self)
         await self.runner.async_catch_up(self.sources, self.appliances.backups())
-        await self.appliances.async_reconcile()
+        with self.failures.contained("store"):
+            await self.appliances.async_reconcile()
         self.ready.set()
         self.cards.async_start()
-        await self.appliances.async_start()
+        with self.failures.contained("store"):
+            await self.appliances.async_start()
         await watcher.async_start()

@@ -59,6 +59,12 @@ class Runner:
         """Return whether the system clock shows a time that the engine has left well behind."""
         return system_time() < self._worker.stopped_at - SHORTEST_GAP_S
 
+    @property
+    def doubts_clock(self) -> bool:
+        """Return whether it is behind, and has not merely come back from a jump ahead."""
+        engine = self._worker.engine
+        return self.clock_is_behind and not engine.fits_into_gap(system_time(), jumped=True)
+
     async def async_open(self, sources: Sources) -> None:
         """Open the store, and begin to queue live readings."""
         worker, clock = self._worker, self._queue.clock
@@ -70,9 +76,6 @@ class Runner:
         if wanted := await self._async_alone(load):
             past = await self._async_fed(wanted[0], sources, wanted[1])
         await self._async_alone(partial(worker.open, past))
-        if self.clock_is_behind and worker.engine.fits_into_gap(self._began, jumped=True):
-            await self._async_alone(partial(worker.set_clock, self._began))
-            worker.journal.at = self._began
 
     async def async_catch_up(self, sources: Sources, appliances: Sequence[Adopt]) -> None:
         """Read the history that the engine has not seen, while live readings queue behind it."""
@@ -96,7 +99,8 @@ class Runner:
         self._live = True
         if engine.home != sources.home:
             # The sensors were changed while the integration was not running.
-            await self.async_follow(sources, await self.async_read_past(sources))
+            with worker.failures.contained("sensors"):
+                await self.async_follow(sources, await self.async_read_past(sources))
 
     async def async_trust_clock(self) -> None:
         """Take the system clock as right, although it is behind."""

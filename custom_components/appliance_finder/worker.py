@@ -73,7 +73,7 @@ class Worker:
         self.failures, self.journal = FailureLog(), Journal()
         self.engine = Engine(home, models, self.failures.note)
         self._store, self._loaded = store, Saved()
-        self._unfed: deque[Iterator[Reading]] = deque(maxlen=_MOST_UNFED)
+        self._unfed: deque[Iterator[Reading] | Command] = deque(maxlen=_MOST_UNFED)
         self._news: list[Announcement | Suggested] = []
         self._view, self._history_until = View(), 0.0
         self._viewed = self._counted = self._saved = -math.inf
@@ -129,20 +129,24 @@ class Worker:
     def end_history(self, until: float, recorded_kwh: dict[str, float]) -> None:
         """Go on to live readings, with no total lower than it was shown or recorded."""
         self.advance([], until)
-        with self.failures.contained("history"):
-            self.command(Resume())
         shown = self.journal.totals_kwh
         shown |= {key: max(kwh, shown.get(key, 0.0)) for key, kwh in recorded_kwh.items()}
-        self.engine.command(RaiseTotals(shown))
+        # Both must come after all of the history, some of which may be waiting.
+        self._unfed += [Resume(), RaiseTotals(dict(shown))]
+        self.feed([])
 
     def feed(self, readings: Iterable[Reading]) -> None:
         """Pass readings on, and keep what is worth telling. After a failure, the rest wait."""
         self._unfed.append(iter(readings))
         try:
             while self._unfed:
+                if not isinstance(waiting := self._unfed[0], Iterator):
+                    self._unfed.popleft()
+                    self.engine.command(waiting)
+                    continue
                 self._news += [
                     event
-                    for event in self.engine.feed(self._unfed[0])
+                    for event in self.engine.feed(waiting)
                     if isinstance(event, Announcement)
                     or (isinstance(event, Suggested) and event.at > self._history_until)
                 ]
@@ -232,8 +236,11 @@ class Worker:
     def _look(self) -> View:
         """Return the view. A piece of it that fails stays as it was."""
         engine, view = self.engine, self._view
+        appliances = {key: view.appliances.get(key) for key in engine.appliance_ids()}
+        for key in appliances:
+            with self.failures.contained("entities"):
+                appliances[key] = engine.appliance(key)
         for name, read in (
-            ("appliances", engine.appliances),
             ("plugged_in", engine.plugged_in),
             ("suggestions", engine.suggestions),
             ("faults", engine.faults),
@@ -242,6 +249,7 @@ class Worker:
                 view = replace(view, **{name: read()})  # type: ignore[arg-type]
         self._view = replace(
             view,
+            appliances={key: it for key, it in appliances.items() if it},
             totals_kwh=self.journal.totals_kwh,
             store_problems=self._store.problems,
             failed_parts=frozenset(self.failures.parts() | engine.failed_parts()),

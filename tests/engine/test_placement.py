@@ -41,8 +41,7 @@ class Lender:
 
     @property
     def ledger_kwh(self):
-        state = self.engine._state
-        return state.ledger.split(state.loads_by_appliance()).appliances[self.key].sum()
+        return self.engine.hours().kwh[self.key].sum()
 
     @property
     def sensor_kwh(self):

@@ -37,8 +37,8 @@ async def ledger_kwh(house):
     """The home's energy, and each appliance's."""
 
     def read(engine):
-        split = engine._state.ledger.split(engine._state.loads_by_appliance())
-        return [kwh.sum() for kwh in (split.total, *split.appliances.values())]
+        kwh = {key: it.sum() for key, it in engine.hours().kwh.items()}
+        return [sum(kwh.values()), *(kwh[key] for key in engine.appliance_ids())]
 
     return await house.entry.runtime_data.async_read(read)
 
@@ -116,4 +116,5 @@ async def test_a_missing_phase_makes_it_learn_the_mains_afresh_if_nothing_is_los
     gained_kwh = 0 if hindrance else 0.5 * 24 * DAYS
     assert await ledger_kwh(house) == pytest.approx([total_kwh + gained_kwh, *parts_kwh], rel=0.02)
     assert len(await house.cards()) == (hindrance != "an appliance")
-    assert len(await house.entry.runtime_data.async_read(lambda it: it._state.lent)) == 1
+    overview = await house.entry.runtime_data.async_read(lambda engine: engine.overview())
+    assert [it.kind for it in overview.appliances if it.lent] == ["kettle"]

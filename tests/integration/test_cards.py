@@ -122,10 +122,9 @@ async def test_it_asks_when_a_plug_feeds_something_else_and_moves_the_energy(hou
 
     assert house.state("sensor.worktop_plug_plugged_in") == "washing_machine"
     assert house.state("binary_sensor.kettle_running") == "unavailable"
-    split = await house.entry.runtime_data.async_read(
-        lambda engine: engine._state.ledger.split(engine._state.loads_by_appliance())
+    kettle, washer = await house.entry.runtime_data.async_read(
+        lambda engine: [engine.hours().kwh[key] for key in engine.appliance_ids()]
     )
-    kettle, washer = split.appliances.values()
     for kwh, trace in ((kettle, used("kettle", 0, 3)), (washer, used("washing_machine", 3, 8))):
         true_kwh = Trace(np.append(trace.times, trace.times[-1] + 1), np.append(trace.values, 0))
         assert kwh.sum() == pytest.approx(true_kwh.means(T0, HOUR, 200).sum() / 1000, rel=0.05)
@@ -195,7 +194,7 @@ async def test_a_second_plug_of_one_appliance_takes_nothing_from_the_first(house
     await house.answer(CARD, kind="kettle")
 
     def ledger_kwh(engine):
-        (kwh,) = engine._state.ledger.split(engine._state.loads_by_appliance()).appliances.values()
+        kwh = engine.hours().kwh[engine.appliance_ids()[0]]
         return kwh.sum()
 
     finder = house.entry.runtime_data

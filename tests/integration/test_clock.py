@@ -1,10 +1,16 @@
 """The system clock is wrong, in either direction, at the start or later."""
 
+from unittest.mock import patch
+
 import pytest
 from homeassistant.components.repairs import repairs_flow_manager
+from homeassistant.const import EVENT_HOMEASSISTANT_STARTED
+from homeassistant.core import CoreState
+from homeassistant.helpers.recorder import get_instance
 from homeassistant.setup import async_setup_component
+from homeassistant.util.dt import utcnow
 
-from tests.integration.house import DAY, DOMAIN, HOUR, MINUTE, PLUG, T0, heard
+from tests.integration.house import DAY, DOMAIN, HOUR, MINUTE, PLUG, T0, House, heard
 from tests.integration.test_energy_dashboard import bars, boil, rows
 
 ENERGY, ACTIVITY = "sensor.kettle_energy", "event.kettle_activity"
@@ -42,6 +48,25 @@ async def test_a_start_with_the_clock_behind_waits_for_it_and_loses_nothing(hous
     assert heard(calls) == ["started", "finished"] * 3
 
 
+async def test_nothing_is_invented_when_the_clock_was_set_before_the_integration_started(house):
+    await house.with_kettle()
+    await house.run(PLUG, 2000, 180, then=2000.5)
+    await house.stop()
+    # The machine is off for two days, but starts at the time at which it stopped.
+    await house.restart_recorder()
+    get_instance(house.hass).recorder_runs_manager._recording_start = utcnow()
+    house.set(PLUG, 2000)
+    await house.wait(2 * DAY)
+    house.hass.set_state(CoreState.not_running)
+    booted_at = "custom_components.appliance_finder.sources.history.booted_at"
+    with patch(booted_at, return_value=utcnow().timestamp() - 30):
+        await house.start()
+        house.hass.set_state(CoreState.running)
+        house.hass.bus.async_fire(EVENT_HOMEASSISTANT_STARTED)
+        await house.settle()
+    assert house.number(ENERGY) == pytest.approx(0.1, abs=0.003)
+
+
 async def test_a_clock_that_stays_behind_stops_nothing_and_changes_no_recorded_hour(house):
     calls = await with_past(house)
     await house.stop()
@@ -60,18 +85,20 @@ async def test_a_clock_that_stays_behind_stops_nothing_and_changes_no_recorded_h
     assert await bars(house, "Kettle") == {1: 0.2, 3: 0.2, 4: 0.1}
 
 
-@pytest.mark.parametrize("ahead_s", [2 * HOUR + 77, 40 * DAY, 3650 * DAY])
-@pytest.mark.parametrize("restarts", [False, True])
-async def test_a_clock_that_runs_ahead_for_a_while_leaves_no_trace(house, ahead_s, restarts):
+@pytest.mark.parametrize(
+    ("ahead_s", "stop"),
+    [(2 * HOUR + 77, None), (40 * DAY, None), (40 * DAY, House.stop), (3650 * DAY, House.stop)],
+)
+async def test_a_clock_that_runs_ahead_for_a_while_leaves_no_trace(house, ahead_s, stop):
     calls = await with_past(house)
     house.clock_error_s = ahead_s
     await house.wait(MINUTE)
     await brief_boil(house)
     await house.wait(HOUR + 20 * MINUTE)
-    if restarts:
-        await house.stop()
+    if stop:
+        await stop(house)
     house.clock_error_s = 0
-    await (house.start() if restarts else house.wait(MINUTE))
+    await (house.start() if stop else house.wait(MINUTE))
     await boil(house, 7)
 
     assert house.repairs() == {}

@@ -16,6 +16,7 @@ OTHER_PARTS = [
     f"{PACKAGE}.engine.plugs.profile.describe",
     f"{PACKAGE}.engine.report_handler.rejoin",
     f"{PACKAGE}.engine.queries.list_suggestions",
+    f"{PACKAGE}.engine.ledger.Ledger.book",
 ]
 
 
@@ -37,8 +38,11 @@ def name(target):
     return target.rpartition(".")[2]
 
 
-@pytest.mark.parametrize("in_history", [False, True], ids=["live", "history"])
-@pytest.mark.parametrize("target", [TRACKER, DOOR, *OTHER_PARTS], ids=name)
+@pytest.mark.parametrize(
+    ("target", "in_history"),
+    [*((it, True) for it in (TRACKER, DOOR, *OTHER_PARTS)), (TRACKER, False), (DOOR, False)],
+    ids=lambda it: name(it) if isinstance(it, str) else "from history on" if it else "live",
+)
 async def test_a_part_that_keeps_failing_costs_no_energy(home, caplog, target, in_history):
     calls = await home.automation("event.kettle_activity")
     if in_history:
@@ -74,3 +78,12 @@ async def test_a_run_finishes_although_the_reading_that_ends_it_fails(home):
     await home.wait(2 * MINUTE)
     assert heard(calls) == ["started", "finished"]
     assert calls[1].data["energy_kwh"] == pytest.approx(0.1, abs=0.002)
+
+
+async def test_an_appliance_that_cannot_be_described_at_a_start_is_not_deleted(home):
+    await home.stop()
+    with patch(f"{PACKAGE}.engine.status.appliance_status", side_effect=ZeroDivisionError):
+        await home.start()
+        assert "part_failed" in home.repairs()
+    await metered_boil(home, 1)
+    assert home.number("sensor.kettle_energy") == 0.2

@@ -1,6 +1,7 @@
 """Files what the parts report: in the ledger, the lists of runs and the appliances' events."""
 
 from bisect import insort
+from collections import deque
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import takewhile
@@ -24,6 +25,7 @@ from .units import BIN_S, HOUR_S, WS_PER_KWH, Floats, floor_to
 
 RUNS_KEPT = 60
 _CURVES_KEPT = 12
+_MOST_REFUSED = 10_000
 # The mains has settled an hour within this time of its start. Later bookings are corrections.
 SETTLES_S = 3 * HOUR_S
 
@@ -36,6 +38,8 @@ class ReportHandler:
     failures: Failures
     inbox: list[Report] = field(default_factory=list)
     outbox: list[Event] = field(default_factory=list)
+    # Bookings that the ledger failed to take, which are tried again with the next.
+    _refused: deque[Booked] = field(default_factory=lambda: deque(maxlen=_MOST_REFUSED))
 
     def file(self) -> None:
         """Empty the inbox."""
@@ -52,6 +56,8 @@ class ReportHandler:
         start, state.booked_until = state.booked_until, floor_to(state.now, BIN_S)
         if start == state.booked_until:
             return
+        for _ in range(len(self._refused)):
+            self._book(self._refused.popleft())
         net = self._net({key: np.array(it.energy.bins_w) for key, it in state.plugs.items()})
         counting = state.appliances_by_load()
         for key, plug in state.plugs.items():
@@ -167,8 +173,13 @@ class ReportHandler:
                     self._count(state.appliances[owner], report)
 
     def _book(self, booked: Booked) -> None:
-        self.loads.state.ledger.book(booked)
-        self.outbox.append(booked)
+        try:
+            self.loads.state.ledger.book(booked)
+        except Exception as error:  # noqa: BLE001
+            self.failures.note(Part.RECORDS, error, self.loads.state.now)
+            self._refused.append(booked)
+        else:
+            self.outbox.append(booked)
 
     def _count(self, appliance: Appliance, booked: Booked) -> None:
         """Add what is new in a booking from the mains to an energy sensor, which must not jump."""

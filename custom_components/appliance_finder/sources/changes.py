@@ -70,11 +70,16 @@ class Watcher:
         await self._async_look()
 
     async def _async_look(self) -> None:
+        with self._coordinator.failures.contained("sensors"):
+            await self._async_follow_changes()
+
+    async def _async_follow_changes(self) -> None:
         coordinator = self._coordinator
         hass, entry = coordinator.hass, coordinator.entry
         async_follow_identities(hass, entry)
         survey = await Survey.async_take(hass)
-        await self._checker.async_check(survey)
+        with coordinator.failures.contained("sensors"):
+            await self._checker.async_check(survey)
         sources = Sources.resolve(hass, entry.data, survey)
         if sources != coordinator.sources:
             past = await coordinator.runner.async_read_past(sources)
