@@ -29,7 +29,8 @@ async def house_without_recorder(hass, enable_custom_integrations, freezer, capl
 
 
 async def _house(hass, freezer, caplog):
-    logging.getLogger("sqlalchemy.engine").setLevel(logging.WARNING)
+    for noisy in ("sqlalchemy.engine", "homeassistant.components.recorder"):
+        logging.getLogger(noisy).setLevel(logging.WARNING)
     hass.loop.set_debug(False)
     freezer.move_to(START)
     await hass.config.async_set_time_zone("UTC")
