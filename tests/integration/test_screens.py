@@ -28,7 +28,7 @@ async def test_choosing_sensors_again_opens_the_ones_in_use(house):
 
 
 async def test_the_five_most_useful_cards_show_and_one_that_is_open_stays_for_a_while(house):
-    await with_card(house, [f"sensor.plug_{number}_power" for number in range(7)])
+    await with_card(house, [f"sensor.plug_{number}_power" for number in range(6)])
     entries, best = house.hass.config_entries, await house.cards()
     for opens in (False, True):
         await house.ignore(next(iter(best)))

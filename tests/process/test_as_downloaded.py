@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from aiohttp import ClientSession
 
-from custom_components.appliance_finder.engine import Home, Role, Sensor
+from custom_components.appliance_finder.engine import DAY_S, Home, Role, Sensor
 from finder_tools.demo.client import wait_for
 from finder_tools.demo.instance import DOMAIN, Instance
 from finder_tools.simulate.home import simulated_appliances
@@ -42,7 +42,9 @@ async def test_it_finds_an_appliance_and_brings_its_panel_and_blueprints(
     monkeypatch.setenv("PYTHONPATH", str(absent))
     zone, start = at_midday()
     home = Home((Sensor(PLUG, Role.PLUG, "Worktop plug"),), zone)
-    hass = Instance(config, home, {PLUG: simulated_appliances(start, 10)["kettle"]}, python=PYTHON)
+    hass = Instance(
+        config, home, {PLUG: simulated_appliances(start + 7 * DAY_S, 3)["kettle"]}, python=PYTHON
+    )
     download(config)
 
     async with hass:

@@ -15,7 +15,7 @@ from custom_components.appliance_finder.engine import (
     Role,
     Sensor,
 )
-from finder_tools.replay import merge, replay
+from finder_tools.replay import merge
 from finder_tools.simulate.home import simulated_appliances, simulated_home
 from finder_tools.trace import Trace
 
@@ -102,15 +102,18 @@ def test_a_load_in_bursts_has_its_switched_power_and_stays_an_estimate_when_merg
 
 def test_no_run_in_the_mains_has_more_energy_than_its_hours(models):
     home, traces = simulated_home(20_810 * DAY_S, 18)
-    readings = merge({key: it.between(0, 20_816 * DAY_S) for key, it in traces.items()})
-    result = replay(home, readings, models)
+    engine = Engine(home, models)
+    engine.feed(merge({key: it.between(0, 20_816 * DAY_S) for key, it in traces.items()}))
+    found = [it for it in engine.suggestions() if not it.plug]
+    for it in found:
+        engine.command(Confirm(it.id, it.kind))
 
-    hours, found = result.engine.hours(), [it for it in result.appliances if not it.entity]
+    hours = engine.hours()
     assert "dishwasher" in [it.kind for it in found]
     for it in found:
-        for run in (*result.engine.runs(it.key), *(each.run for each in it.runs)):
+        for run in engine.runs(it.id):
             touched = (hours.starts + HOUR_S > run.start) & (hours.starts < run.end)
-            assert run.energy_kwh <= 1.02 * hours.kwh[it.key][touched].sum() + 0.005
+            assert run.energy_kwh <= 1.02 * hours.kwh[it.id][touched].sum() + 0.005
 
 
 @pytest.mark.parametrize(
