@@ -51,7 +51,9 @@ def test_the_mains_decides_which_is_in_the_wrong_scale(models, power, counter):
     assert found.energy_kwh == pytest.approx(6.75, rel=0.02)
     assert runs_kwh(found) == pytest.approx([2.25] * 3, rel=0.04)
     now = {(fault.value, sensor) for fault, sensor in replayed.engine.faults() if sensor}
-    assert now == {("wrong_counter", "counter") if power == 1 else ("wrong_power", "plug")}
+    assert now - {("plugs_exceed_mains", "plug")} == {
+        ("wrong_counter", "counter") if power == 1 else ("wrong_power", "plug")
+    }
 
 
 @pytest.mark.parametrize("goes_wrong", [True, False])

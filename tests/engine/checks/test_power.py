@@ -40,6 +40,15 @@ def test_a_spike_is_no_run_and_no_energy(models, spike_w, every_s, hours):
     assert faults(replayed) == {("false_readings", "plug")}
 
 
+@pytest.mark.parametrize(("every_s", "spike_s"), [(2, 60), (300, 300)])
+def test_a_spike_that_stands_until_a_slow_poll_is_left_out(models, every_s, spike_s):
+    plug = polled(daily(1, (180, 95)), 1, every_s, noise=0.2).changes()
+    plug = with_readings(plug, [at(0, 15), at(0, 15) + spike_s], [9000, 0])
+    found, replayed = on_plug(models, "tv", plug=with_readings(plug, at(0, 20), np.nan))
+    assert said(replayed.events) == ONE_RUN
+    assert found.energy_kwh == pytest.approx(0.285, rel=0.1)
+
+
 @pytest.mark.parametrize("noise", [0, 0.01])
 def test_a_load_that_really_is_that_large_loses_nothing(models, noise):
     shower = daily(2, (6, 9500))

@@ -203,7 +203,7 @@ class PlugCheck:
             return self.zeros.wait_s(now)
         is_spike = power_w >= RULE.work_w and self.peak.is_far_over(power_w, now)
         if is_spike and not _shows_in_mains(power_w, seen.supply):
-            return spike_wait_s(seen.source.interval_s)
+            return spike_wait_s(seen.source.pace)
         return 0.0
 
     def _settle_held(

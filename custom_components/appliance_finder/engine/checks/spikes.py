@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from ..pace import Pace
 from ..units import DAY_S, Time
 
 
@@ -18,8 +19,10 @@ class SpikeRule:
     over_small_peak: float = 10.0
     # So that one false reading which was believed is forgotten in time.
     peak_kept_a_day: float = 0.95
-    readings: float = 2.5
-    wait_s: tuple[float, float] = (15.0, 90.0)
+    # A false reading stands until the next poll, which may be far slower than a plug's changes.
+    wait_s: float = 90.0
+    polls: float = 1.5
+    longest_wait_s: float = 450.0
 
 
 RULE = SpikeRule()
@@ -52,7 +55,7 @@ class Peak:
         return self.power_w * math.pow(RULE.peak_kept_a_day, max(now - self.at, 0.0) / DAY_S)
 
 
-def spike_wait_s(interval_s: float | None) -> float:
-    """Return how long a doubted reading must stand, from a plug that reports at this interval."""
-    least_s, most_s = RULE.wait_s
-    return min(max(RULE.readings * (interval_s or most_s), least_s), most_s)
+def spike_wait_s(pace: Pace) -> float:
+    """Return how long a doubted reading must stand, from a plug that reports at this pace."""
+    polled_s = RULE.polls * pace.interval_s if pace.polled else 0.0
+    return min(max(polled_s, RULE.wait_s), RULE.longest_wait_s)
