@@ -13,16 +13,22 @@ from .units import BIN_S, DAY_S, HOUR_S, MINUTE_S, floor_to
 # A shorter gap is a restart.
 SHORTEST_GAP_S = 15 * MINUTE_S
 # After this long with nothing seen, all has settled and every plug counts as gone.
-PAUSE_AFTER_S = 7 * HOUR_S
+_PAUSE_AFTER_S = 7 * HOUR_S
 # A clock that has stood for this long is taken to be right.
 _DOUBTED_S = 7 * DAY_S
 _UNDONE_KEPT = 4
 
 
-def pause(state: State, since: float) -> None:
-    """Note that time will pass without any work, and may push every hour out of the ledger."""
-    state.paused = True
-    _open(state, since).ledger = deepcopy(state.ledger)
+def look_for_gap(state: State) -> None:
+    """Note when no sensor is available. After hours of that, time passes without any work."""
+    sources = state.sources.values()
+    if state.unseen_since is None and all(it.value is None for it in sources):
+        state.unseen_since = max((it.since for it in sources), default=state.now)
+    since = state.unseen_since
+    if since is not None and state.now % HOUR_S == 0 and state.now - since >= _PAUSE_AFTER_S:
+        state.paused = True
+        # The pause may push every hour out of the ledger.
+        _open(state, since).ledger = deepcopy(state.ledger)
 
 
 def note_jump(state: State, since: float) -> None:

@@ -45,7 +45,8 @@ def split(
 
 def _shifted(row: Floats, hours: int) -> Floats:
     """Return a row as a ledger that starts that many hours later would have it."""
-    return np.pad(row, HOURS)[HOURS + min(max(hours, -HOURS), HOURS) :][:HOURS].copy()
+    new = np.zeros(min(abs(hours), HOURS))
+    return np.concatenate([row[len(new) :], new] if hours >= 0 else [new, row[: HOURS - len(new)]])
 
 
 def _overlap_s(starts: Floats, start: float, end: float) -> Floats:
@@ -131,8 +132,12 @@ class Ledger:
         """Add power to an account, each bin in its own hour."""
         first = round((booked.start - self.start) / BIN_S)
         power_w = booked.power_w[max(-first, 0) : HOURS * BINS_PER_HOUR - first]
-        hours = (max(first, 0) + np.arange(len(power_w))) // BINS_PER_HOUR
-        np.add.at(self.account(booked.load), hours, power_w * (BIN_S / WS_PER_KWH))
+        first, kwh = max(first, 0), self.account(booked.load)
+        for at in (
+            range(-(first % BINS_PER_HOUR), len(power_w), BINS_PER_HOUR) if len(power_w) else ()
+        ):
+            hour_w = float(power_w[max(at, 0) : at + BINS_PER_HOUR].sum())
+            kwh[(first + at) // BINS_PER_HOUR] += hour_w * (BIN_S / WS_PER_KWH)
 
     def move(self, moved: Moved, runs: Sequence[Run]) -> None:
         """Move energy between accounts. The load's runs divide an hour that is only part moved."""

@@ -68,6 +68,16 @@ class Loads:
         """Return the open run of any of its loads."""
         return next((run for load in appliance.loads if (run := self.current(load))), None)
 
+    def running_since(self, appliance: Appliance) -> float | None:
+        """Return when its open run began, which is far quicker than describing that run."""
+        for load in appliance.loads:
+            if found := self.plug(load):
+                if (run := found[1].tracker.open_run) and run.announced:
+                    return run.start
+            elif current := self.current(load):
+                return current.start
+        return None
+
     def runs(self, loads: list[str]) -> list[Run]:
         """Return the recent settled runs of some loads, oldest first."""
         runs = [run for load in loads for run in self.state.runs.get(load, ())]

@@ -9,6 +9,7 @@ from .ledger import HOURS
 from .loads import Loads
 from .placement import Placement
 from .report_handler import SETTLES_S, ReportHandler
+from .runs.warnings import may_warn
 from .state import State
 from .suggestions import verdicts_to_ask
 from .units import HOUR_S, MINUTE_S
@@ -29,8 +30,6 @@ class PeriodicJobs:
     def do_due_jobs(self) -> bool:
         """Do those whose time it is, and return whether what is on the plugs may have changed."""
         now, failures = self.state.now, self.reports.failures
-        if now % WARN_S:
-            return False
         for period_s, job in ((WARN_S, self.warn), (REVIEW_S, self.review), (HOUR_S, self.hour)):
             if now % period_s == 0:
                 with failures.contained(Part.RECORDS, now):
@@ -41,20 +40,22 @@ class PeriodicJobs:
         """Look for appliances that run too long or have stopped cycling."""
         state, loads = self.state, self.loads
         for appliance in state.appliances.values():
-            current = loads.appliance_current(appliance)
+            since, style = loads.running_since(appliance), loads.style(appliance.kind)
             # A start that was announced just before a crash may never have been recorded.
-            if current is None and state.now > state.quiet_until + WARN_S:
+            if since is None and state.now > state.quiet_until + WARN_S:
                 for load in list(appliance.announcer.announced.open):
                     self.placement.cancel_run(load)
             if loads.appliance_power_w(appliance) is None:
                 appliance.watched_since = None
                 continue
             appliance.watched_since = appliance.watched_since or state.now
+            if not may_warn(style, None if since is None else state.now - since):
+                continue
             appliance.warnings.check(
                 appliance.loads[0],
-                loads.style(appliance.kind),
+                style,
                 state.now,
-                current,
+                loads.appliance_current(appliance),
                 loads.runs(appliance.loads),
                 appliance.watched_since,
                 self.reports.inbox,

@@ -11,7 +11,7 @@ from .failures import Part
 from .home import Reading, Role, Sensor
 from .loads import Loads
 from .mains.mains import Mains
-from .periodic import PeriodicJobs
+from .periodic import WARN_S, PeriodicJobs
 from .placement import Placement
 from .plugs.profile import Profile
 from .rebuild import Rebuilder
@@ -19,7 +19,7 @@ from .report_handler import ReportHandler
 from .reports import HOUSE
 from .source import Source, plausible_range
 from .state import Plug
-from .units import BIN_S, HOUR_S, MINUTE_S, WS_PER_KWH, floor_to
+from .units import BIN_S, MINUTE_S, WS_PER_KWH, floor_to
 
 # Timers fire on this grid, so that a hundred plugs cost one look every few seconds.
 TICK_S = 5.0
@@ -247,8 +247,8 @@ class ReadingHandler:
         next_tick = floor_to(self._state.now, TICK_S) + TICK_S
         self.due = min(self.due, max(math.ceil(deadline / TICK_S) * TICK_S, next_tick))
 
-    def _plan(self) -> None:
-        """Work out when time next matters."""
+    def _plan(self) -> float:
+        """Work out when time next matters, and return the first deadline that any part has."""
         state = self._state
         self.due = floor_to(state.now, BIN_S) + BIN_S
         deadline = min(state.mains.deadline if state.mains else math.inf, self._failures.due)
@@ -257,6 +257,7 @@ class ReadingHandler:
                 deadline = plug.tracker.deadline
         if deadline < self.due:
             self._wake_by(deadline)
+        return deadline
 
     def _pass_time(self, until: float) -> None:
         state = self._state
@@ -273,7 +274,18 @@ class ReadingHandler:
                 self._tick(now)
             except Exception as error:  # noqa: BLE001
                 self._fail(Part.RECORDS, error)
-            self._plan()
+            deadline = self._plan()
+            if state.mains is None and self.due + BIN_S <= until:
+                self._close_quiet_bins(min(deadline, until))
+
+    def _close_quiet_bins(self, until: float) -> None:
+        """End the plugs' bins before a time, for as long as nothing else is due with them."""
+        plugs = self._state.plugs.values()
+        until = min([until, *(plug.check.due for plug in plugs)])
+        while self.due + BIN_S <= until and self.due % WARN_S:
+            for plug in plugs:
+                plug.energy.close_bin(self.due)
+            self.due += BIN_S
 
     def _tick(self, now: float) -> None:
         state, inbox = self._state, self._reports.inbox
@@ -294,24 +306,14 @@ class ReadingHandler:
             self.close_bin(now)
             if state.mains:
                 self._check_supply(now, state.mains)
-            if state.unseen_since is None:
-                self._look_for_gap()
         if inbox:
             self._reports.file()
-        if self._periodic.do_due_jobs():
-            self.refresh()
+        if now % WARN_S == 0:
+            if self._periodic.do_due_jobs():
+                self.refresh()
+            gaps.look_for_gap(state)
         for part, plug_id in self._failures.take_due(now):
             self._mend(part, plug_id)
-        since = state.unseen_since
-        if since is not None and now % HOUR_S == 0 and now - since >= gaps.PAUSE_AFTER_S:
-            gaps.pause(state, since)
-
-    def _look_for_gap(self) -> None:
-        state = self._state
-        for source in state.sources.values():
-            if source.value is not None:
-                return
-        state.unseen_since = max((it.since for it in state.sources.values()), default=state.now)
 
     def _begin(self, now: float) -> None:
         state = self._state

@@ -53,6 +53,11 @@ class Warnings:
                 out.append(Noticed(load, EventType.OVERDUE, now, past[-1]))
 
 
+def may_warn(style: RunStyle, running_s: float | None) -> bool:
+    """Return whether a check could find anything, after running for that long or at rest."""
+    return style is RunStyle.CYCLING if running_s is None else running_s >= RULES[style].long_s
+
+
 def _is_long(current: Run, style: RunStyle, past: Sequence[Run]) -> bool:
     needed = _MIN_CYCLES if style is RunStyle.CYCLING else _MIN_RUNS
     if current.duration_s < RULES[style].long_s or len(past) < needed:
