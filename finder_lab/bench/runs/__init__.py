@@ -6,6 +6,7 @@ from custom_components.appliance_finder.models import load_models
 
 from .ends import print_ends
 from .marked import marked_recordings
+from .odd import print_odd
 from .remaining import print_remaining
 from .warnings import print_warnings
 
@@ -14,5 +15,6 @@ def main(data: Path) -> None:
     """Print the scores, each beside its baseline or target."""
     models, marked = load_models(), marked_recordings(data)
     print_ends(marked, models)
+    print_odd(models)
     print_remaining(marked, models)
     print_warnings(data, models)

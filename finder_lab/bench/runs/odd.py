@@ -1,0 +1,74 @@
+"""Scores the finishes that are announced for simulated machines with odd programmes."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import astuple
+
+import numpy as np
+
+from custom_components.appliance_finder.engine import HOUR_S, MINUTE_S, EventType, Models
+from finder_tools.replay import merge, replay
+from finder_tools.simulate.odd import ODD_PROGRAMMES, odd_machine
+from finder_tools.table import print_table
+
+from .marked import ONE_PLUG, PLUG, MarkedRecording, MarkedRun, judge
+
+_START = 1_772_409_600.0
+_RUNS = 6
+# A machine counts as known after this many runs.
+_KNOWN_AFTER = 3
+_EARLY_S = 5 * MINUTE_S
+_SEEDS = {"seen while writing the rules": range(10), "kept unseen": range(10, 20)}
+
+
+def print_odd(models: Models) -> None:
+    """Print the scores of each programme, on the machines that were looked at and on the others."""
+
+    def finishes(recording: MarkedRecording) -> list[float]:
+        readings = [*merge({PLUG: recording.trace})]
+        readings.append((max(readings[-1][0], recording.runs[-1].quiet_from + HOUR_S), "", None))
+        events = replay(ONE_PLUG, readings, models, {PLUG: recording.kind}).events
+        return [event.at for event in events if event.type is EventType.FINISHED]
+
+    for name, seeds in _SEEDS.items():
+        print_table(
+            f"Odd machines, {name} (target: 85% at first, 95% once known, 60 s late, 1% early)",
+            ("Programme", "Runs", "First run", "After three", "Lateness then", "Over 5 min early"),
+            odd_scores(seeds, finishes),
+        )
+
+
+def odd_scores(
+    seeds: Sequence[int], finishes: Callable[[MarkedRecording], list[float]]
+) -> list[list[object]]:
+    """Return a row for each programme and one for all, given a way to find the finishes."""
+    machines = {
+        programme: [(it.runs, finishes(it)) for it in (marked(programme, seed) for seed in seeds)]
+        for programme in ODD_PROGRAMMES
+    }
+    machines["All"] = [it for some in machines.values() for it in some]
+    return [[name, *_summary(some)] for name, some in machines.items()]
+
+
+def marked(programme: str, seed: int, count: int = _RUNS) -> MarkedRecording:
+    """Return one simulated machine, marked as the recordings are."""
+    trace, runs = odd_machine(programme, seed, _START, count)
+    kind = ODD_PROGRAMMES[programme][0]
+    return MarkedRecording(kind, trace, [MarkedRun(*astuple(run)) for run in runs])
+
+
+def _summary(machines: list[tuple[list[MarkedRun], list[float]]]) -> list[object]:
+    known = [judge(run, found) for runs, found in machines for run in runs[_KNOWN_AFTER:]]
+    late_s = [it.late_s for it in known if it.late_s is not None]
+    # Nothing tells the first silent drying from the end.
+    early = [
+        any(run.start <= at < (run.end if index else run.work_end) - _EARLY_S for at in found)
+        for runs, found in machines
+        for index, run in enumerate(runs)
+    ]
+    return [
+        len(early),
+        f"{np.mean([judge(runs[0], found).right for runs, found in machines]):.0%}",
+        f"{np.mean([it.right for it in known]):.0%}",
+        f"{np.median(late_s):.0f} s" if late_s else "",
+        f"{np.mean(early):.1%}",
+    ]
