@@ -8,7 +8,7 @@ import numpy as np
 from .. import standby
 from ..kinds import RunStyle
 from ..units import DAY_S, MINUTE_S
-from .rules import PROGRAMME_IDLE_W, PROGRAMMES, RULES
+from .rules import PROGRAMME_IDLE_W, PROGRAMMES, RULES, SESSIONS
 
 # Levels are a tenth apart, which is finer than any margin that is added to them.
 _LOG_STEP = math.log(1.1)
@@ -29,6 +29,16 @@ _LIT_S = 20 * MINUTE_S
 _LIT_SHARE = 0.3
 # A door light or a fan draws less than this share of what the compressor does.
 _IDLE_SHARE_OF_CYCLE = 0.4
+# A set that is off may stay awake for its network, at one level in this range, for this share of
+# its time. In use, it draws at least the first of these multiples, and mostly the second.
+_AWAKE_W = (10.0, 40.0)
+_AWAKE_SHARE = 0.1
+_USE_OVER_AWAKE = (1.6, 1.9)
+# Use draws more than this: a small box that has two such levels is on at both.
+_USE_W = 36.0
+# It must have been in use for this long, and for this share of its time.
+_USED_S = 45 * MINUTE_S
+_USED_SHARE = 0.035
 
 
 @dataclass(slots=True)
@@ -73,6 +83,8 @@ class Levels:
         elif style is not RunStyle.STEADY:
             work_w = max(work_w, min(_IDLE_SHARE_OF_TOP * top_w, _MAX_IDLE_W))
             work_w = self._gap_below_w(work_w, total_s)
+            if style in SESSIONS:
+                work_w = max(work_w, self._above_awake_w(total_s))
         return min(standby_w, work_w), work_w
 
     def _lit_w(self) -> float:
@@ -85,6 +97,25 @@ class Levels:
         for level in range(_level(_MAX_IDLE_W), lowest - 1, -1):
             if sum(self.seconds[level : level + 2]) > needed_s:
                 return math.expm1(level * _LOG_STEP)
+        return 0.0
+
+    def _above_awake_w(self, total_s: int) -> float:
+        """Return a power between a flat level that it keeps for hours and its use, or zero.
+
+        Work at a low power is uneven, and reaches up to the higher levels without a gap.
+        """
+        seconds, (lowest, highest) = self.seconds, map(_level, _AWAKE_W)
+        level = max(range(lowest, highest + 1), key=lambda at: sum(seconds[at - 1 : at + 2]))
+        in_use, usual = (level + round(math.log(it) / _LOG_STEP) for it in _USE_OVER_AWAKE)
+        awake_s, used_s = sum(seconds[level - 1 : level + 2]), sum(seconds[in_use:])
+        around_s = sum(seconds[level - 4 : in_use]) - awake_s
+        if (
+            awake_s > max(_AWAKE_SHARE * total_s, used_s / 2)
+            and used_s > max(_USED_S, _USED_SHARE * total_s)
+            and sum(seconds[max(usual, _level(_USE_W)) :]) > used_s / 2
+            and around_s < 0.1 * awake_s
+        ):
+            return math.expm1((level + in_use + 1) / 2 * _LOG_STEP)
         return 0.0
 
     def _gap_below_w(self, power_w: float, total_s: int) -> float:

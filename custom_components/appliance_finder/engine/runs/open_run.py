@@ -18,6 +18,14 @@ _MIN_PAUSE_S = 0.75 * MINUTE_S
 _MAX_PAUSES = 16
 # A drum stops for up to this long to turn round, without ending a spell.
 REVERSAL_S = 10.0
+# A drum that is washing never rests for this long, and one that is only stirred stops sooner.
+_STIR_REST_S = 30.0
+_STIR_S = MINUTE_S
+
+
+def stir_rest_s(step_s: float) -> float:
+    """Return the least rest between two stirs, on a plug that reads that often."""
+    return max(_STIR_REST_S, 1.5 * step_s)
 
 
 @dataclass(slots=True)
@@ -39,6 +47,16 @@ class OpenRun:
     busy_s: float = 0.0
     busy_since: Time = 0.0
     announced: bool = False
+    # Spells with only short rests between them make one stir: how many, and when the last began.
+    stirs: int = 0
+    stir_start: Time = 0.0
+    # When the last long stir ended, and the energy used by then.
+    steady_end: Time | None = None
+    steady_ws: float = 0.0
+    # Whether it went on to turn the drum now and then, after its end.
+    guarded: bool = False
+    # When its silence was last seen to draw enough for a slow pump.
+    hummed_at: Time = -math.inf
     # How long the sensor has been unavailable since its last work.
     unseen_s: float = 0.0
     # When the sensor came back from an outage that was long enough to hide an ending.
@@ -94,14 +112,18 @@ class OpenRun:
             self.hours_ws = [*self.hours_ws[-MOST_HOURS:], by_then]
         self.energy_ws += power_w * (until - since)
 
-    def rise(self, time: float) -> None:
+    def rise(self, time: float, step_s: float) -> None:
         """Note that the power has gone above standby."""
+        if not self.stirs or time - self.spell_end > stir_rest_s(step_s):
+            self.stirs, self.stir_start = self.stirs + 1, time
         if time - self.spell_end > REVERSAL_S:
             self.spell_start, self.spell_start_ws = time, self.energy_ws
         self.spell_end, self.busy_since = math.inf, time
 
-    def fall(self, time: float) -> None:
+    def fall(self, time: float, step_s: float) -> None:
         """Note that the power is back at standby."""
+        if time - self.stir_start > _STIR_S + step_s:
+            self.steady_end, self.steady_ws = time, self.energy_ws
         self.spell_end = time
         self.busy_s += time - self.busy_since
 
@@ -130,8 +152,17 @@ class OpenRun:
         self.hours_ws = [(hour, hour_ws - cut_ws) for hour, hour_ws in self.hours_ws]
         self.energy_ws -= cut_ws
         self.spell_start_ws -= cut_ws
+        self.steady_end = None
         self.end, self.end_ws = max(self.end, self.start), max(self.end_ws - cut_ws, 0.0)
         self.pauses = [pause for pause in self.pauses if pause[0] > self.start]
+
+    def before_stirring(self) -> OpenRun | None:
+        """Return it as it would be if the brief stirs since its last steady work were not work."""
+        end = self.steady_end
+        if end is None or end >= self.end:
+            return None
+        pauses = [pause for pause in self.pauses if pause[0] < end]
+        return replace(self, end=end, end_ws=self.steady_ws, pauses=pauses, guarded=True)
 
     def stop(self) -> None:
         """Drop what was counted after its last work."""
@@ -161,6 +192,10 @@ class OpenRun:
         count = math.ceil((self.end - self.start) / MINUTE_S) or 1
         edges = self.end - MINUTE_S * np.arange(count, -1, -1)
         return np.diff(self.used_ws(edges, now) / MINUTE_S)
+
+    def last_minutes_w(self, count: int, now: float) -> Floats:
+        """Return the mean power in each of the last minutes, whether of work or of silence."""
+        return np.diff(self.used_ws(now - MINUTE_S * np.arange(count, -1, -1), now) / MINUTE_S)
 
     def silent_w(self, now: float) -> float:
         """Return the mean power over the last minute of the silence."""

@@ -1,18 +1,31 @@
 """Learns where this appliance's programmes pause, and where they end."""
 
+import math
 from dataclasses import dataclass, field, replace
 from statistics import median
 from typing import Self
 
+import numpy as np
+
 from ..kinds import RunStyle
 from ..units import MINUTE_S, Floats
-from .endings import SOAK_S, Stage, minutes_since_heating, stage
+from .endings import (
+    DISH_SOAK_S,
+    SOAK_S,
+    Stage,
+    count_heatings,
+    is_pre_rinse,
+    minutes_since_heating,
+    stage,
+)
+from .low_work import CIRCULATE_S
 from .open_run import OpenRun
 
 _KEPT_PROGRAMMES = 10
 _KEPT_PAUSES = 5
 # After an ending that this appliance is known for.
 _PROMPT_S = 90.0
+_PROMPT_DISHES_S = 60.0
 # Longer than a fill, and shorter than it takes to swap loads.
 _CAREFUL_S = 4.6 * MINUTE_S
 # Longer than the pauses between a dishwasher's phases.
@@ -27,6 +40,12 @@ _HABIT_SHARE = 0.75
 _HUM_W = 5.0
 # A slow plug can miss a turning drum this many times in a row.
 _MISSED_READINGS = 4
+# Stirring that follows a spin for this long is a crease guard, or twice as long the first time.
+# It must also last this many readings, because a slow plug can make a rinse look like one.
+_GUARD_S = 3.5 * MINUTE_S
+_GUARD_READINGS = 15
+# A crease guard draws less than this share of what the wash mostly did.
+_GUARD_SHARE = 0.75
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +83,8 @@ class Programme:
     ending: Point
     # What it drew once it had finished.
     idle_w: int
+    # Whether a crease guard followed.
+    guarded: bool = False
 
 
 @dataclass(slots=True)
@@ -91,7 +112,39 @@ class Programmes:
         elif style is RunStyle.DRYER and len(open_run.pauses) >= 2 and looks is not Stage.ENDING:
             # A thermostat that stops everything rests for longer as the load dries.
             wait_s = max(wait_s, min(2 * open_run.pauses[-1][1], _PATIENT_S))
+        elif style is RunStyle.DISHWASHER and not self._only_ends_at(here):
+            if is_pre_rinse(minutes_w):
+                wait_s = max(wait_s, DISH_SOAK_S)
+            hummed_s = open_run.hummed_at - open_run.end
+            if count_heatings(minutes_w) < 2 and hummed_s >= _PATIENT_S:
+                # Its last rinse is still to come, so that long a hum is its pump.
+                wait_s = max(wait_s, min(hummed_s + _PATIENT_S, CIRCULATE_S))
         return wait_s
+
+    def guard_wait_s(self, spun: OpenRun, step_s: float, now: float) -> float:
+        """Return how long a washer must go on stirring after that run, for it to have ended."""
+        minutes_w = spun.minutes_w(now)
+        here, looks = Point.after(minutes_w), stage(RunStyle.WASHER, minutes_w)
+        stirring_w = (spun.energy_ws - spun.end_ws) / (now - spun.end)
+        if stirring_w > _GUARD_SHARE * np.median(minutes_w):
+            # A wool wash does nothing but stir, before a spin as well as after it.
+            return math.inf
+        guarded = [past.ending for past in self.past if past.guarded]
+        if any(here.is_near(ending) for ending in guarded):
+            wait_s = _PROMPT_S
+        elif looks is Stage.ENDING:
+            wait_s = max(_GUARD_S, _GUARD_READINGS * step_s) * (1 if guarded else 2)
+        else:
+            return math.inf
+        return max(wait_s, self._outlast_pauses_s(here, spun))
+
+    def _only_ends_at(self, here: Point) -> bool:
+        """Return whether it has ended at about this point, and never made a long pause there."""
+        return any(here.is_near(past.ending) for past in self.past) and not any(
+            length_s >= _CHEAP_WAIT_S and here.is_near(point)
+            for past in self.past
+            for point, length_s in past.pauses
+        )
 
     def _expected_s(self, style: RunStyle, here: Point, looks: Stage, *, humming: bool) -> float:
         """Return the wait that suits how likely this is to be the end."""
@@ -103,7 +156,7 @@ class Programmes:
         if style is RunStyle.WASHER and (known or (looks is Stage.ENDING and len(self.past) > 1)):
             return _CAREFUL_S if humming else _PROMPT_S
         if known:
-            return _PROMPT_S
+            return _PROMPT_DISHES_S
         if looks is Stage.ENDING:
             return _CAREFUL_S
         if self.past and here.minute > 0.8 * median(past.ending.minute for past in self.past):
@@ -137,7 +190,8 @@ class Programmes:
 
         longest = sorted(open_run.pauses, key=lambda pause: -pause[1])[:_KEPT_PAUSES]
         pauses = tuple((point(start), round(length_s)) for start, length_s in longest)
-        self.past.append(Programme(open_run.start, pauses, point(open_run.end), round(idle_w)))
+        ending = point(open_run.end)
+        self.past.append(Programme(open_run.start, pauses, ending, round(idle_w), open_run.guarded))
         del self.past[:-_KEPT_PROGRAMMES]
 
     def learn_resumed(self, open_run: OpenRun, pause_s: float) -> None:
@@ -151,6 +205,7 @@ class Programmes:
             first,
             pauses=((paused, round(pause_s)), *first.pauses)[:_KEPT_PAUSES],
             ending=Point(paused.minute + elapsed, paused.wh + rest.wh, cooling),
+            guarded=open_run.guarded,
         )
 
     def forget(self, start: float, end: float) -> None:

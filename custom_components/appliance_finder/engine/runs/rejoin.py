@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from ..kinds import RunStyle
 from ..reports import Run
-from ..units import HOUR_S, MINUTE_S, WS_PER_KWH
+from ..units import HOUR_S, MINUTE_S, WS_PER_KWH, Floats
 from .curves import draw_curve, powers_w, used_by_hours_ws, used_ws, with_hours
-from .endings import SOAK_S, Stage, stage
+from .endings import DISH_SOAK_S, SOAK_S, Stage, count_heatings, is_pre_rinse, near_heating, stage
+from .low_work import CIRCULATE_S
 from .rules import PROGRAMME_IDLE_W, PROGRAMMES, RULES
 
 # How long after its last work a dishwasher may still pump out.
@@ -20,6 +23,12 @@ _QUICK_DISHES_KWH = 0.35
 # The most that a washer's last spin takes, and all of its rinses.
 _LAST_SPIN_S = 14 * MINUTE_S
 _RINSES_S = 40 * MINUTE_S
+# Until it is known to be a dishwasher's, a pump that draws less may be taken for idling.
+_SLOW_PUMP_W = 33.0
+# A wool wash draws as little as a delay timer, on average, for up to this long.
+_WOOL_S = 90 * MINUTE_S
+# The least that a spin takes.
+_SPIN_S = 1.5 * MINUTE_S
 # Any programme uses more than the first. One that is briefer than this uses more than the second.
 _LEAST_KWH = 0.005
 _BRIEF_KWH = 0.03
@@ -45,7 +54,9 @@ def is_scrap(run: Run, style: RunStyle) -> bool:
     """Return whether it is too little to be a run: a door light, a pump-out, a turn of the drum."""
     if style in PROGRAMMES:
         least_kwh = _BRIEF_KWH if run.duration_s < _BRIEF_S else _LEAST_KWH
-        return run.energy_kwh < least_kwh or _mean_w(run) < PROGRAMME_IDLE_W
+        return run.energy_kwh < least_kwh or (
+            _mean_w(run) < PROGRAMME_IDLE_W and not _spins(run, style)
+        )
     return style in (RunStyle.CYCLING, RunStyle.BURST) and _mean_w(run) < RULES[style].margin_w
 
 
@@ -57,13 +68,12 @@ def continues(first: Run, second: Run, style: RunStyle) -> bool:
     if gap_s < _MIN_SWAP_S:
         return not (style is RunStyle.WASHER and _are_two_washes(first, second))
     if style is RunStyle.DISHWASHER:
-        if is_scrap(second, style):
-            return gap_s < DRYING_S and not is_scrap(first, style)
-        return gap_s < _DISHWASHER_PAUSE_S and not (
-            _washes_dishes(first) and _washes_dishes(second)
-        )
-    if gap_s > SOAK_S or is_scrap(second, style):
+        return _continues_dishes(first, second, gap_s)
+    if gap_s > SOAK_S:
         return False
+    if is_scrap(second, style):
+        # The gentle spin of a wool wash is too little to be a run by itself.
+        return _spins(second, style) and stage(style, powers_w(first, MINUTE_S)) is Stage.MIDWAY
     if style is RunStyle.DRYER:
         return max(gap_s, second.duration_s) < _BRIEF_S
     looks = stage(style, powers_w(first, MINUTE_S)) if first.curve_w else Stage.UNCLEAR
@@ -71,6 +81,32 @@ def continues(first: Run, second: Run, style: RunStyle) -> bool:
         return True
     only_rinses = second.duration_s < _RINSES_S and _mean_w(second) < _mean_w(first) / 2
     return only_rinses and looks is not Stage.ENDING
+
+
+def _continues_dishes(first: Run, second: Run, gap_s: float) -> bool:
+    if is_scrap(second, RunStyle.DISHWASHER):
+        return gap_s < DRYING_S and not is_scrap(first, RunStyle.DISHWASHER)
+    if gap_s > CIRCULATE_S:
+        return False
+    first_w, second_w = powers_w(first, MINUTE_S), powers_w(second, MINUTE_S)
+    if first.curve_w and is_pre_rinse(first_w):
+        return gap_s < DISH_SOAK_S
+    if count_heatings(first_w) == count_heatings(second_w) == 1 and _pumps_slowly(
+        first_w, second_w
+    ):
+        # That is the last rinse, after a wash on a pump too slow to have been taken for work.
+        return True
+    return gap_s < _DISHWASHER_PAUSE_S and not (_washes_dishes(first) and _washes_dishes(second))
+
+
+def _pumps_slowly(*pieces_w: Floats) -> bool:
+    pumping_w = np.concatenate([minutes_w[~near_heating(minutes_w)] for minutes_w in pieces_w])
+    return bool(np.sum(pumping_w < _SLOW_PUMP_W) > len(pumping_w) / 2)
+
+
+def _spins(run: Run, style: RunStyle) -> bool:
+    """Return whether a washer has kept its motor on, as even a wool wash does at its end."""
+    return style is RunStyle.WASHER and powers_w(run, _SPIN_S).max() > 2 * PROGRAMME_IDLE_W
 
 
 def _are_two_washes(first: Run, second: Run) -> bool:
@@ -91,6 +127,9 @@ def _without_delay(run: Run, style: RunStyle) -> Run:
     idle = next((at for at, power_w in enumerate(run.curve_w) if power_w > PROGRAMME_IDLE_W), 0)
     delay_s = run.duration_s * idle / max(len(run.curve_w), 1)
     if delay_s < DELAY_S or style not in PROGRAMMES:
+        return run
+    if style is RunStyle.WASHER and delay_s < _WOOL_S and run.duration_s - delay_s < DELAY_S:
+        # Only a spin would be left, so that was a wool wash.
         return run
     share = sum(run.curve_w[idle:]) / sum(run.curve_w)
     rest = Run(run.start + delay_s, run.end, run.energy_kwh * share, run.curve_w[idle:])

@@ -7,7 +7,8 @@ from ..kinds import RunStyle
 from ..units import HOUR_S, MINUTE_S
 
 PROGRAMMES = frozenset({RunStyle.WASHER, RunStyle.DISHWASHER, RunStyle.DRYER})
-# Their displays, delay timers and valves draw up to 20 W. Pumps and motors draw more.
+SESSIONS = frozenset({RunStyle.SESSION, RunStyle.UNKNOWN})
+# A programme's displays, delay timers and valves draw up to 20 W. Motors and most pumps draw more.
 PROGRAMME_IDLE_W = 22.0
 
 

@@ -1,9 +1,13 @@
 """Tells the start of a run from a door light, a pump-out or a crease guard."""
 
+import math
 from dataclasses import dataclass
+
+import numpy as np
 
 from ..kinds import RunStyle
 from ..units import HOUR_S, MINUTE_S
+from .low_work import DRAIN_S
 from .open_run import REVERSAL_S, OpenRun
 from .rejoin import DRYING_S
 from .rules import PROGRAMMES, RULES
@@ -24,8 +28,20 @@ _RELOAD_SHARE = 0.4
 # How long after its last sign of life a programme may have more to do, and how long in all.
 _LINGER_S = {RunStyle.WASHER: 15 * MINUTE_S, RunStyle.DISHWASHER: DRYING_S, RunStyle.DRYER: HOUR_S}
 _MAX_LINGER_S = 2 * HOUR_S
+# A washer that has stirred this often ever since its last wash is still guarding against creases.
+GUARD_REST_S = 15 * MINUTE_S
 # A shorter blip after a dishwasher has finished is its door or its display.
 _PUMP_OUT_S = 10.0
+# What has not proved to be a programme in this time is not the start of one.
+_PROVE_S = 10 * MINUTE_S
+# A wool wash, or a rinse on a slow pump, may take this long to prove itself.
+_PROVE_GENTLE_S = 30 * MINUTE_S
+# A wool wash shows this many signs, each a stir or a fill, over at least this long.
+_WOOL_SIGNS = 3
+_WOOL_S = 3 * MINUTE_S
+# An open valve draws this much more than a drum at rest, for at least this many slices.
+_VALVE_W = 3.0
+_VALVE_SLICES = 3
 
 
 @dataclass(slots=True)
@@ -54,8 +70,11 @@ class Aftermath:
             self.open_run.extend(scrap)
 
 
-def is_work(style: RunStyle, open_run: OpenRun, step_s: float, now: float) -> bool:
-    """Return whether the latest spell is more than a dryer's crease guard."""
+def is_work(style: RunStyle, open_run: OpenRun, work_w: float, step_s: float, now: float) -> bool:
+    """Return whether the latest spell is more than a dryer's crease guard or a drying fan."""
+    if style is RunStyle.DISHWASHER:
+        spell_s = now - open_run.spell_start
+        return spell_s < DRAIN_S or open_run.energy_ws - open_run.spell_start_ws > work_w * spell_s
     if style is not RunStyle.DRYER:
         return True
     # A slow plug holds each tumble that it catches for a whole step, and may catch two.
@@ -69,11 +88,18 @@ def has_started(
     work_w: float,
     step_s: float,
     now: float,
+    *,
+    guarded_at: float,
 ) -> bool:
-    """Return whether the activity so far is enough to announce."""
+    """Return whether the activity so far is enough to announce.
+
+    `guarded_at` is the last sign of a wash, or of the crease guard that followed it.
+    """
     rules, busy_s = RULES[style], open_run.busy_for_s(now)
     if style not in PROGRAMMES:
-        return busy_s >= rules.confirm_s or open_run.energy_ws >= rules.confirm_ws
+        # What it draws while idle, after a blip, is no sign of work.
+        work_ws = open_run.energy_ws if open_run.spell_end > now else open_run.end_ws
+        return busy_s >= rules.confirm_s or work_ws >= rules.confirm_ws
     if open_run.energy_ws >= rules.confirm_ws and _is_heating(open_run, now):
         return True
     if open_run.energy_ws <= _WELL_OVER * work_w * busy_s:
@@ -84,15 +110,43 @@ def has_started(
         if after and open_run.energy_ws < _RELOAD_SHARE * after.open_run.mean_w * busy_s:
             return False
         return open_run.end > open_run.start or (
-            open_run.spell_end > now and is_work(style, open_run, step_s, now)
+            open_run.spell_end > now and is_work(style, open_run, work_w, step_s, now)
         )
-    if after:
-        needed_s = max(2 * needed_s, (now - open_run.start) / 2)
-    return busy_s >= needed_s
+    quiet_s = open_run.start - guarded_at if style is RunStyle.WASHER else math.inf
+    if after or quiet_s <= GUARD_REST_S:
+        return busy_s >= max(2 * needed_s, (now - open_run.start) / 2)
+    if busy_s >= needed_s:
+        return True
+    if style is not RunStyle.WASHER or now - open_run.start < _WOOL_S:
+        return False
+    # A slow plug can miss a crease guard for a long time, but that never takes in water.
+    filled = _has_filled(open_run, work_w, until=open_run.stir_start)
+    return open_run.stirs + filled >= _WOOL_SIGNS and (filled or quiet_s > _MAX_LINGER_S)
 
 
-def patience_s(style: RunStyle, after: Aftermath | None) -> float:
-    """Return the silence after which activity that was not announced has come to nothing."""
+def give_up_at(style: RunStyle, open_run: OpenRun, after: Aftermath | None, work_w: float) -> float:
+    """Return when activity that was not announced has come to nothing."""
+    latest = open_run.start + _PROVE_GENTLE_S
+    if style is RunStyle.WASHER and not after and _has_filled(open_run, work_w):
+        # A plug may miss most turns of a drum that only rocks.
+        return min(open_run.spell_end + _PROVE_S, latest)
+    patience_s = _patience_s(style, after)
+    usual = min(open_run.spell_end + patience_s, open_run.start + _PROVE_S)
+    return usual if after else max(usual, min(open_run.hummed_at + patience_s, latest))
+
+
+def _has_filled(open_run: OpenRun, work_w: float, until: float = math.inf) -> bool:
+    """Return whether it has drawn a little for a while, as a valve does, and then less again."""
+    slices_w = np.diff(open_run.marks_ws) / open_run.slice_s
+    slices_w = slices_w[open_run.start + open_run.slice_s * np.arange(len(slices_w)) < until]
+    if len(slices_w) <= _VALVE_SLICES:
+        return False
+    least_later_w = np.minimum.accumulate(slices_w[::-1])[::-1]
+    is_open = (slices_w > least_later_w + _VALVE_W) & (slices_w < work_w)
+    return bool(np.convolve(is_open, np.ones(_VALVE_SLICES)).max() >= _VALVE_SLICES)
+
+
+def _patience_s(style: RunStyle, after: Aftermath | None) -> float:
     if style not in PROGRAMMES:
         return RULES[style].wait_s
     if style is RunStyle.DRYER:

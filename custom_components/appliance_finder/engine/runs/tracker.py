@@ -9,12 +9,13 @@ from ..pace import Pace
 from ..reports import EventType, Noticed, Report, Run, Settled
 from ..units import MINUTE_S, floor_to
 from .levels import Levels
-from .open_run import REVERSAL_S, OpenRun
+from .low_work import DRAIN_S, PUMP_W, circulation_line_w, drain_line_w, taper_line_w
+from .open_run import REVERSAL_S, OpenRun, stir_rest_s
 from .programmes import Programmes
 from .rejoin import DELAY_S, continues, is_scrap
 from .rhythm import Rhythm
-from .rules import PROGRAMME_IDLE_W, PROGRAMMES, RULES
-from .starts import Aftermath, has_started, is_work, patience_s
+from .rules import PROGRAMME_IDLE_W, PROGRAMMES, RULES, SESSIONS
+from .starts import GUARD_REST_S, Aftermath, give_up_at, has_started, is_work
 
 # The level is sampled this often, and standby is worked out afresh every few samples.
 _SAMPLE_S = MINUTE_S
@@ -22,8 +23,6 @@ _REVIEW_S = 10 * MINUTE_S
 # How soon to look again at a start, and at a silence, that is not yet decided.
 _RECHECK_START_S = 5.0
 _RECHECK_S = 30.0
-# What has not proved to be a programme in this time is not the start of one.
-_PROVE_S = 10 * MINUTE_S
 # An outage this long may have hidden the ending, so there is no use in waiting for one.
 _BLIND_S = 4 * MINUTE_S
 
@@ -36,8 +35,10 @@ class RunTracker:
     style: RunStyle = RunStyle.UNKNOWN
     deadline: float = math.inf
     standby_w: float = 0.0
-    # Above this, it is busy.
+    # Above this, it is busy. It is the lower of the plug's usual line and the latest run's own.
     work_w: float = 0.0
+    usual_line_w: float = 0.0
+    own_line_w: float = math.inf
     # The held power, which has been counted up to `time`.
     time: float = -math.inf
     power_w: float | None = None
@@ -47,6 +48,8 @@ class RunTracker:
     next_chore: float = -math.inf
     pace: Pace = field(default_factory=Pace)
     rested_at: float | None = None
+    # The last sign of a programme, or of the crease guard that followed it.
+    guarded_at: float = -math.inf
     open_run: OpenRun | None = None
     aftermath: Aftermath | None = None
     # The programme that was learnt last.
@@ -65,11 +68,12 @@ class RunTracker:
         if style is self.style:
             return
         was_programme, self.style = self.style in PROGRAMMES, style
+        self.own_line_w = math.inf
         self._advance(now)
         if self.open_run and style in PROGRAMMES and not was_programme:
             self.open_run.drop_idling(PROGRAMME_IDLE_W, DELAY_S)
         if self.power_w is not None:
-            self.standby_w, self.work_w = self.levels.review(style, self.power_w)
+            self._review(self.power_w)
             self.deadline = now
 
     def update(self, time: float, power_w: float | None, out: list[Report]) -> None:
@@ -97,6 +101,7 @@ class RunTracker:
         if self.power_w is None:
             return
         self._advance(now)
+        self._follow_low_work()
         if (self.power_w > self.work_w) != self.busy:
             self._cross(out)
         self.deadline = self._decide(out)
@@ -105,6 +110,8 @@ class RunTracker:
                 self._settle_aftermath(out)
             else:
                 self.deadline = self.aftermath.until
+        if not self.open_run and not self.aftermath:
+            self._draw_line(math.inf)
 
     def close(self, now: float, out: list[Report]) -> None:
         """Settle everything, and announce nothing. It is then idle until the next reading."""
@@ -141,6 +148,7 @@ class RunTracker:
             self.open_run = with_times_moved(self.open_run, lambda time: time + by_s)
             self.open_run.hours_ws = []
         self.time, self.lost_at = self.time + by_s, self.lost_at + by_s
+        self.guarded_at += by_s
 
     def unsettled(self, now: float) -> list[tuple[Run, OpenRun]]:
         """Return the runs that it has not given the final word on, each with its span so far."""
@@ -167,7 +175,35 @@ class RunTracker:
         if held_w is not None and sampled > since:
             self.levels.add(held_w, sampled - floor_to(since, _SAMPLE_S))
             if floor_to(now, _REVIEW_S) > since:
-                self.standby_w, self.work_w = self.levels.review(self.style, held_w)
+                self._review(held_w)
+
+    def _review(self, power_w: float) -> None:
+        self.standby_w, self.usual_line_w = self.levels.review(self.style, power_w)
+        self._draw_line(self.own_line_w)
+
+    def _draw_line(self, own_line_w: float) -> None:
+        self.own_line_w = own_line_w
+        clear_w = self.standby_w + RULES[self.style].margin_w
+        self.work_w = min(self.usual_line_w, max(own_line_w, clear_w))
+
+    def _follow_low_work(self) -> None:
+        """Draw the line under a slow pump or a tapering charge, and over a fan or a display."""
+        now, open_run = self.time, self.open_run
+        if open_run is None:
+            return
+        if self.style in SESSIONS and open_run.announced:
+            was_tapering = self.own_line_w < math.inf
+            self._draw_line(taper_line_w(open_run, now, was_tapering=was_tapering))
+        if self.style is not RunStyle.DISHWASHER:
+            return
+        if self.busy and now - open_run.spell_start < DRAIN_S:
+            return
+        if not self.busy and open_run.silent_w(now) > max(PUMP_W, self.standby_w + PUMP_W / 2):
+            open_run.hummed_at = now
+        if open_run.announced:
+            self._draw_line(min(drain_line_w(open_run, now), circulation_line_w(open_run, now)))
+        elif self.aftermath and now - open_run.start >= MINUTE_S:
+            self._draw_line(drain_line_w(open_run, now))
 
     def _lose(self, time: float, out: list[Report]) -> None:
         """Stop the clock: an outage is neither work nor silence."""
@@ -190,7 +226,7 @@ class RunTracker:
             if outage_s > RULES[self.style].max_outage_s:
                 self._finish(open_run, out)
         self.power_w, self.pace.last, self.rested_at = power_w, time, None
-        self.standby_w, self.work_w = self.levels.review(self.style, power_w)
+        self._review(power_w)
         self.wake(time, out)
 
     def _cross(self, out: list[Report]) -> None:
@@ -201,20 +237,27 @@ class RunTracker:
             open_run = self.open_run = OpenRun(now, now, now)
             self.next_chore = min(self.next_chore, open_run.next_mark)
         if self.busy:
-            open_run.rise(now)
+            open_run.rise(now, self.step_s)
             if self.rested_at is not None and now - self.rested_at > REVERSAL_S:
                 self.rhythm.add(now - self.rested_at)
         else:
-            open_run.fall(now)
-            if is_work(self.style, open_run, self.step_s, now):
+            open_run.fall(now, self.step_s)
+            if is_work(self.style, open_run, self.work_w, self.step_s, now):
                 open_run.work_until(now)
             self.rested_at = now
         if not open_run.announced:
             self.deadline = self._decide(out)
         elif self.busy:
-            self.deadline = math.inf
+            self.deadline = self._next_look()
+        elif self.style is RunStyle.WASHER:
+            self.deadline = now + min(stir_rest_s(self.step_s), RULES[self.style].wait_s)
         else:
             self.deadline = max(now, open_run.end + RULES[self.style].wait_s)
+
+    def _next_look(self) -> float:
+        """Return when to look at the line again, while it is busy."""
+        follows = self.style is RunStyle.DISHWASHER or self.own_line_w < math.inf
+        return self.time + DRAIN_S if follows else math.inf
 
     def _decide(self, out: list[Report]) -> float:
         """Start or finish a run if it is time, and return when to look again."""
@@ -222,7 +265,10 @@ class RunTracker:
         if open_run is None:
             return math.inf
         if not open_run.announced:
-            if not has_started(self.style, open_run, self.aftermath, self.work_w, self.step_s, now):
+            style, after, line_w = self.style, self.aftermath, self.usual_line_w
+            if not has_started(
+                style, open_run, after, line_w, self.step_s, now, guarded_at=self.guarded_at
+            ):
                 return self._await_start(open_run)
             self._settle_aftermath(out)
             open_run.announced = True
@@ -232,7 +278,10 @@ class RunTracker:
                 )
             )
         if self.busy:
-            return math.inf
+            return self._next_look()
+        if spun := self._before_crease_guard(open_run):
+            self._finish(spun, out)
+            return now
         silent_since = open_run.end + open_run.unseen_s
         due = silent_since + RULES[self.style].wait_s
         if now < due:
@@ -240,18 +289,32 @@ class RunTracker:
         due = silent_since + self._wait_s(open_run)
         if now < due:
             # The wait gets shorter if a hum stops.
-            return min(due, now + max(_RECHECK_S, (now - silent_since) / 4))
+            return min(due, now + min(max(_RECHECK_S, (now - silent_since) / 4), DRAIN_S))
         self._finish(open_run, out)
         return now
+
+    def _before_crease_guard(self, open_run: OpenRun) -> OpenRun | None:
+        """Return a wash up to its last spin, if all that it has done since is a crease guard."""
+        now = self.time
+        if self.style is not RunStyle.WASHER or now - open_run.end < stir_rest_s(self.step_s):
+            return None
+        spun = open_run.before_stirring()
+        if spun is None:
+            return None
+        seen_from = max(spun.end, open_run.blind_until or -math.inf, self.lost_at + _BLIND_S)
+        wait_s = self.programmes.guard_wait_s(spun, self.step_s, now)
+        return spun if now - seen_from >= wait_s else None
 
     def _await_start(self, open_run: OpenRun) -> float:
         """Drop activity that came to nothing, and return when to look again."""
         now = self.time
-        give_up = min(
-            open_run.spell_end + patience_s(self.style, self.aftermath), open_run.start + _PROVE_S
-        )
+        give_up = give_up_at(self.style, open_run, self.aftermath, self.usual_line_w)
         if now < give_up:
-            return now + _RECHECK_START_S if self.busy else give_up
+            if self.busy:
+                return now + _RECHECK_START_S
+            return min(give_up, now + MINUTE_S) if self.style in PROGRAMMES else give_up
+        if open_run.start <= self.guarded_at + GUARD_REST_S:
+            self.guarded_at = open_run.end
         if self.aftermath:
             self.aftermath.absorb(open_run, now)
         self.open_run, self.busy = None, False
@@ -275,8 +338,9 @@ class RunTracker:
             return
         out.append(Noticed(self.load, EventType.FINISHED, now, run))
         if self.style in PROGRAMMES:
-            idle_w = min(open_run.silent_w(now), self.work_w)
+            idle_w = min(open_run.silent_w(now), self.usual_line_w)
             self.aftermath = Aftermath(open_run, self.style, idle_w, open_run.end)
+            self.guarded_at = now
             open_run.stop()
         else:
             out.append(Settled(self.load, run))
