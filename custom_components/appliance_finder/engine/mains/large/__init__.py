@@ -1,0 +1,1 @@
+"""The large loads: a heat pump, a car, a tank, an oven and a hob."""
