@@ -14,7 +14,7 @@ from .rows import DownloadError
 
 _BENCHMARKS = ("plugs", "mains", "runs", "lent", "papers", "speed")
 _PAPERS = ("edim", "energymeter", "acsf2", "clustering", "resnet")
-_MODELS = ("plugs", "mains")
+_MODELS = ("plugs", "mains", "large")
 # Which extra provides each package that a plain install lacks.
 _EXTRAS = {"sklearn": "train", "pyarrow": "train", "torch": "network", "homeassistant": "demo"}
 
@@ -65,7 +65,7 @@ def _parser() -> ArgumentParser:
     demo.set_defaults(run=demo_command.main)
 
     train = commands.add_parser("train", help="rebuild the shipped models")
-    train.add_argument("model", nargs="?", choices=_MODELS, help="default: both")
+    train.add_argument("model", nargs="?", choices=_MODELS, help="default: all")
     train.add_argument("--out", type=_folder, default=FOLDER, help="where to write the weights")
     train.set_defaults(run=_train)
 

@@ -60,6 +60,7 @@ class Record:
     start: float
     runs: defaultdict[str, list[Run]] = field(default_factory=lambda: defaultdict(list))
     announcements: list[Announcement] = field(default_factory=list)
+    named: set[str] = field(default_factory=set)
     faults: set[tuple[Fault, str | None]] = field(default_factory=set)
     _accounts: defaultdict[str, _Account] = field(default_factory=lambda: defaultdict(_Account))
 

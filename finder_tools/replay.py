@@ -62,6 +62,8 @@ class ReplayedAppliance:
     source: str
     entity: str | None
     suggested_at: float
+    # Whether it came from a card that showed its kind's name.
+    named: bool
     energy_kwh: float
     runs: list[ReplayedRun]
     # Yields one-minute means from Replayed.start on, a day at a time.
@@ -132,7 +134,7 @@ def replay(
         for event in events:
             record.take(event)
             if isinstance(event, Suggested):
-                _accept(engine, event.id)
+                record.named |= _accept(engine, event.id)
 
     engine.advance(first)
     for plug, kind in (kinds or {}).items():
@@ -155,11 +157,14 @@ def replay(
     return _summarise(engine, record, kinds or {}, statuses, first, last)
 
 
-def _accept(engine: Engine, key: str) -> None:
+def _accept(engine: Engine, key: str) -> set[str]:
+    """Accept a suggestion, and return its id if its card showed a kind's name."""
     for suggestion in engine.suggestions():
         if suggestion.id == key:
             moved = suggestion.moved
             engine.command(Merge(moved, key) if moved else Confirm(key, suggestion.kind))
+            return {key} if suggestion.verdict.sure else set()
+    return set()
 
 
 def _summarise(
@@ -185,6 +190,7 @@ def _summarise(
                 source="plug" if appliance.plug else "mains",
                 entity=appliance.last_plug,
                 suggested_at=appliance.confirmed_at,
+                named=key in record.named,
                 energy_kwh=float(shares.appliances[key].sum()),
                 runs=_runs(engine, record, key, appliance),
                 days_w=partial(record.minutes_w, appliance.loads, minutes),

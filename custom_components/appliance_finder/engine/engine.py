@@ -213,11 +213,8 @@ def _known_part(state: State, home: Home) -> Home:
     """Return the sensors that a state has in the same role, with their companions."""
     if state.began is None:
         return home
+    alone = *CHOSEN_ROLES, Role.TEMPERATURE
     roles = {key: it.role for key, it in state.sensor_facts.items()}
-    known = {
-        it.id for it in home.with_role(*CHOSEN_ROLES) if roles.get(it.id, "") in (it.role, None)
-    }
-    sensors = (
-        it for it in home.sensors if (it.id if it.role in CHOSEN_ROLES else it.parent) in known
-    )
+    known = {it.id for it in home.with_role(*alone) if roles.get(it.id, "") in (it.role, None)}
+    sensors = (it for it in home.sensors if (it.id if it.role in alone else it.parent) in known)
     return replace(home, sensors=tuple(sensors))

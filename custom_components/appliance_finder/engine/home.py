@@ -17,6 +17,7 @@ class Role(StrEnum):
     APPARENT = "apparent"  # VA
     POWER_FACTOR = "power_factor"  # 0 to 1
     COUNTER = "counter"  # kWh
+    TEMPERATURE = "temperature"  # °C, outdoors
 
 
 HOUSE_ROLES = (Role.MAINS, Role.EXPORT, Role.SOLAR, Role.BATTERY)
@@ -29,6 +30,8 @@ UNITS: dict[Role, dict[str, float]] = dict.fromkeys(Role, _POWER_UNITS) | {
     Role.REACTIVE: {"mvar": 1e-3, "var": 1.0, "kvar": 1e3},
     Role.APPARENT: {"mVA": 1e-3, "VA": 1.0, "kVA": 1e3},
     Role.POWER_FACTOR: {"": 1.0, "%": 0.01},
+    # °F needs an offset too, so whoever reads it turns it into °C.
+    Role.TEMPERATURE: {"°C": 1.0, "°F": 1 / 1.8},
     Role.COUNTER: {"mWh": 1e-6, "Wh": 1e-3, "kWh": 1.0, "MWh": 1e3},
 }
 

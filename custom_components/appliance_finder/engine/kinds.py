@@ -76,6 +76,7 @@ class Models:
     plug_forest: Mapping[str, NDArray[Any]]
     plug_network: Mapping[str, NDArray[Any]]
     mains_network: Mapping[str, NDArray[Any]]
+    mains_large_loads: Mapping[str, NDArray[Any]]
 
     @cached_property
     def origins(self) -> dict[str, Origin]:
@@ -84,5 +85,6 @@ class Models:
             "plug_forest": self.plug_forest,
             "plug_network": self.plug_network,
             "mains_network": self.mains_network,
+            "mains_large_loads": self.mains_large_loads,
         }
         return {name: Origin.of(it) for name, it in weights.items() if it}

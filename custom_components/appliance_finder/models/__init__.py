@@ -28,4 +28,5 @@ def load_models(folder: Path = FOLDER, read: Callable[[Path], Weights] = load_ar
         plug_forest=read(folder / "plug_forest.npz"),
         plug_network=read(folder / "plug_network.npz"),
         mains_network=read(folder / "mains_network.npz"),
+        mains_large_loads=read(folder / "mains_large_loads.npz"),
     )

@@ -81,6 +81,7 @@ def describe_learning(loads: Loads) -> Learning:
             faults=[fault for fault, sensor in found if sensor == it.id],
         )
         for it in sorted(loads.home.sensors, key=lambda it: (it.role is Role.PLUG, it.name))
+        if it.role is not Role.TEMPERATURE
     ]
     general = sorted(fault for fault, sensor in found if sensor is None)
     return Learning(sensors, general, _watched(loads))
