@@ -1,7 +1,7 @@
 """Decides what a cluster is: a new load, more of a known one, or a part of something else."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from ..reports import Report
@@ -52,6 +52,8 @@ class Discovery:
     offered: Collection[str]
     # Those of them that run programmes.
     programmes: Collection[str]
+    # For the large loads, whether to wait until the network has made up its mind.
+    awaited: Mapping[str, bool]
     out: list[Report]
 
     def consider(self, starts: Collection[float]) -> list[float]:
@@ -73,7 +75,8 @@ class Discovery:
             if count >= self._rival_share(rival, signature) * len(alike):
                 if rival == ELSEWHERE or rival in self.offered:
                     return list(starts)
-                if len(alike) < RIVAL_USES and len({u.start // DAY_S for u in alike}) < RIVAL_DAYS:
+                days = len({use.start // DAY_S for use in alike})
+                if self.awaited.get(rival, len(alike) < RIVAL_USES and days < RIVAL_DAYS):
                     return []
         own = [
             use for use in alike if use.claimant != ELSEWHERE and use.claimant not in self.offered

@@ -11,11 +11,13 @@ from ..home import HOUSE_ROLES, Home, Role
 from ..integrator import Integrator
 from ..kinds import KindTable, Models
 from ..reports import HOUSE, Booked, Fault, Report, Run, Verdict
-from ..units import BIN_S, DAY_S, WS_PER_KWH
+from ..units import BIN_S, DAY_S, HOUR_S, WS_PER_KWH
 from .always_on import AlwaysOn
 from .faults import Checks
 from .known.known_kinds import KnownKinds, Shares
 from .known.roster import kind_load
+from .known.verdicts import is_large
+from .large.large_loads import UNDERLYING
 from .lending import Lending
 from .live import Live, Spotter
 from .magnetron import microwave_level_w
@@ -54,6 +56,8 @@ class Mains:
     _evidence: Evidence = field(init=False, default_factory=Evidence)
     _table: KindTable = field(init=False, default_factory=lambda: KindTable({}, {}))
     _has_solar: bool = field(init=False, default=False)
+    _phases: list[str] = field(init=False, default_factory=list)
+    _thermometers: list[str] = field(init=False, default_factory=list)
 
     @property
     def available(self) -> bool:
@@ -86,13 +90,21 @@ class Mains:
         self._table, self._has_solar = models.table, bool(home.with_role(Role.SOLAR))
         self.settler.zone = home.time_zone
         self.board.configure(home)
-        self.known.configure(models)
+        self.known.configure(models, home.time_zone)
+        grid = [sensor.id for sensor in home.with_role(Role.MAINS)]
+        # Where export has sensors of its own, a phase shows nothing while it exports.
+        self._phases = grid if len(grid) in (2, 3) and not home.with_role(Role.EXPORT) else []
+        self._thermometers = [sensor.id for sensor in home.with_role(Role.TEMPERATURE)]
+        if not self._thermometers:
+            self.known.large.climate.outdoors_c = None
 
     def update(self, time: float, sensor_id: str, value: float | None, out: list[Report]) -> None:
         """Take a reading from the supply, or from a plug that it feeds directly."""
         board = self.board
         if sensor := self.sensors.get(sensor_id):
             sensor.update(time, value)
+        elif sensor_id in self._thermometers:
+            self.known.large.climate.outdoors_c = value
         board.update(time, sensor_id, value)
         self.deadline = board.deadline
         if board.happenings:
@@ -124,12 +136,18 @@ class Mains:
             sensors_w[key], sensor.seen_bins = mean_w if sensor.seen_bins else math.nan, 0
         self._evidence.add_bin(end, bin_.prompt_w if seen else math.nan, plugs_w, sensors_w, lent_w)
         if self.is_searching:
-            self.search(bin_, lent_w, out)
+            self.search(bin_, sensors_w, lent_w, out)
         else:
             board.take_uses(end)
             settler.clouded.clear()
 
-    def search(self, bin_: Bin, lent_w: Mapping[str, float], out: list[Report]) -> None:
+    def search(
+        self,
+        bin_: Bin,
+        sensors_w: Mapping[str, float],
+        lent_w: Mapping[str, float],
+        out: list[Report],
+    ) -> None:
         """Look for the loads in a bin that has been measured."""
         board, settler, end = self.board, self.settler, bin_.end
         settler.loans.add_bin(lent_w)
@@ -137,7 +155,10 @@ class Mains:
         if board.happenings or (self.available and self.live.is_due(end)):
             self._announce(end, out).review()
         remainder_w = max(bin_.prompt_w, 0.0) if bin_.covered >= SEEN_SHARE else math.nan
-        if shares := self.known.add_bin(end, remainder_w, bin_.plugs_w, lent_w, out):
+        if end % HOUR_S == 0 and self.always_on.lows_w:
+            self.known.large.lowest_w = self.always_on.lowest_w
+        phases_w = [sensors_w.get(phase, math.nan) for phase in self._phases]
+        if shares := self.known.add_bin(end, remainder_w, bin_.plugs_w, lent_w, out, phases_w):
             self._commit(end, shares, out)
             self._settle(end, settler.claims.end, out)
 
@@ -285,21 +306,24 @@ class Mains:
         ]
         settler.correct(shares, running, self.board.joiner.uses)
         self.known.commit(shares, out)
+        large_w = (shares.power_w.get(kind_load(kind), 0.0) for kind in UNDERLYING)
+        self.always_on.add_hour(shares.remainder_w - sum(large_w))
         settler.book_always_on(shares, self.always_on.power_w or 0.0, out)
         for load, verdict in self.known.verdicts().items():
             if verdict.ready and load not in settler.offered:
                 twins = [
                     id_ for id_, own in self.named.items() if best_guess(own) == best_guess(verdict)
                 ]
-                if not settler.catalogue.has_taken_over(load, twins):
+                remains = settler.catalogue.has_taken_over(load, twins)
+                if not remains or is_large(self.known.roster.kinds[load]):
                     self.settler.offer(load)
 
     def _settle(self, now: float, until: float, out: list[Report]) -> None:
         catalogue = self.settler.catalogue
-        programmes = [load for load in self.settler.offered if self.known.is_live(load)]
+        programmes = [load for load in self.settler.offered if self.known.runs_programmes(load)]
         for use in self.settler.pending:
             use.unrest = self.board.unrest.around(use)
-        self.settler.settle(now, until, programmes, out)
+        self.settler.settle(now, until, programmes, self.known.awaited(), out)
         if now % REVIEW_EVERY_S == 0:
             self._hint_at_microwave()
         self.named = {load: it for load, it in self.named.items() if load in catalogue.loads}
@@ -320,9 +344,9 @@ class Mains:
         claimed = self.settler.catalogue.loads[load].claimed
         lent = {loan.kind for loan in self.settler.loans.by_load.values()}
         return {
-            verdict.candidates[0].kind: (
+            best_guess(verdict): (
                 TAKEN_ODDS
-                if rival in self.settler.offered or verdict.candidates[0].kind in lent
+                if rival in self.settler.offered or best_guess(verdict) in lent
                 else 1 + CLAIM_ODDS * claimed.get(rival, 0.0)
             )
             for rival, verdict in self.known.verdicts().items()

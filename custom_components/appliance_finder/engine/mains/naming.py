@@ -167,7 +167,8 @@ def _manner(kind: Kind, habits: _Habits) -> float:
     if kind.runs is RunStyle.CYCLING:
         return 1.0 if cycles else DOUBTFUL
     odds = DOUBTFUL if kind.family == "housework" and habits.uses_per_day > CHORES_PER_DAY else 1.0
-    if kind.family in BY_HAND and (habits.round_the_clock or habits.on_per_day_s > MOST_BY_HAND_S):
+    by_hand = kind.family in BY_HAND or (kind.family == "water" and kind.runs is RunStyle.BURST)
+    if by_hand and (habits.round_the_clock or habits.on_per_day_s > MOST_BY_HAND_S):
         odds *= WRONG * DOUBTFUL
     if kind.runs is RunStyle.PULSED:
         return odds * (1.0 if habits.pulsed else DOUBTFUL)

@@ -10,7 +10,7 @@ from ..evidence import MainsDay
 from ..facts import Block, MainsLoad
 from ..reports import Report
 from ..units import BIN_S, DAY_S, floor_to
-from .always_on import DAYS, AlwaysOn
+from .always_on import AlwaysOn
 from .catalogue import Load
 from .history import KEPT_PER_LOAD
 from .known.evidence import Sighting
@@ -79,7 +79,7 @@ def recall_loads(
     # The kinds come first, because a lent load is looked for with their levels.
     for load, facts in sorted(loads.items(), key=lambda it: it[0] not in roster.kinds):
         if load in roster.kinds:
-            _recall_kind(roster.kinds[load], facts, now)
+            _recall_kind(roster.kinds[load], facts)
         elif facts.kind is None:
             catalogue.loads[load] = _catalogued(facts)
             if facts.verdict:
@@ -113,19 +113,17 @@ def search_again(
     history = mains.settler.catalogue.history
     recalled = list(history.uses)
     _fit_loans(mains, days)
-    seen_s, reached = 0.0, -math.inf
-    mains.always_on.power_w = always_on_w
+    reached = -math.inf
+    mains.always_on.power_w = mains.known.large.lowest_w = always_on_w
     for day in days:
         reached = _play(mains, day, reached, floor_to(now, BIN_S), out)
-        seen_s += day.end - day.start
     # Whatever had not settled when the readings stopped settles in the same way now.
     while reached > -math.inf and reached < min(floor_to(now, BIN_S), days[-1].end + DAY_S / 6):
         reached += BIN_S
-        _play_bin(mains, reached, math.nan, 0.0, {}, out)
+        _play_bin(mains, reached, math.nan, 0.0, {}, {}, out)
     mains.settler.accounts.unbooked_w = []
     if always_on_w is not None:
-        lows_w = [always_on_w] * min(max(math.ceil(seen_s / DAY_S), 1), DAYS)
-        mains.always_on = AlwaysOn(always_on_w, [], now, lows_w)
+        mains.always_on = AlwaysOn(always_on_w, [], [(now, always_on_w)], mains.always_on.left_w)
     for loan in mains.known.roster.loans.values():
         loan.fitted_bins *= loan.followed
     # An example that was met again counts once.
@@ -162,6 +160,7 @@ def _play(mains: Mains, day: MainsDay, since: float, until: float, out: list[Rep
     lent = {
         load: it.tolist() for load, it in day.lent_w.items() if load in mains.settler.loans.by_load
     }
+    sensors = {sensor: it.tolist() for sensor, it in day.sensors_w.items()}
     if day.start > since:
         mains.settler.accounts.unbooked_w = []
     elif day.start < since:
@@ -176,7 +175,8 @@ def _play(mains: Mains, day: MainsDay, since: float, until: float, out: list[Rep
             highest_w = max(power_w, *remainder_w[max(at - 2, 0) : at + 2])
             board.end_beyond(end, highest_w - (mains.always_on.power_w or 0.0))
         lent_w = {load: it[at] for load, it in lent.items() if not math.isnan(it[at])}
-        _play_bin(mains, end, power_w, plugs_w[at], lent_w, out)
+        sensors_w = {sensor: it[at] for sensor, it in sensors.items()}
+        _play_bin(mains, end, power_w, plugs_w[at], sensors_w, lent_w, out)
         reached = end
     while steps and steps[-1][0].time < until + BIN_S:
         board.pair(*steps.pop())
@@ -188,6 +188,7 @@ def _play_bin(
     end: float,
     rest_w: float,
     plugs_w: float,
+    sensors_w: Mapping[str, float],
     lent_w: Mapping[str, float],
     out: list[Report],
 ) -> None:
@@ -197,19 +198,18 @@ def _play_bin(
     bin_ = Bin(end, house_w, float(covered), plugs_w, rest_w, rest_w, None, False, False)
     mains.board.meter.house_w = house_w if covered else None
     mains.settler.add_bin(bin_, out)
-    mains.search(bin_, lent_w, out)
+    mains.search(bin_, sensors_w, lent_w, out)
     for loan in mains.known.roster.loans.values():
         # It has these bins already.
         loan.newest_w.clear()
     mains.board.meter.house_w = None
 
 
-def _recall_kind(track: Track, facts: MainsLoad, now: float) -> None:
+def _recall_kind(track: Track, facts: MainsLoad) -> None:
     track.evidence.rejected = _sightings(facts.rejected)
-    if facts.offered and facts.level_w:
-        # It was believed in, and that stands until its runs say otherwise.
-        for number in range(math.ceil(track.proof.weight) + 1):
-            track.evidence.add(Sighting(now, 30.0 * 3**number, facts.level_w, 1.0), track.proof)
+    if facts.offered:
+        # It was believed in, and that stands until the user says otherwise.
+        track.evidence.level_w, track.evidence.strength = facts.level_w, 1.0
 
 
 def _recall_loan(loan: Loan, facts: MainsLoad) -> None:

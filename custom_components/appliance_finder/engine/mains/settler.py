@@ -1,6 +1,6 @@
 """Has the final word on each hour: what is the network's, what a load's, and what always on."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, tzinfo
 
@@ -86,7 +86,12 @@ class Settler:
         self.accounts.book_always_on(shares.start, room_w, always_on_w, out)
 
     def settle(
-        self, now: float, until: float, programmes: Sequence[str], out: list[Report]
+        self,
+        now: float,
+        until: float,
+        programmes: Sequence[str],
+        awaited: Mapping[str, bool],
+        out: list[Report],
     ) -> None:
         """Say whose each use that ended by then is, and look for new loads among the rest."""
         self.programmes = list(programmes)
@@ -99,7 +104,9 @@ class Settler:
         if self.unreviewed and until - self.reviewed_until >= REVIEW_EVERY_S:
             self.unreviewed, self.reviewed_until = False, min(until, now)
             seen = [use for use in history.uses if use.clear and not use.plugged]
-            discovery = Discovery(self.catalogue, self.accounts, self.offered, programmes, out)
+            discovery = Discovery(
+                self.catalogue, self.accounts, self.offered, programmes, awaited, out
+            )
             for find in self.clustering.review(QUICK, now, seen, self.zone):
                 if done := discovery.consider(set(find.members)):
                     self.clustering.remove(done)

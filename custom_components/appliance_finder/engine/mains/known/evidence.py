@@ -1,11 +1,12 @@
 """Decides whether a home has a kind, from how its runs repeat."""
 
+import math
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from ...reports import Run
-from ...units import DAY_S
+from ...units import DAY_S, WS_PER_KWH
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +26,10 @@ class Proof:
     # The strength from which the network is told the level. Untold, it misses most runs of an
     # unusual dishwasher or dryer, and an hour of one is seldom mimicked twice at the same level.
     trial: float = 1.0
+    # How long it must have been since the first of them. A day's rhythm tells heating from cooling.
+    least_s: float = 0.0
+    # A run with this much energy at its level counts twice. Little but a car takes so much at once.
+    double_kwh: float = math.inf
 
 
 PROOFS = {
@@ -34,6 +39,12 @@ PROOFS = {
     "dishwasher": Proof(0.08, 1.1, trial=0.3),
     "washing_machine": Proof(0.15, 1.5),
     "dryer": Proof(0.15, 1.9, trial=0.3),
+    # The large loads' network remembers the home, and has already weighed how their runs repeat.
+    "heat_pump": Proof(math.inf, 3.0, kept=200, least_s=DAY_S),
+    "ev_charger": Proof(math.inf, 0.6, doubtful=0.5, double_kwh=20.0),
+    "water_heater": Proof(0.15, 3.0, doubtful=0.6, least_s=DAY_S),
+    "oven": Proof(math.inf, 2.0),
+    "stove": Proof(math.inf, 3.0),
 }
 REMEMBERED_S = 30 * DAY_S
 MOST_REJECTED = 8
@@ -72,7 +83,11 @@ class Evidence:
         """Weigh another run."""
         recent = [s for s in self.sightings if s.start > sighting.start - REMEMBERED_S]
         self.sightings = [*recent, sighting][-proof.kept :]
+        before = self.strength
         self._weigh(proof)
+        # A kind that has been proved stays so, unless the user says otherwise.
+        if before >= 1:
+            self.strength = max(self.strength, before)
 
     def withdraw(self, since: float, proof: Proof) -> None:
         """Forget the runs from a time on, which were another load's."""
@@ -109,9 +124,14 @@ def _weighed(sightings: list[Sighting], proof: Proof) -> tuple[float, float]:
     levels_w = np.array([s.level_w for s in sightings])
     confidences = np.array([s.confidence for s in sightings])
     weights = np.maximum(confidences - proof.doubtful, 0) / (1 - proof.doubtful)
-    alike = np.abs(levels_w - levels_w[:, None]) <= proof.spread * levels_w[:, None]
+    sizes_kwh = levels_w * [s.duration_s for s in sightings] / WS_PER_KWH
+    weights *= 1 + (sizes_kwh >= proof.double_kwh)
+    alike = np.abs(levels_w - levels_w[:, None]) <= proof.spread * (levels_w[:, None] + 1e-9)
     group = alike[np.argmax(alike @ (weights + 1e-3))]
     strength = float(weights[group].sum() / proof.weight)
+    if proof.least_s and strength:
+        starts = np.array([s.start for s in sightings])[group & (weights > 0)]
+        strength = min(strength, float(np.ptp(starts)) / proof.least_s)
     if proof.variety and strength:
         durations_s = np.array([s.duration_s for s in sightings])[group & (weights > 0)]
         strength *= min(float(np.log(durations_s).std()) / proof.variety, 1) ** 2

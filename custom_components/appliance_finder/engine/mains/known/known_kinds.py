@@ -1,34 +1,29 @@
-"""The loads that the residual network follows in the mains: one for each kind, and lent ones."""
+"""The loads that the two networks follow in the mains: one for each kind, and lent ones."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import UTC, tzinfo
 
 import numpy as np
 
 from ...kinds import KindTable, Models
-from ...reports import Candidate, Report, Run, Verdict
-from ...units import BIN_S, BINS_PER_HOUR, Floats
+from ...reports import Report, Run, Verdict
+from ...units import BIN_S, BINS_PER_HOUR, Floats, Floats32
+from ..large.large_loads import READ_BINS, LargeLoads
+from ..large.live import ANNOUNCED, RULE, LargeRuns
+from ..phases import Phases
 from .inputs import LIVE_WINDOW_BINS, WINDOW_BINS
 from .live import TICK_BINS, Listener
 from .loan import Loan
 from .network import MARGIN_BINS, Network
-from .roster import Roster
+from .roster import Roster, kind_load
 from .series import Series, bin_at
-from .sharing import fill_in, share_window
+from .sharing import Window, fill_in, share_window
 from .spans import PROGRAMMES
 from .surroundings import Surroundings
 from .track import Share, Track
-
-# What each kind is most often mistaken for.
-LOOK_ALIKES = {
-    "fridge": ("dehumidifier", "pump"),
-    "kettle": ("coffee_machine", "water_heater"),
-    "microwave": ("toaster", "hair_dryer"),
-    "dishwasher": ("washing_machine", "water_heater"),
-    "washing_machine": ("dishwasher", "dryer"),
-    "dryer": ("oven", "heater"),
-}
+from .verdicts import verdict
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +44,9 @@ class KnownKinds:
     roster: Roster = field(default_factory=Roster)
     history: Surroundings = field(default_factory=Surroundings)
     listener: Listener = field(default_factory=Listener)
+    large: LargeLoads = field(default_factory=LargeLoads)
+    large_runs: LargeRuns = field(default_factory=LargeRuns)
+    phases: Phases = field(default_factory=Phases)
     # The remainder and all plugs in the bins that are not settled yet, which end at bin `end`.
     unsettled_w: list[float] = field(default_factory=list)
     plugs_w: list[float] = field(default_factory=list)
@@ -56,10 +54,11 @@ class KnownKinds:
     _network: Network | None = field(init=False, default=None)
     _table: KindTable = field(init=False, default_factory=lambda: KindTable({}, {}))
 
-    def configure(self, models: Models) -> None:
+    def configure(self, models: Models, zone: tzinfo = UTC) -> None:
         """Take the models. Without weights, nothing is named."""
         self._network = Network(models.mains_network) if models.mains_network else None
         self._table = models.table
+        self.large.configure(models, zone)
 
     def add_bin(
         self,
@@ -68,6 +67,7 @@ class KnownKinds:
         plugs_w: float,
         lent_w: Mapping[str, float],
         out: list[Report],
+        phases_w: Sequence[float] = (),
     ) -> Shares | None:
         """Take the next bin, which is NaN if unavailable. Each hour, return an earlier hour."""
         number = bin_at(end)
@@ -76,12 +76,15 @@ class KnownKinds:
         self.end = number
         self.unsettled_w.append(remainder_w)
         self.plugs_w.append(plugs_w)
+        self.phases.add_bin(phases_w)
         for load, loan in self.roster.loans.items():
             loan.newest_w.append(lent_w.get(load, math.nan))
-        if number % TICK_BINS == 0 and self._network and not math.isnan(remainder_w):
-            mains_w = self.history.mains.get(number - LIVE_WINDOW_BINS, number)
-            mains_w[-len(self.unsettled_w) :] = self.unsettled_w
-            self.listener.listen(self._network, self.roster, number, mains_w, out)
+        if self._network and not math.isnan(remainder_w):
+            if number % RULE.every_bins == 0:
+                self._listen_to_large(out)
+            if number % TICK_BINS == 0:
+                left_w = self.history.without_underlying(number, self._newest_w(LIVE_WINDOW_BINS))
+                self.listener.listen(self._network, self.roster, number, left_w, out)
         if number % BINS_PER_HOUR == 0 and len(self.unsettled_w) > MARGIN_BINS:
             shares = self._share_out(number - MARGIN_BINS)
             self.roster.note_twins()
@@ -107,7 +110,8 @@ class KnownKinds:
         """Return how far each kind is believed in."""
         if self._network is None:
             return {}
-        return {load: _verdict(track) for load, track in self.roster.kinds.items()}
+        cooling = self.large.climate.cooling_chance
+        return {load: verdict(track, cooling) for load, track in self.roster.kinds.items()}
 
     def teach(self, load: str, kind: str | None) -> None:
         """Take the user's word that a load is real, whatever they call it. None withdraws it."""
@@ -125,19 +129,36 @@ class KnownKinds:
         if track := self.roster.track(load):
             track.evidence.reject(run, track.proof)
 
-    def is_live(self, load: str) -> bool:
-        """Return whether the load runs programmes, which are announced from here."""
+    def awaited(self) -> dict[str, bool]:
+        """Return, for each large load, whether clustering should leave its steps alone for now.
+
+        A tank is one plain block, which clustering follows as well as the network does.
+        """
+        return {
+            kind_load(kind): kind in ANNOUNCED and self.large.hides_others(kind)
+            for kind in self.large.chances
+        }
+
+    def runs_programmes(self, load: str) -> bool:
+        """Return whether the load is a washer, a dishwasher or a dryer."""
         track = self.roster.track(load)
         return track is not None and track.kind in PROGRAMMES
 
+    def is_live(self, load: str) -> bool:
+        """Return whether the load is announced from here, and not by its steps."""
+        track = self.roster.kinds.get(load)
+        return (track is not None and track.kind in ANNOUNCED) or self.runs_programmes(load)
+
     def current(self, load: str, now: float) -> Run | None:
-        """Return a programme's announced run so far."""
-        return self.listener.current(load, now)
+        """Return a load's announced run so far."""
+        return self.listener.current(load, now) or self.large_runs.current(load, now)
 
     def power_w(self, load: str) -> float | None:
-        """Return what a programme draws, by the live estimate."""
-        unavailable = self.unsettled_w and math.isnan(self.unsettled_w[-1])
-        return None if unavailable else self.listener.power_w(load)
+        """Return what a load draws, by the live estimate."""
+        newest_w = self.unsettled_w[-1] if self.unsettled_w else math.inf
+        if math.isnan(newest_w):
+            return None
+        return self.listener.power_w(load) + min(self.large_runs.power_w(load), newest_w)
 
     def lend(self, load: str, kind: str) -> bool:
         """Start learning a plug's load, and return whether it could be followed from here."""
@@ -193,7 +214,33 @@ class KnownKinds:
     def _settled_until(self) -> int:
         return self.end - len(self.unsettled_w)
 
+    def _newest_w(self, bins: int) -> Floats32:
+        mains_w = self.history.mains.get(self.end - bins, self.end)
+        mains_w[-len(self.unsettled_w) :] = self.unsettled_w
+        return mains_w
+
+    def _listen_to_large(self, out: list[Report]) -> None:
+        roster, runs = self.roster, self.large_runs
+        tracks = {
+            load: track
+            for load, track in roster.of(*ANNOUNCED).items()
+            if load in runs.runs or (roster.believes(track) and not roster.is_lent(track.kind))
+        }
+        wanted = tracks or any(map(self.large.hides_others, self.large.chances))
+        if wanted and runs.is_due(self.end, self.unsettled_w):
+            shares = self._large_shares(self._newest_w(READ_BINS), remember=False)
+            runs.take(self.end, tracks if shares else {}, shares, out)
+
+    def _large_shares(self, mains_w: Floats32, *, remember: bool) -> dict[str, Share]:
+        shares = self.large.share(
+            self.end, mains_w, self.phases.imbalance_w(self.end, mains_w), remember=remember
+        )
+        taken = (it.power_w for kind, it in shares.items() if self.large.hides_others(kind))
+        self.history.put_underlying(self.end, sum(taken, np.zeros(READ_BINS, np.float32)))
+        return shares
+
     def _file(self) -> None:
+        self.phases.file(self.end)
         if self.unsettled_w:
             self.history.put(self._settled_until, self.unsettled_w, self.plugs_w)
         for loan in self.roster.loans.values():
@@ -203,6 +250,18 @@ class KnownKinds:
         due = next((loan for loan in self.roster.loans.values() if loan.fit_is_due), None)
         if due and self._network:
             due.fit(self._network, self.history.mains, self.roster.levels_w())
+
+    def _window(self) -> Window:
+        history, end = self.history, self.end
+        mains_w = history.mains.get(end - READ_BINS, end)
+        first, last = dict[str, Share](), dict[str, Share]()
+        for kind, share in self._large_shares(mains_w, remember=True).items():
+            self.roster.kinds[kind_load(kind)].chance = self.large.chances[kind]
+            turn = first if self.large.hides_others(kind) else last
+            turn[kind_load(kind)] = share[-WINDOW_BINS:]
+        mains_w = mains_w[-WINDOW_BINS:]
+        phases_w = self.phases.own_w(end, mains_w + history.plugs.get(end - WINDOW_BINS, end))
+        return Window(mains_w, history.without_underlying(end, mains_w), phases_w, first, last)
 
     def _share_out(self, until: int) -> Shares:
         self._file()
@@ -214,20 +273,7 @@ class KnownKinds:
             nothing = np.zeros(len(remainder_w), np.float32)
             found = {track.load: Share(nothing, nothing) for track in self.roster.booked}
         elif self._network:
-            whole = share_window(
-                self._network, self.roster, self.history.mains.get(offset, self.end)
-            )
+            whole = share_window(self._network, self.roster, self._window())
             found = {load: share[start - offset : until - offset] for load, share in whole.items()}
         power_w = {load: share.power_w.astype(np.float64) for load, share in found.items()}
         return Shares(start * BIN_S, remainder_w, power_w, found)
-
-
-def _verdict(track: Track) -> Verdict:
-    strength = track.evidence.strength
-    probability = min(1 - 0.2**strength, 0.98)
-    look_alikes = (
-        Candidate(kind, min(probability, 1 - probability) / 3) for kind in LOOK_ALIKES[track.kind]
-    )
-    return Verdict(
-        (Candidate(track.kind, probability), *look_alikes), sure=strength >= 1, ready=strength >= 1
-    )

@@ -86,6 +86,9 @@ class Listener:
         self, network: Network, roster: Roster, end: int, mains_w: Floats32, out: list[Report]
     ) -> None:
         """Take the window that ends now, at bin `end`."""
+        # A start takes minutes to show anyway, so it is looked for half as often as a finish.
+        if not self.programmes and end % (2 * TICK_BINS):
+            return
         risen_w = np.nanmax(mains_w[-STIR_BINS:]) - np.nanmin(mains_w[-4 * STIR_BINS :])
         if not self.programmes and risen_w <= STIR_W:
             return
@@ -147,9 +150,10 @@ class Listener:
 def _subjects(roster: Roster, announced: Container[str]) -> list[_Subject]:
     loans = [loan for loan in roster.followed if loan.track.kind in PROGRAMMES]
     subjects = [_Subject(it.track, float(it.levels_w[it.slot]), it.plug) for it in loans]
-    taken = {loan.track.kind for loan in loans if not loan.has_twin}
     for track in roster.kinds.values():
-        free = track.kind in PROGRAMMES and track.kind not in taken and roster.believes(track)
+        free = (
+            track.kind in PROGRAMMES and not roster.is_lent(track.kind) and roster.believes(track)
+        )
         if free or track.load in announced:
             subjects.append(_Subject(track, track.evidence.level_w, track.booked))
     return subjects

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,9 +11,8 @@ from numpy.typing import NDArray
 from ...residual import ResidualNetwork
 from ...units import BINS_PER_HOUR, Floats32
 from .inputs import KINDS, SHARES, SLOTS, WINDOW_BINS, above_floor, channels
+from .series import bridged
 
-# A drop-out holds the last value for this long, as in training, and after that shows the floor.
-HELD_BINS = 24
 # A long stretch is read in windows that overlap, so that each bin has this much on either side.
 MARGIN_BINS = BINS_PER_HOUR
 # Training homes hold far more plain heaters and toasters than real ones do, so the network
@@ -21,7 +21,7 @@ _UNDERRATED = [KINDS.index("microwave"), KINDS.index("dishwasher")]
 PRIOR_LOGIT = 1.0
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Estimate:
     """What the network makes of some mains, bin by bin."""
 
@@ -43,7 +43,7 @@ class Estimate:
             *(np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(Estimate))
         )
 
-    @property
+    @cached_property
     def power_w(self) -> Floats32:
         """Return each slot's power. Together they never exceed the mains."""
         logits = self.logits[..., :SHARES]
@@ -51,7 +51,7 @@ class Estimate:
         power_w: Floats32 = odds[..., :-1] * (self.excess_w / odds.sum(-1))[..., None]
         return power_w
 
-    @property
+    @cached_property
     def running(self) -> Floats32:
         """Return the probability that each slot is in the middle of a run."""
         return sigmoid(self.logits[..., SHARES:])
@@ -78,7 +78,7 @@ class Network:
 
     def window(self, mains_w: Floats32, levels_w: Floats32) -> Estimate:
         """Share out one window, knowing some slots' levels. A NaN bin has nothing to share."""
-        excess_w = above_floor(_bridged(mains_w)[None])
+        excess_w = above_floor(bridged(mains_w)[None])
         inputs = channels(excess_w, levels_w[None])
         (features,) = self._layers.features(inputs)
         return Estimate(
@@ -100,13 +100,3 @@ class Network:
                 for at in range(0, len(mains_w), stride)
             ]
         )
-
-
-def _bridged(mains_w: Floats32) -> Floats32:
-    seen = ~np.isnan(mains_w)
-    if seen.all() or not seen.any():
-        return np.nan_to_num(mains_w)
-    bins = np.arange(len(mains_w))
-    last_seen = np.maximum.accumulate(np.where(seen, bins, -len(bins)))
-    floor_w = np.quantile(mains_w[seen], 0.05, method="lower")
-    return np.where(bins - last_seen <= HELD_BINS, mains_w[last_seen], floor_w)

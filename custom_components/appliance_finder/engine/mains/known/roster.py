@@ -6,6 +6,7 @@ import numpy as np
 
 from ...kinds import KindTable
 from ...units import BIN_S, Floats32
+from ..large.inputs import KINDS as LARGE_KINDS
 from .inputs import KINDS, SLOTS
 from .loan import Loan
 from .track import Track
@@ -23,10 +24,12 @@ def kind_load(kind: str) -> str:
 
 @dataclass(slots=True)
 class Roster:
-    """A load for each of the network's kinds, in the order of its slots, and the lent loads."""
+    """A load for each of the networks' kinds, and the lent loads."""
 
     kinds: dict[str, Track] = field(
-        default_factory=lambda: {kind_load(kind): Track(kind_load(kind), kind) for kind in KINDS}
+        default_factory=lambda: {
+            kind_load(kind): Track(kind_load(kind), kind) for kind in (*KINDS, *LARGE_KINDS)
+        }
     )
     confirmed: list[str] = field(default_factory=list)
     loans: dict[str, Loan] = field(default_factory=dict)
@@ -43,9 +46,17 @@ class Roster:
         """Return the loads that get a share of the mains."""
         return [*self.kinds.values(), *(loan.track for loan in self.followed)]
 
+    def of(self, *kinds: str) -> dict[str, Track]:
+        """Return the loads that stand for some kinds."""
+        return {kind_load(kind): self.kinds[kind_load(kind)] for kind in kinds}
+
     def track(self, load: str) -> Track | None:
         """Return a load's track, if it is one of these."""
         return self.loans[load].track if load in self.loans else self.kinds.get(load)
+
+    def is_lent(self, kind: str) -> bool:
+        """Return whether the home's only appliance of a kind is followed as a lent load."""
+        return any(it.track.kind == kind and not it.has_twin for it in self.followed)
 
     def believes(self, track: Track) -> bool:
         """Return whether the home has the kind, by the evidence or by the user's word."""
@@ -56,7 +67,7 @@ class Roster:
         levels_w = np.zeros(SLOTS, np.float32)
         # A second of a kind that is on a plug is too unlikely to be looked for on a hunch.
         lent = {loan.track.kind for loan in self.loans.values()}
-        for slot, track in enumerate(self.kinds.values()):
+        for slot, track in enumerate(self.of(*KINDS).values()):
             evidence = track.evidence
             if self.believes(track):
                 levels_w[slot] = evidence.level_w

@@ -8,11 +8,24 @@ from ...units import BIN_S, DAY_S, Floats, Floats32
 
 BINS_PER_DAY = int(DAY_S / BIN_S)
 KEPT_BINS = 14 * BINS_PER_DAY
+# A drop-out holds the last value for this long, and after that shows the floor.
+HELD_BINS = 24
 
 
 def bin_at(time: float) -> int:
     """Return the number of the bin that holds a time."""
     return int(time // BIN_S)
+
+
+def bridged(mains_w: Floats32) -> Floats32:
+    """Return some bins with their drop-outs filled in."""
+    seen = ~np.isnan(mains_w)
+    if seen.all() or not seen.any():
+        return np.nan_to_num(mains_w)
+    bins = np.arange(len(mains_w))
+    last_seen = np.maximum.accumulate(np.where(seen, bins, -len(bins)))
+    floor_w = np.quantile(mains_w[seen], 0.05, method="lower")
+    return np.where(bins - last_seen <= HELD_BINS, mains_w[last_seen], floor_w)
 
 
 @dataclass(slots=True)

@@ -45,6 +45,11 @@ RUN_SHAPES = {
     "dishwasher": RunShape(12 * MINUTE_S, 20 * MINUTE_S, 0.2),
     "washing_machine": RunShape(12 * MINUTE_S, 15 * MINUTE_S, 0.05),
     "dryer": RunShape(100, 15 * MINUTE_S, 0.2),
+    "heat_pump": RunShape(3 * MINUTE_S, 3 * MINUTE_S, 0.02),
+    "ev_charger": RunShape(15 * MINUTE_S, 5 * MINUTE_S, 0.5),
+    "water_heater": RunShape(MINUTE_S, 2 * MINUTE_S, 0.05),
+    "oven": RunShape(8 * MINUTE_S, 5 * MINUTE_S, 0.15),
+    "stove": RunShape(5 * MINUTE_S, 2 * MINUTE_S, 0.03),
 }
 # For a lent load of any other kind.
 ANY_SHAPE = RunShape(5 * MINUTE_S, 10, 0.002)

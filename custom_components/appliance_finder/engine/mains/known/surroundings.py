@@ -3,8 +3,10 @@
 from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from ...units import BINS_PER_HOUR, Floats32
+from ..large.inputs import FOLD
 from .series import Series
 from .spans import EDGE_BINS, LONGEST_RUN_BINS, WORKING_W
 
@@ -13,6 +15,8 @@ from .spans import EDGE_BINS, LONGEST_RUN_BINS, WORKING_W
 ECHO_MARGIN_BINS, ECHO_TIME, ECHO_ENERGY = 20, 0.6, 0.3
 # A run is crowded if other loads draw this much, on average, for this long on each side of it.
 CROWD_BINS, CROWD_W = BINS_PER_HOUR // 2, 450.0
+# The slow part of a load is its median over half an hour.
+SLOW_FOLDS = BINS_PER_HOUR // 2 // FOLD
 
 
 @dataclass(slots=True)
@@ -21,15 +25,39 @@ class Surroundings:
 
     mains: Series = field(default_factory=Series)
     plugs: Series = field(default_factory=Series)
+    # The large loads that hide the others, by the latest estimate, and their slow part.
+    underlying: Series = field(default_factory=Series)
+    slow: Series = field(default_factory=Series)
 
     def put(self, start: int, remainder_w: list[float], plugs_w: list[float]) -> None:
         """Store some bins."""
         self.mains.put(start, np.array(remainder_w))
         self.plugs.put(start, np.array(plugs_w), 2 * LONGEST_RUN_BINS)
 
+    def put_underlying(self, end: int, power_w: Floats32) -> None:
+        """Store an estimate of the large loads that ends at bin `end`."""
+        wide_w = np.pad(power_w[FOLD // 2 :: FOLD], SLOW_FOLDS // 2, "edge")
+        slow_w = np.sort(sliding_window_view(wide_w, SLOW_FOLDS))[:, SLOW_FOLDS // 2]
+        self.underlying.put(end - len(power_w), power_w, len(power_w))
+        self.slow.put(end - len(power_w), slow_w.repeat(FOLD), len(power_w))
+
+    def without_underlying(self, end: int, mains_w: Floats32) -> Floats32:
+        """Return the bins up to `end` without the slow part of the large loads.
+
+        The fast part of an estimate holds some of every small load's steps, and must stay in.
+        """
+        if not self.slow.power_w.any():
+            return mains_w
+        bins = np.arange(end - len(mains_w), end) - self.slow.start
+        left_w: Floats32 = mains_w - self.slow.power_w.take(bins, mode="clip")
+        # An estimate that is too high must not flatten what is under it.
+        low_w = np.partition(left_w, len(left_w) // 20)[len(left_w) // 20]
+        return (left_w - low_w if low_w < 0 else left_w).clip(0)
+
     def is_crowded(self, start: int, power_w: Floats32) -> bool:
         """Return whether so much else went on around a short run that it could be part of that."""
-        mains_w = self.mains.get(start - CROWD_BINS, start + len(power_w) + CROWD_BINS)
+        around = start - CROWD_BINS, start + len(power_w) + CROWD_BINS
+        mains_w = self.mains.get(*around) - np.nan_to_num(self.underlying.get(*around))
         others_w = np.nanmean(mains_w) - np.nanmin(mains_w) - power_w.sum() / len(mains_w)
         return bool(others_w > CROWD_W)
 

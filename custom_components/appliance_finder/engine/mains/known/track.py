@@ -38,6 +38,8 @@ class Track:
     load: str
     kind: str
     evidence: Evidence = field(default_factory=Evidence)
+    # The chance that the home has this kind at all, where a network has said.
+    chance: float = 1.0
     booked: Series = field(default_factory=Series)
     # The probability of running in the newest booked bins, back to the start of any unfinished run.
     unsettled: Floats32 = field(default_factory=lambda: np.zeros(0, np.float32))
@@ -119,9 +121,9 @@ class Track:
                 found = _sighting(
                     offset + start, running[start:end], power_w, history.mains.get(*edges)
                 )
-                if self._is_doubtful(history, offset + start, power_w[: end - start]):
-                    found = replace(found, confidence=0.0)
-                self.evidence.add(found, self.proof)
+                doubtful = self._is_doubtful(history, offset + start, power_w[: end - start])
+                confidence = 0.0 if doubtful else round(found.confidence * self.chance, 3)
+                self.evidence.add(replace(found, confidence=confidence), self.proof)
         self.unsettled = running[done:].copy()
 
     def _is_doubtful(self, history: Surroundings, start: int, power_w: Floats32) -> bool:
