@@ -21,6 +21,7 @@ _CHOSEN_ROLES = {
     Role.BATTERY: "battery power, positive when discharging",
     Role.EXPORT: "export power, where the meter has a separate sensor for it",
     Role.PLUG: "a plug's power, if it was left out as something else",
+    Role.TEMPERATURE: "the temperature outdoors, in °C unless --unit says otherwise",
 }
 _COMPANION_ROLES = {
     Role.REACTIVE: "the reactive power that goes with a power sensor",
@@ -136,6 +137,8 @@ def _in_unit(sensor: Sensor, trace: Trace, unit: str) -> tuple[Sensor, Trace]:
         # Apparent power or a power factor can stand in for reactive power.
         stand_ins = (Role.APPARENT, Role.POWER_FACTOR)
         sensor = replace(sensor, role=next((r for r in stand_ins if unit in UNITS[r]), sensor.role))
+    if sensor.role is Role.TEMPERATURE and unit == "°F":
+        return sensor, Trace(trace.times, ((trace.values - 32) / 1.8).round(6))
     units = UNITS[sensor.role]
     if unit not in units:
         raise DownloadError(

@@ -25,6 +25,7 @@ _ROLE_OPTIONS = (
     "plug",
     "reactive",
     "counter",
+    "temperature",
     "unit",
     "time_zone",
 )

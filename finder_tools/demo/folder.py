@@ -29,6 +29,7 @@ _CLASS_AND_UNIT = {
     Role.APPARENT: ("apparent_power", "VA"),
     Role.POWER_FACTOR: ("power_factor", None),
     Role.COUNTER: ("energy", "kWh"),
+    Role.TEMPERATURE: ("temperature", "°C"),
 }
 # There is no default_config, whose integrations search the network.
 _CONFIGURATION = """\

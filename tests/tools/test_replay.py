@@ -190,3 +190,13 @@ def test_a_real_plugs_energy_is_the_integral_of_its_readings(data, models):
         integral_kwh = np.nansum(trace.values[:-1] * np.diff(trace.times)) / 3.6e6
         measured_kwh = sum(appliance.energy_kwh for appliance in result.appliances)
         assert measured_kwh == pytest.approx(integral_kwh, rel=1e-6)
+
+
+@pytest.mark.parametrize("unit", [(), ("--unit", "sensor.outside=°F")])
+def test_a_temperature_is_no_plug(run, unit):
+    outside = (
+        "sensor.outside,41,2026-03-02T00:00:00.000Z\nsensor.outside,52,2026-03-02T06:00:00.000Z\n"
+    )
+    result = run(KETTLE + outside, *NAMED, "--temperature", "sensor.outside", *unit)
+    assert [plug["entity"] for plug in result["plugs"]] == ["sensor.plug"]
+    assert result["total_kwh"] == 0.100025

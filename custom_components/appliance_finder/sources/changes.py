@@ -46,7 +46,7 @@ class Watcher:
 
         @callback
         def is_sensor(data: Mapping[str, Any]) -> bool:
-            return bool(data["entity_id"].startswith("sensor."))
+            return bool(data["entity_id"].startswith(("sensor.", "weather.")))
 
         @callback
         def time_passed(now: datetime) -> None:

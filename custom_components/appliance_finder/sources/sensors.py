@@ -5,11 +5,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
+from homeassistant.const import STATE_UNAVAILABLE
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import entity_registry as er
 from homeassistant.util import dt as dt_util
+from homeassistant.util.unit_conversion import TemperatureConverter
 
 from ..engine import UNITS, Choice, Home, Role, Sensor
 from .identity import entity_id_of, sensor_id
@@ -23,6 +25,8 @@ type Readers = dict[str, tuple[str, Reader]]
 
 def reader(role: Role, *, inverted: bool = False) -> Reader:
     """Return a function that turns a state and its attributes into a value for the engine."""
+    if role is Role.TEMPERATURE:
+        return _read_weather
     scales = {unit: -scale if inverted else scale for unit, scale in UNITS[role].items()}
 
     def read(state: str, attributes: Mapping[str, Any]) -> float | None:
@@ -35,6 +39,20 @@ def reader(role: Role, *, inverted: bool = False) -> Reader:
         return math.inf if scale is None else value if scale == 1 else round(value * scale, 6)
 
     return read
+
+
+def _read_weather(state: str, attributes: Mapping[str, Any]) -> float | None:
+    degrees, unit = attributes.get("temperature"), attributes.get("temperature_unit")
+    usable = isinstance(degrees, int | float) and unit in TemperatureConverter.VALID_UNITS
+    if state == STATE_UNAVAILABLE or not usable:
+        return None
+    return round(TemperatureConverter.convert(attributes["temperature"], unit, "°C"), 1)
+
+
+def _weather(hass: HomeAssistant) -> er.RegistryEntry | None:
+    """Return the first weather entity that was added, which is likeliest to be the home's own."""
+    entries = er.async_get(hass).entities.values()
+    return next((it for it in entries if it.domain == "weather" and not it.disabled), None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +88,9 @@ class Sources:
                 if (companion := sensor_id(hass, beside)) not in entity_ids:
                     entity_ids[companion] = beside
                     sensors.append(Sensor(companion, role, beside, parent=sensor.id))
+        if any(it.role is Role.MAINS for it in sensors) and (weather := _weather(hass)):
+            entity_ids[weather.id] = weather.entity_id
+            sensors.append(Sensor(weather.id, Role.TEMPERATURE, weather.entity_id))
         return cls(Home(tuple(sensors), dt_util.get_default_time_zone()), entity_ids, removed)
 
     def name(self, sensor: str) -> str:
