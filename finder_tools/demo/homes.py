@@ -7,7 +7,7 @@ import numpy as np
 
 from custom_components.appliance_finder.engine import DAY_S, Home, floor_to
 
-from ..simulate.home import simulated_home
+from ..simulate.home import all_electric_home
 from ..trace import Trace
 
 # As much as the recorder keeps, unless it is told otherwise.
@@ -20,7 +20,7 @@ _MOST_DAYS = 30
 def simulated_until(now: float) -> tuple[Home, dict[str, Trace]]:
     """Return the simulated home. It starts at midnight, so every day's demo is the same home."""
     start = floor_to(now, DAY_S) - _PAST_DAYS * DAY_S
-    return simulated_home(start, _PAST_DAYS + 1 + _FUTURE_DAYS)
+    return all_electric_home(start, _PAST_DAYS + 1 + _FUTURE_DAYS)
 
 
 def recorded_until(

@@ -8,10 +8,12 @@ import numpy as np
 from custom_components.appliance_finder.engine import DAY_S, Home, Role, Sensor
 
 from ..trace import Trace
-from . import electronics, heavy, household
+from . import car, climate, electronics, heavy, household, weather
 
 SEED = 1
 MAINS = "sensor.electricity_meter_power"
+PHASES = tuple(f"sensor.electricity_meter_phase_{name}_power" for name in "abc")
+SOLAR = "sensor.solar_inverter_power"
 _MAINS_EVERY_S = 10.0
 _PLUG_EVERY_S = 10.0
 _ALWAYS_ON_W = 70.0
@@ -71,3 +73,24 @@ def simulated_home(start: float, days: int, seed: int = SEED) -> tuple[Home, dic
         asked = np.append(start, np.arange(start + index, times[-1], _PLUG_EVERY_S))
         traces[entity_id] = Trace(asked, np.nan_to_num(appliances[kind].at(asked))).changes()
     return Home(tuple(sensors)), traces
+
+
+def all_electric_home(start: float, days: int, seed: int = SEED) -> tuple[Home, dict[str, Trace]]:
+    """Return the same home on three phases, with solar panels, a heat pump and a car."""
+    home, traces = simulated_home(start, days, seed)
+    times = start + np.arange(0, days * DAY_S, _MAINS_EVERY_S)
+    rng = np.random.default_rng([seed, len(_APPLIANCES)])
+    sun_w = weather.panels(rng, start, days).at(times)
+    large_w = sum(make(rng, start, days).at(times) for make in (climate.heat_pump, car.car))
+    phases_w = rng.normal(_ALWAYS_ON_W, _METER_NOISE_W, (len(PHASES), len(times))) + large_w - sun_w
+    phases_w /= len(PHASES)
+    for index, trace in enumerate(simulated_appliances(start, days, seed).values()):
+        phases_w[index % len(PHASES)] += np.nan_to_num(trace.at(times))
+    supply = [
+        *(Sensor(it, Role.MAINS, f"Meter phase {'ABC'[n]}", "Hall") for n, it in enumerate(PHASES)),
+        Sensor(SOLAR, Role.SOLAR, "Solar inverter", "Garage"),
+    ]
+    del traces[MAINS]
+    for sensor, power_w in zip(supply, (*phases_w, sun_w), strict=True):
+        traces[sensor.id] = Trace(times, power_w.round()).changes()
+    return Home((*supply, *home.with_role(Role.PLUG))), traces

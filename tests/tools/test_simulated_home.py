@@ -2,7 +2,15 @@ import numpy as np
 import pytest
 
 from custom_components.appliance_finder.engine import DAY_S
-from finder_tools.simulate.home import MAINS, PLUG_KINDS, simulated_appliances, simulated_home
+from finder_tools.simulate.home import (
+    MAINS,
+    PHASES,
+    PLUG_KINDS,
+    SOLAR,
+    all_electric_home,
+    simulated_appliances,
+    simulated_home,
+)
 
 START = 20_000 * DAY_S
 
@@ -29,3 +37,14 @@ def test_no_plug_is_named_for_what_it_feeds(models):
 
     assert {sensor.id for sensor in home.sensors} == {MAINS, *PLUG_KINDS}
     assert not words & {word for sensor in home.sensors for word in sensor.name.lower().split()}
+
+
+def test_the_all_electric_home_adds_large_loads_and_sun_to_the_same_home():
+    plain, (home, traces) = simulated_home(START, 2)[1], all_electric_home(START, 2)
+    house_w = sum(traces[it].means(START, 600, 288) for it in (*PHASES, SOLAR))
+    added_w = house_w - plain[MAINS].means(START, 600, 288)
+
+    assert {sensor.id for sensor in home.sensors} == traces.keys() == {*PHASES, SOLAR, *PLUG_KINDS}
+    assert added_w.min() > -5
+    assert added_w.mean() > 300
+    assert traces[SOLAR].values.max() > 500
