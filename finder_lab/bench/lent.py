@@ -15,7 +15,7 @@ from finder_tools.trace import Trace
 
 from ..network import HELD_OUT_HOME
 from ..recordings import house
-from .mains.real import SCORED_KINDS, kind_f1, models_for, replay_home, scored_from
+from .mains.real import SCORED_KINDS, Played, models_for, replay_home, scored_from
 from .runs.marked import judge, marked_runs
 
 # redd5 is too short to lend a plug in.
@@ -40,7 +40,7 @@ def _print_energy(data: Path, models: Models) -> None:
         untaught = replay_home(channels, models)
         for kind in (*(k for k in SCORED_KINDS if k in channels), *UNNAMED.get(name, ())):
             replayed = replay_home(channels, models, (kind,))
-            pair = kind_f1(untaught, channels, kind), kind_f1(replayed, channels, kind)
+            pair = [Played.of(channels, it).f1(kind) for it in (untaught, replayed)]
             if kind in SCORED_KINDS:
                 pairs.append(pair)
             rows.append(
@@ -81,7 +81,7 @@ def _print_finishes(data: Path, models: Models) -> None:
         rows.append(
             (
                 kind,
-                f"{kind_f1(replayed, channels, kind):.2f}",
+                f"{Played.of(channels, replayed).f1(kind):.2f}",
                 f"{len(lateness) / len(runs):.0%} of {len(runs)}",
                 f"{real / max(len(finishes), 1):.0%} of {len(finishes)}",
                 f"{median(lateness) / MINUTE_S:.0f} min" if lateness else "",

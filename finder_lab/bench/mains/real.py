@@ -1,7 +1,8 @@
-"""Energy F1 on real homes, and the replays that it is taken from."""
+"""The real homes, their replays, and Energy F1."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
@@ -20,33 +21,52 @@ from finder_tools.replay import Replayed, merge, replay
 from finder_tools.trace import Trace
 
 from ...network import HELD_OUT_FILE, HELD_OUT_FOLDER, HELD_OUT_HOME
+from ...recordings import house
 
-# Homes that no shipped model was trained on, and the kinds that are scored in them.
-UNSEEN_HOMES = ("kelly2012", "redd1", "redd2", "redd5")
+type Channels = Mapping[str, Trace]
+
+# No shipped model was trained on any of these homes.
+LABELLED = ("kelly2012", "redd1", "redd2", "redd5", "ukdale1_60s", "umass")
+EVERY_CIRCUIT = ("redd1", "redd2", "redd5", "umass")
+TEXAS = tuple(f"pecan{n}" for n in (26, 28, 29, 36, 41, 74, 76, 112, 113, 149, 155, 159, 190))
+WITH_PHASES = "shelly_january"
+UNSEEN_HOMES = (*LABELLED, *TEXAS, WITH_PHASES, "ukdale1")
 SCORED_KINDS = ("fridge", "kettle", "microwave", "dishwasher", "washing_machine")
-UNSCORED_S = 14 * DAY_S
+PLAYED_DAYS, UNSCORED_DAYS = 60, 14
+LEAST_KWH = 0.1
+PHASES = ("mains_l1", "mains_l2", "mains_l3")
 
 
 def models_for(home: str, models: Models) -> Models:
-    """Return the models to score a home with: for the held-out one, those that never saw it."""
+    """Return the models to score a home's small kinds with: for one, weights that never saw it."""
     if home != HELD_OUT_HOME:
         return models
     return replace(models, mains_network=load_arrays(HELD_OUT_FOLDER / HELD_OUT_FILE))
 
 
+def first_days(data: Path, name: str, days: float = PLAYED_DAYS) -> dict[str, Trace]:
+    """Read the part of a home that is played."""
+    channels = house(data, name)
+    start, end = channels["mains"].times[[0, -1]]
+    end = min(end + 1, start + days * DAY_S)
+    return {key: trace.between(start, end) for key, trace in channels.items()}
+
+
 def scored_from(mains: Trace) -> float:
     """Return when scoring starts: after two weeks, or half-way if that is sooner."""
-    return float(mains.times[0] + min(UNSCORED_S, (mains.times[-1] - mains.times[0]) / 2))
+    length_s = mains.times[-1] - mains.times[0]
+    return float(mains.times[0] + min(UNSCORED_DAYS * DAY_S, length_s / 2))
 
 
-def replay_home(
-    channels: Mapping[str, Trace], models: Models, lent: tuple[str, ...] = ()
-) -> Replayed:
-    """Replay a home's mains. The `lent` channels are named plugs until scoring starts."""
-    traces, sensors = {"mains": channels["mains"]}, [Sensor("mains", Role.MAINS)]
+def replay_home(channels: Channels, models: Models, lent: tuple[str, ...] = ()) -> Replayed:
+    """Replay a home's supply. The `lent` channels are named plugs until scoring starts."""
+    grid = [phase for phase in PHASES if phase in channels] or ["mains"]
+    sensors = [Sensor(key, Role.MAINS) for key in grid]
+    if "solar" in channels:
+        sensors.append(Sensor("solar", Role.SOLAR))
     if "mains_reactive" in channels:
-        traces["reactive"] = channels["mains_reactive"]
-        sensors.append(Sensor("reactive", Role.REACTIVE, parent="mains"))
+        sensors.append(Sensor("mains_reactive", Role.REACTIVE, parent="mains"))
+    traces = {sensor.id: channels[sensor.id] for sensor in sensors}
     taken = scored_from(channels["mains"])
     for kind in lent:
         plug = channels[kind].between(channels["mains"].times[0], taken)
@@ -55,14 +75,68 @@ def replay_home(
     return replay(Home(tuple(sensors)), merge(traces), models, {kind: kind for kind in lent})
 
 
-def kind_power_w(replayed: Replayed, kind: str) -> Floats:
-    """Return the one-minute means of all the appliances that were given a kind."""
-    found = (appliance.power_w for appliance in replayed.appliances if appliance.kind == kind)
-    return sum(found, np.zeros(replayed.minutes))
+@dataclass(frozen=True, slots=True)
+class Found:
+    """A card, or one of the network's outputs."""
+
+    kind: str
+    # Whether the user is shown the kind's name.
+    named: bool
+    # One-minute means.
+    power_w: Floats
 
 
-def kind_f1(replayed: Replayed, channels: Mapping[str, Trace], kind: str) -> float:
-    """Return a kind's energy F1 over the scored part. One that was never offered scores zero."""
-    first = int((scored_from(channels["mains"]) - replayed.start) // MINUTE_S)
-    truth_w = channels[kind].means(replayed.start, MINUTE_S, replayed.minutes)
-    return energy_f1(kind_power_w(replayed, kind)[first:], truth_w[first:])
+@dataclass(frozen=True, slots=True)
+class Played:
+    """What was found in a home, beside what its channels measured."""
+
+    channels: Channels
+    start: float
+    minutes: int
+    found: list[Found]
+    total_kwh: float
+    other_kwh: float
+
+    @classmethod
+    def of(cls, channels: Channels, replayed: Replayed) -> Played:
+        """Sum up a replay."""
+        found = [Found(it.kind, it.named, it.power_w) for it in replayed.appliances]
+        totals_kwh = replayed.total_kwh, replayed.other_kwh
+        return cls(channels, replayed.start, replayed.minutes, found, *totals_kwh)
+
+    @property
+    def scored(self) -> slice:
+        """Return the minutes that are scored."""
+        return slice(int((scored_from(self.channels["mains"]) - self.start) // MINUTE_S), None)
+
+    def truth_w(self, channel: str) -> Floats:
+        """Return a channel's scored minutes."""
+        return self.channels[channel].means(self.start, MINUTE_S, self.minutes)[self.scored]
+
+    def f1(self, kind: str) -> float:
+        """Return the Energy F1 of a kind's appliances together, or of the best one of them."""
+        found_w = [it.power_w[self.scored] for it in self.found if it.kind == kind]
+        truth_w = self.truth_w(kind)
+        return max(energy_f1(it, truth_w) for it in (*found_w, sum(found_w, 0 * truth_w)))
+
+    def scores(self) -> dict[str, float]:
+        """Return the Energy F1 of each of the scored kinds that was in use."""
+        return {
+            kind: self.f1(kind)
+            for kind in SCORED_KINDS
+            if kind in self.channels and kwh(self.truth_w(kind)) > LEAST_KWH
+        }
+
+    def whole_home_f1(self) -> float:
+        """Return the Energy F1 of all cards, each given to the circuit that it overlaps most."""
+        drawn_w = [self.truth_w(key) for key in self.channels if key != "mains"]
+        circuits_w = np.array([(it - np.quantile(it, 0.05)).clip(0) for it in drawn_w])
+        cards_w = np.zeros_like(circuits_w)
+        for power_w in (it.power_w[self.scored] for it in self.found):
+            cards_w[np.minimum(circuits_w, power_w).sum(1).argmax()] += power_w
+        return energy_f1(cards_w, circuits_w)
+
+
+def kwh(minutes_w: Floats) -> float:
+    """Return the energy of some one-minute means."""
+    return float(minutes_w.sum()) / 60_000
