@@ -135,6 +135,7 @@ class Engine(Queries):
         self._readings.lose_all()
         for plug in state.plugs.values():
             plug.tracker.jump(since, time - since, self._reports.inbox)
+            plug.check.peak.jump(time - since)
         self._reports.file()
         for key, source in state.sources.items():
             # A plug that was there has not been away.

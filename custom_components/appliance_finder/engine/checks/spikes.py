@@ -51,6 +51,11 @@ class Peak:
             self.first_used = now
         return self.power_w
 
+    def jump(self, by_s: float) -> None:
+        """Take a jump of the clock, in which no time has passed."""
+        self.at += by_s
+        self.first_used += by_s
+
     def _faded_w(self, now: float) -> float:
         return self.power_w * math.pow(RULE.peak_kept_a_day, max(now - self.at, 0.0) / DAY_S)
 
