@@ -131,7 +131,8 @@ async def test_without_its_mains_it_is_a_home_of_plugs_until_that_comes_back(hou
     house.sensor(PLUG)
     await house.play(merge({MAINS: meter.between(T0, T0 + 5 * DAY)}))
     await house.install(mains=[MAINS], plug=[PLUG])
-    shower, other = await house.cards()
+    shower = "Electric shower, found in your mains"
+    (other,) = (await house.cards()).keys() - {shower}
     await house.answer(shower, kind="shower", name="Shower")
 
     await house.reconfigure(plug=[PLUG])

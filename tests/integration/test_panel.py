@@ -24,6 +24,7 @@ COMMANDS = {
     "forget": {"appliance": "a"},
     "add_to_energy_dashboard": {},
     "set_meter": {"appliance": "a", "meter": "none"},
+    "start_preview": {"flow_id": "a", "flow_type": "config_flow", "user_input": {}},
 }
 
 

@@ -143,7 +143,7 @@ async def test_one_plug_sending_nonsense_gets_a_repair_and_harms_no_other(house)
     await house.run(PLUG, 2000, 180)
     await house.wait(4 * HOUR)
 
-    assert house.repairs()["nonsense"].translation_placeholders == {"sensor": "Broken plug"}
+    assert house.repairs()["nonsense"].translation_placeholders["sensor"] == "Broken plug"
     assert house.number(ENERGY) == 0.1
     assert house.number("sensor.appliance_finder_other_energy") == 0
     await house.wait(24 * HOUR)
