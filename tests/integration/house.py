@@ -1,10 +1,8 @@
 """The verbs that the integration's tests are told in."""
 
 import time
-from contextlib import asynccontextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from unittest.mock import patch
 
 from homeassistant.components.recorder.db_schema import RecorderRuns
 from homeassistant.components.repairs import repairs_flow_manager
@@ -117,24 +115,13 @@ class House:
     async def play(self, readings, timers_every_s=10 * MINUTE):
         """Set each state at its time."""
         fired = time.time()
-        async with self.committing_in_bulk():
-            for when, entity_id, value in readings:
-                self.freezer.move_to(datetime.fromtimestamp(when, UTC))
-                self.set(entity_id, value)
-                if when - fired > timers_every_s:
-                    fired = when
-                    await self.wait(0)
+        for when, entity_id, value in readings:
+            self.freezer.move_to(datetime.fromtimestamp(when, UTC))
+            self.set(entity_id, value)
+            if when - fired > timers_every_s:
+                fired = when
+                await self.wait(0)
         await self.wait(2)
-
-    @asynccontextmanager
-    async def committing_in_bulk(self):
-        """The tests' recorder commits each state by itself, which is slow."""
-        if "recorder" not in self.hass.config.components:
-            yield
-            return
-        with patch.object(get_instance(self.hass), "commit_interval", 5):
-            yield
-            await self.recorded()
 
     async def run(self, entity_id, power_w, seconds, then=0):
         self.set(entity_id, power_w)
