@@ -169,6 +169,7 @@ class Mains:
         self.settler.accounts.count(read)
         out.append(replace(read, power_w=-read.power_w))
         self._evidence.forget_mains_since(since)
+        self.known.forget_since(since, out)
 
     def close(self, now: float, out: list[Report]) -> None:
         """Settle everything, at the end of a recording."""

@@ -91,6 +91,13 @@ class KnownKinds:
             self._fit_one()
         return shares
 
+    def forget_since(self, since: float, out: list[Report]) -> None:
+        """Make the bins from a time on unknown, and take back what the loads were given of them."""
+        kept = max(bin_at(since) - self._settled_until, 0)
+        self.unsettled_w[kept:] = [math.nan] * len(self.unsettled_w[kept:])
+        for track in self.roster.booked:
+            track.clear_since(bin_at(since), out)
+
     def close(self) -> Shares | None:
         """Return all that is not settled yet."""
         return self._share_out(self.end) if self.unsettled_w else None

@@ -94,6 +94,13 @@ class Track:
         if change_w.any():
             out.append(Booked(self.load, start * BIN_S, change_w.astype(np.float64)))
 
+    def clear_since(self, since: int, out: list[Report]) -> None:
+        """Take back what was booked from a bin on, so that it counts towards no run."""
+        start = max(since, self.booked.start)
+        if (count := self.booked.end - start) > 0:
+            self.rebook(start, np.zeros(count, np.float32), out)
+            self.unsettled[-count:] = 0
+
     def withdraw(self, since: int, history: Surroundings, out: list[Report]) -> None:
         """Take back what was booked from a bin on, and stop booking."""
         start = min(max(since, self.booked.start), self.booked.end)
