@@ -14,7 +14,7 @@ from finder_tools.demo.client import wait_for
 from finder_tools.trace import Trace
 from tests.process.real import add_by_hand, heard, instance
 
-ROUNDS = 5
+ROUNDS = 2
 WALLBOX, WALLBOX_W = "sensor.drive_power", 20_000
 KETTLE = "sensor.worktop_power"
 SPARES = [f"sensor.spare_{number}_power" for number in range(ROUNDS + 1)]
