@@ -1,10 +1,17 @@
 """The verbs that the integration's tests are told in."""
 
+import json
 import time
 from datetime import UTC, datetime
 from pathlib import Path
 
-from homeassistant.components.recorder.db_schema import RecorderRuns
+import numpy as np
+from homeassistant.components.recorder.db_schema import (
+    RecorderRuns,
+    StateAttributes,
+    States,
+    StatesMeta,
+)
 from homeassistant.components.repairs import repairs_flow_manager
 from homeassistant.config_entries import SOURCE_USER
 from homeassistant.data_entry_flow import FlowResultType
@@ -22,6 +29,7 @@ from pytest_homeassistant_custom_component.common import (
 from pytest_homeassistant_custom_component.components.recorder.common import (
     async_wait_recording_done,
 )
+from sqlalchemy import insert
 
 DOMAIN = "appliance_finder"
 START = datetime(2026, 3, 2, tzinfo=UTC)
@@ -122,6 +130,36 @@ class House:
                 fired = when
                 await self.wait(0)
         await self.wait(2)
+
+    async def live_through(self, traces):
+        """Skip to the end of the readings of sensors that are not in use, and record them all."""
+        await self.write_history(traces)
+        await self.play(sorted((it.times[-1], key, it.values[-1]) for key, it in traces.items()))
+
+    async def write_history(self, traces):
+        """Put readings straight into the recorder, which takes far longer to record each one."""
+        await self.recorded()
+
+        def write():
+            with session_scope(hass=self.hass) as session:
+                ids = dict(session.query(StatesMeta.entity_id, StatesMeta.metadata_id).all())
+                for entity_id, trace in traces.items():
+                    shared = json.dumps(self.attributes[entity_id])
+                    session.add(attributes := StateAttributes(shared_attrs=shared))
+                    session.flush()
+                    changes = trace.changes()
+                    rows = [
+                        {
+                            "metadata_id": ids[entity_id],
+                            "attributes_id": attributes.attributes_id,
+                            "state": "unavailable" if np.isnan(value) else str(value),
+                            "last_updated_ts": when,
+                        }
+                        for when, value in np.stack([changes.times, changes.values], 1).tolist()
+                    ]
+                    session.connection().execute(insert(States), rows)
+
+        await get_instance(self.hass).async_add_executor_job(write)
 
     async def run(self, entity_id, power_w, seconds, then=0):
         self.set(entity_id, power_w)

@@ -27,18 +27,16 @@ import homeassistant.components
 import numpy as np
 import yaml
 from homeassistant.components.energy.data import async_get_manager
-from homeassistant.components.recorder.db_schema import StateAttributes, States, StatesMeta
 from homeassistant.const import EntityCategory
 from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.entity import entity_sources
-from homeassistant.helpers.recorder import get_instance, session_scope
 from homeassistant.util import slugify
 from pytest_homeassistant_custom_component.common import MockConfigEntry
-from sqlalchemy import insert
 
 from custom_components.appliance_finder.engine import MEAN_S, Role
+from finder_tools.trace import Trace
 from tests.engine.sensors.signals import DAY, MOMENTS, signals
 
 COMPONENTS = Path(homeassistant.components.__path__[0])
@@ -187,30 +185,11 @@ class RealHome:
 
     async def record(self, means=2 * DAY + 1, only=None):
         """Put the last of the signals in the recorder, as if they had led up to now."""
-        hass, now = self.house.hass, time.time()
-        await self.house.recorded()
-
-        def write():
-            with session_scope(hass=hass) as session:
-                ids = dict(session.query(StatesMeta.entity_id, StatesMeta.metadata_id).all())
-                for entity_id in only or self.power_w:
-                    shared = json.dumps(self.house.attributes[entity_id])
-                    session.add(attributes := StateAttributes(shared_attrs=shared))
-                    session.flush()
-                    values = (self.power_w[entity_id][-means:-1] / self.scales[entity_id]).round(4)
-                    rows = [
-                        {
-                            "metadata_id": ids[entity_id],
-                            "attributes_id": attributes.attributes_id,
-                            "state": str(value),
-                            "last_updated_ts": now - MEAN_S * (len(values) - index),
-                        }
-                        for index, value in enumerate(values)
-                        if not index or value != values[index - 1]
-                    ]
-                    session.execute(insert(States), rows)
-
-        await get_instance(hass).async_add_executor_job(write)
+        traces = {}
+        for entity_id in only or self.power_w:
+            values = (self.power_w[entity_id][-means:-1] / self.scales[entity_id]).round(4)
+            traces[entity_id] = Trace(time.time() + MEAN_S * np.arange(-len(values), 0), values)
+        await self.house.write_history(traces)
 
     def used(self, role):
         """The entities that the engine reads in a role."""

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from homeassistant.components.energy.data import async_get_manager
 
-from finder_tools.replay import merge
 from finder_tools.simulate.home import simulated_appliances
 from finder_tools.trace import Trace
 from tests.integration.house import DAY, HOUR, MAINS, MINUTE, PLUG, T0, heard
@@ -23,7 +22,7 @@ METER = Trace(TIMES, 200 + np.arange(len(TIMES)) % 2 + np.nan_to_num(KETTLE.at(T
 async def with_history(house, traces, **chosen):
     for entity_id in traces:
         house.sensor(entity_id)
-    await house.play(merge(traces))
+    await house.live_through(traces)
     await house.wait(10 * MINUTE)
     await house.install(**chosen)
 

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from homeassistant.helpers import entity_registry as er
 
-from finder_tools.replay import merge
 from finder_tools.trace import Trace
 from tests.integration.house import DAY, HOUR, MAINS, MINUTE, PLUG, T0, heard, suggested
 from tests.integration.test_energy_dashboard import bars, boil
@@ -129,7 +128,7 @@ async def test_without_its_mains_it_is_a_home_of_plugs_until_that_comes_back(hou
     meter = Trace(times, 200.0 + np.arange(len(times)) % 2 + loads_w)
     house.sensor(MAINS)
     house.sensor(PLUG)
-    await house.play(merge({MAINS: meter.between(T0, T0 + 5 * DAY)}))
+    await house.live_through({MAINS: meter.between(T0, T0 + 5 * DAY)})
     await house.install(mains=[MAINS], plug=[PLUG])
     shower = "Electric shower, found in your mains"
     (other,) = (await house.cards()).keys() - {shower}
@@ -142,7 +141,7 @@ async def test_without_its_mains_it_is_a_home_of_plugs_until_that_comes_back(hou
     assert house.number("sensor.appliance_finder_other_power") == 60
     assert house.state("binary_sensor.shower_running") == "unavailable"
     house.set(PLUG, 0)
-    await house.play(merge({MAINS: meter.between(T0 + 5.1 * DAY, T0 + 6 * DAY)}))
+    await house.live_through({MAINS: meter.between(T0 + 5.1 * DAY, T0 + 6 * DAY)})
 
     await house.reconfigure(mains=[MAINS], plug=[PLUG])
     assert list(await house.cards()) == [other]

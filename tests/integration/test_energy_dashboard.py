@@ -304,7 +304,7 @@ async def test_a_load_in_the_mains_goes_inside_a_listed_meter_only_when_the_user
     kwh = pump_w.reshape(-1, 180).mean(axis=1) / 1000
     await list_meters(house, circuit=kwh + 0.05, own=kwh, other=np.roll(kwh, 2) + 0.002)
     house.sensor(MAINS)
-    await house.play(interleave({MAINS: mains}))
+    await house.live_through({MAINS: mains})
     await house.install(mains=[MAINS])
     await house.answer(*await house.cards(), kind="pump")
 

@@ -7,7 +7,6 @@ from homeassistant.components.recorder.statistics import statistics_during_perio
 from homeassistant.util.dt import utc_from_timestamp
 from pytest_homeassistant_custom_component.components.recorder.common import do_adhoc_statistics
 
-from finder_tools.replay import merge
 from finder_tools.trace import Trace
 from tests.integration.house import DAY, HOUR, MAINS, MINUTE, PLUG, T0, heard
 from tests.integration.test_energy_dashboard import bars, boil, rows
@@ -67,7 +66,7 @@ async def test_a_clustered_load_is_found_again_when_the_store_is_gone(house, has
     times = T0 + np.arange(0, 5 * DAY, 40.0)
     shower_w = 8500.0 * ((times - T0 - 7 * HOUR) % (12 * HOUR) < 400)
     house.sensor(MAINS)
-    await house.play(merge({MAINS: Trace(times, 200 + np.arange(len(times)) % 2 + shower_w)}))
+    await house.live_through({MAINS: Trace(times, 200 + np.arange(len(times)) % 2 + shower_w)})
     await house.install(mains=[MAINS])
     await house.answer(*await house.cards(), kind="shower", name="Shower")
     await house.wait(HOUR)
