@@ -6,7 +6,11 @@ is_running:
         device_class: running
       # The editor counts no entities under a filter by integration, so it counts these.
       - domain: event
-        device_class: [appliance_activity, cycling_appliance_activity]
+        device_class:
+          - appliance_activity
+          - cycling_appliance_activity
+          - mains_appliance_activity
+          - cycling_mains_appliance_activity
   fields:
     behavior:
       required: true

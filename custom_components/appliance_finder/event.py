@@ -6,10 +6,11 @@ from typing import Any
 from homeassistant.components.event import EventEntity, EventEntityDescription
 from homeassistant.const import Platform
 from homeassistant.core import HomeAssistant, callback
+from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from homeassistant.util.dt import utc_from_timestamp
 
-from .const import CONF_KIND, FOUND, HOME_ID
+from .const import CONF_KIND, DOMAIN, FOUND, HOME_ID
 from .energy.price import Price
 from .engine import Announcement, EventType, RunStyle, Suggested
 from .entity import FinderEntity, async_keep_entities
@@ -52,10 +53,19 @@ class Events(FinderEntity, EventEntity):
         if (subentry := self.finder.subentries().get(self.key)) is None:
             return "appliance_suggestion" if self.key == HOME_ID else "appliance_activity"
         cycles = self.finder.kinds[subentry.data[CONF_KIND]].runs is RunStyle.CYCLING
-        return "cycling_appliance_activity" if cycles else "appliance_activity"
+        return f"{'cycling_' * cycles}{'mains_' * self._is_in_mains()}appliance_activity"
+
+    def _is_in_mains(self) -> bool:
+        if status := self.finder.view.appliances.get(self.key):
+            return not status.plug or len(status.plugs_now) < len(status.loads)
+        # Until the store is open it stays as it was, because a change would fire state triggers.
+        registry = er.async_get(self.finder.hass)
+        entity_id = registry.async_get_entity_id(Platform.EVENT, DOMAIN, self.unique_id or "")
+        entry = registry.async_get(entity_id or "")
+        return entry is not None and "mains_" in (entry.original_device_class or "")
 
     def read(self) -> tuple[str]:
-        """Only a change of kind changes it between events."""
+        """Only a change of kind, or of what measures it, changes it between events."""
         return (self.device_class,)
 
     async def async_added_to_hass(self) -> None:

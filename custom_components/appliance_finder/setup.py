@@ -1,5 +1,6 @@
 """Sets the integration up, and takes it down."""
 
+from functools import partial
 from pathlib import Path
 
 from homeassistant.const import Platform
@@ -42,7 +43,7 @@ async def async_setup_entry(hass: HomeAssistant, entry: FinderEntry) -> bool:
     await hass.config_entries.async_forward_entry_setups(entry, PLATFORMS)
     await async_show_panel(hass, entry)
     async_keep_energy_dashboard(finder)
-    entry.async_on_unload(async_at_started(hass, async_deliver_blueprints))
+    entry.async_on_unload(async_at_started(hass, partial(async_deliver_blueprints, entry=entry)))
     finder.async_start()
     return True
 

@@ -3,18 +3,27 @@ started: &activity
   target:
     entity:
       domain: event
-      device_class: [appliance_activity, cycling_appliance_activity]
+      device_class:
+        - appliance_activity
+        - cycling_appliance_activity
+        - mains_appliance_activity
+        - cycling_mains_appliance_activity
 
 finished: *activity
 cancelled: *activity
-ran: *activity
 running_long: *activity
+
+ran:
+  target:
+    entity:
+      domain: event
+      device_class: [mains_appliance_activity, cycling_mains_appliance_activity]
 
 overdue:
   target:
     entity:
       domain: event
-      device_class: cycling_appliance_activity
+      device_class: [cycling_appliance_activity, cycling_mains_appliance_activity]
 
 found:
   target:

@@ -6,9 +6,9 @@ import pytest
 from homeassistant.components.energy.data import async_get_manager
 from homeassistant.components.websocket_api.automation import async_get_triggers_for_target
 from homeassistant.setup import async_setup_component
-from pytest_homeassistant_custom_component.common import async_mock_service
+from pytest_homeassistant_custom_component.common import async_capture_events, async_mock_service
 
-from tests.integration.house import DOMAIN, HOUR, MINUTE, PLUG
+from tests.integration.house import DOMAIN, HOUR, MAINS, MINUTE, PLUG
 
 FINISHED, LEFT_ON = "notify_when_finished.yaml", "warn_when_left_on.yaml"
 
@@ -93,7 +93,10 @@ async def test_the_left_on_blueprint_warns_once(house):
 
 
 async def test_the_editor_offers_each_device_only_the_triggers_that_it_can_fire(house):
-    await house.with_kettle()
+    house.sensor(MAINS)
+    house.sensor(PLUG)
+    await house.install(mains=[MAINS], plug=[PLUG])
+    await house.add_by_hand(PLUG, "kettle")
 
     async def offered(name):
         target = {"device_id": [house.device(name).id]}
@@ -102,9 +105,19 @@ async def test_the_editor_offers_each_device_only_the_triggers_that_it_can_fire(
 
     await automate(house)
     assert await offered("Appliance Finder") == {"found"}
-    assert await offered("Kettle") == {"started", "finished", "cancelled", "ran", "running_long"}
+    always = {"started", "finished", "cancelled", "running_long"}
+    assert await offered("Kettle") == always
     await house.act("change_kind", device_id=house.device("Kettle").id, kind="fridge")
-    assert "overdue" in await offered("Kettle")
+    assert await offered("Kettle") == always | {"overdue"}
+    # The mains takes over from a plug that has gone.
+    house.set(PLUG, None)
+    await house.wait(7 * HOUR)
+    assert await offered("Kettle") == always | {"overdue", "ran"}
+
+    await house.stop()
+    changes = async_capture_events(house.hass, "state_changed")
+    await house.start()
+    assert [it.data["entity_id"] for it in changes].count("event.kettle_activity") == 1
 
 
 async def test_the_condition_takes_an_activity_entity_for_its_appliance(house):
@@ -183,3 +196,14 @@ async def test_a_delivered_blueprint_is_updated_until_the_user_edits_it(house):
 
     assert "Melden, wenn" in (folder / FINISHED).read_text()
     assert (folder / LEFT_ON).read_text() == edited
+
+
+async def test_a_blueprint_that_the_user_deletes_stays_away(house):
+    await house.with_kettle()
+    folder = Path(house.hass.config.path("blueprints", "automation", DOMAIN))
+    (folder / LEFT_ON).unlink()
+
+    await house.stop()
+    await house.start()
+
+    assert [it.name for it in folder.iterdir()] == [FINISHED]

@@ -1,7 +1,6 @@
 """What a user sees of an appliance, however its plug reports."""
 
 import asyncio
-import re
 
 import pytest
 from homeassistant.const import EVENT_STATE_CHANGED
@@ -161,4 +160,4 @@ async def test_a_counter_that_runs_ten_times_too_fast_gets_a_repair_with_its_nam
         await house.wait(HOUR)
     assert house.number(ENERGY) == 0.7
     named = house.repairs()["wrong_counter"].translation_placeholders["sensor"]
-    assert re.search("worktop.+plug.+energy", named, re.IGNORECASE)
+    assert named == house.hass.states.get(counter).name == "worktop plug energy"

@@ -3,34 +3,44 @@
 import hashlib
 from pathlib import Path
 
+from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant
 from homeassistant.util.file import WriteError, write_utf8_file
 
 from ..const import DOMAIN, LOGGER
 
 _FOLDER = Path(__file__).parent
+# In the entry's options: those that the user has had, which do not come back once deleted.
+_DELIVERED = "blueprints"
 
 
-async def async_deliver_blueprints(hass: HomeAssistant) -> None:
+async def async_deliver_blueprints(hass: HomeAssistant, entry: ConfigEntry) -> None:
     """Put them among the user's blueprints, in the home's language.
 
     Call this once Home Assistant has started, which adds its own examples only to a new folder.
     """
     language = "de" if hass.config.language in ("de", "gsw") else "en"
     target = Path(hass.config.path("blueprints", "automation", DOMAIN))
+    given = entry.options.get(_DELIVERED, [])
     try:
-        await hass.async_add_executor_job(_deliver, _FOLDER / language, target)
+        names = await hass.async_add_executor_job(_deliver, _FOLDER / language, target, given)
     except (OSError, WriteError) as error:
         LOGGER.warning("The blueprints could not be put in %s: %s", target, error)
+    else:
+        hass.config_entries.async_update_entry(entry, options=entry.options | {_DELIVERED: names})
 
 
-def _deliver(source: Path, target: Path) -> None:
-    target.mkdir(parents=True, exist_ok=True)
-    for blueprint in source.glob("*.yaml"):
+def _deliver(source: Path, target: Path, given: list[str]) -> list[str]:
+    """Write those that are new or outdated, and return the names of all."""
+    blueprints = sorted(source.glob("*.yaml"))
+    for blueprint in blueprints:
         copy, text = target / blueprint.name, _stamped(blueprint.read_text(encoding="utf-8"))
         before = copy.read_text(encoding="utf-8", errors="replace") if copy.exists() else None
-        if before is None or (before != text and before == _stamped(before.partition("\n")[2])):
+        is_outdated = before and before != text and before == _stamped(before.partition("\n")[2])
+        if is_outdated or (before is None and blueprint.name not in given):
+            target.mkdir(parents=True, exist_ok=True)
             write_utf8_file(str(copy), text)
+    return [it.name for it in blueprints]
 
 
 def _stamped(text: str) -> str:

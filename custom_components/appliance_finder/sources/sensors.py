@@ -87,7 +87,9 @@ class Sources:
             for role, beside in survey.companions(entity, sensor.role):
                 if (companion := sensor_id(hass, beside)) not in entity_ids:
                     entity_ids[companion] = beside
-                    sensors.append(Sensor(companion, role, beside, parent=sensor.id))
+                    sensors.append(
+                        Sensor(companion, role, sensor_name(hass, companion), parent=sensor.id)
+                    )
         if any(it.role is Role.MAINS for it in sensors) and (weather := _weather(hass)):
             entity_ids[weather.id] = weather.entity_id
             sensors.append(Sensor(weather.id, Role.TEMPERATURE, weather.entity_id))

@@ -61,7 +61,16 @@ def test_a_load_that_really_is_that_large_loses_nothing(models, noise):
 
 @pytest.mark.parametrize(
     ("period_s", "every_s", "standby_w", "power_w"),
-    [(300, 60, 1, 90), (180, 30, 0, 45), (600, 120, 0, 140), (420, 45, 2, 70), (None, 60, 1, 90)],
+    [
+        (300, 60, 1, 90),
+        (180, 30, 0, 45),
+        (600, 120, 0, 140),
+        (420, 45, 2, 70),
+        (None, 60, 1, 90),
+        # These creep up on a poll, and then come just after it.
+        (300.25, 60, 1, 90),
+        (300.25, 60, 0, 90),
+    ],
 )
 def test_false_zeros_cut_no_run_after_a_day(models, period_s, every_s, standby_w, power_w):
     fridge, rng = cycling(2, power_w), np.random.default_rng(0)

@@ -12,7 +12,11 @@ blueprint:
           multiple: true
           filter:
             domain: event
-            device_class: [appliance_activity, cycling_appliance_activity]
+            device_class:
+              - appliance_activity
+              - cycling_appliance_activity
+              - mains_appliance_activity
+              - cycling_mains_appliance_activity
     notifiers:
       name: Senden an
       description: Ohne Empfänger erscheint es in den Benachrichtigungen von Home Assistant.

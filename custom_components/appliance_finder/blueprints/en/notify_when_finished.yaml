@@ -12,7 +12,11 @@ blueprint:
           multiple: true
           filter:
             domain: event
-            device_class: [appliance_activity, cycling_appliance_activity]
+            device_class:
+              - appliance_activity
+              - cycling_appliance_activity
+              - mains_appliance_activity
+              - cycling_mains_appliance_activity
     notifiers:
       name: Send to
       description: Without any, it shows in Home Assistant's own notifications.

@@ -8,6 +8,7 @@ and no zero ever lasts.
 import math
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
+from statistics import median_low
 
 from ..units import HOUR_S, Time
 from .findings import REPAIR_LASTS_S
@@ -40,8 +41,13 @@ class Dip:
 
     start: Time
     length_s: float
-    # Whether it was shorter than the gap between the two readings after it.
-    between_polls: bool = False
+    # The gap between the two readings after it.
+    gap_s: float = 0.0
+
+    @property
+    def between_polls(self) -> bool:
+        """Return whether it was over too soon to have been a poll."""
+        return self.length_s < self.gap_s - RULE.jitter_s
 
 
 @dataclass(slots=True)
@@ -64,7 +70,9 @@ class Zeros:
         """Return how long a zero that comes now must stand to be believed."""
         if not self.are_false(now) or not self._is_due(now - self.dips[-1].start, self.period_s):
             return 0.0
-        return 1.5 * max(dip.length_s for dip in self.dips) + 2 * RULE.jitter_s
+        # The zeros drift against the polls, so a very short one can be followed by a whole poll.
+        poll_s = min(median_low(dip.gap_s for dip in self.dips), RULE.longest_s)
+        return 1.5 * max(poll_s, *(dip.length_s for dip in self.dips)) + 2 * RULE.jitter_s
 
     def end(self, start: float, now: float, before_w: float, after_w: float) -> bool:
         """Take the reading after a zero, and return whether they made a dip."""
@@ -81,8 +89,7 @@ class Zeros:
 
     def judge(self, now: float, gap_s: float) -> None:
         """Take the gap between the two readings after the latest dip."""
-        last = self.dips[-1]
-        self.dips[-1] = replace(last, between_polls=last.length_s < gap_s - RULE.jitter_s)
+        self.dips[-1] = replace(self.dips[-1], gap_s=gap_s)
         if len(self.dips) < RULE.dips:
             return
         if (period_s := self._period_s()) or self._never_last(now):
