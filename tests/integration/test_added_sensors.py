@@ -112,8 +112,19 @@ async def test_a_missing_phase_makes_it_learn_the_mains_afresh_if_nothing_is_los
     total_kwh, *parts_kwh = await ledger_kwh(house)
     await add(house, mains=[MAINS, other], plug=[PLUG])
 
-    gained_kwh = 0 if hindrance else 0.5 * 24 * DAYS
+    gained_kwh = 0 if hindrance == "no history" else 0.5 * 24 * DAYS
     assert await ledger_kwh(house) == pytest.approx([total_kwh + gained_kwh, *parts_kwh], rel=0.02)
     assert len(await house.cards()) == (hindrance != "an appliance")
     overview = await house.entry.runtime_data.async_read(lambda engine: engine.overview())
     assert [it.kind for it in overview.appliances if it.lent] == ["kettle"]
+
+
+async def test_a_meter_that_was_counted_twice_is_counted_once_also_for_its_appliance(house):
+    copy, meter = "sensor.meter_copy_power", Trace(TIMES, 200 + np.arange(len(TIMES)) % 2 + PUMP_W)
+    await with_history(house, {MAINS: meter, copy: meter}, mains=[MAINS, copy])
+    await house.answer(*await house.cards(), kind="pump")
+    total_kwh, pump_kwh = await ledger_kwh(house)
+    await add(house, mains=[MAINS])
+
+    assert total_kwh == pytest.approx(2 * meter.values.sum() * 20 / 3.6e6, rel=0.01)
+    assert await ledger_kwh(house) == pytest.approx([total_kwh / 2, pump_kwh / 2], rel=0.05)

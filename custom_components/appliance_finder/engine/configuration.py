@@ -12,6 +12,7 @@ from .past import take_past
 from .placement import Placement
 from .reading_handler import ReadingHandler
 from .rebuild import Rebuilder
+from .recount import Change
 from .source import Source
 from .state import State, is_plug_load
 from .units import BIN_S, floor_to
@@ -29,7 +30,8 @@ class Configuration:
     def change(self, home: Home, past: State | None) -> None:
         """Take a home's sensors, and what a second engine has learnt of the new ones."""
         state, reports = self.loads.state, self.placement.reports
-        self._part_with_others(home)
+        change = Change.to(home, self.loads)
+        self._part_with_others(change)
         mains_before = state.mains
         before, after = (
             {(it.reading, it.parent) for it in own.sensors} for own in (self.loads.home, home)
@@ -39,7 +41,7 @@ class Configuration:
             state.mains.checks = Checks()
         if past:
             reports.book_plugs()
-            take_past(self.placement, past, home)
+            take_past(self.placement, past, change)
         self.loads.home = home
         for sensor in home.sensors:
             state.sources.setdefault(sensor.id, Source(since=state.now))
@@ -56,8 +58,9 @@ class Configuration:
         self.readings.route()
         reports.file()
 
-    def _part_with_others(self, home: Home) -> None:
-        """Stop reading the sensors that a home lacks, or has in another role."""
+    def _part_with_others(self, change: Change) -> None:
+        """Stop reading the sensors that the home now lacks, or has in another role."""
+        home = change.after
         state, roles = self.loads.state, {it.id: it.role for it in home.sensors}
         kept = {it.id for it in self.loads.home.sensors if roles.get(it.id) is it.role}
         self.readings.refresh()
@@ -66,16 +69,18 @@ class Configuration:
             state.absent[sensor] = source.since if source and source.value is None else state.now
             self.readings.lose_plug(sensor)
             self.placement.end_run(state.plugs[sensor])
-        self._forget_as_plugs({it.id for it in home.with_role(*HOUSE_ROLES)})
+        self._forget_as_plugs(change.wrong_plugs | {it.id for it in home.with_role(*HOUSE_ROLES)})
+        # If one of those is put back, all of its past is read again.
+        state.absent |= dict.fromkeys(change.wrong_plugs, 0.0)
         state.sources = {key: it for key, it in state.sources.items() if key in kept}
         if state.mains and not home.with_role(Role.MAINS):
             self._drop_mains()
 
-    def _forget_as_plugs(self, supply: set[str]) -> None:
-        """Take what the supply's sensors measured as plugs out of the sum of the plugs."""
+    def _forget_as_plugs(self, sensors: frozenset[str]) -> None:
+        """Take what some sensors measured as plugs out of the sum of the plugs."""
         state = self.loads.state
         for load, stays in state.stays.items():
-            if stays[-1][1] in supply and not state.owner(load):
+            if stays[-1][1] in sensors and not state.owner(load):
                 self.placement.reports.book_plugs()
                 plugs_kwh = state.ledger.account(PLUGS)
                 plugs_kwh[:] = np.maximum(plugs_kwh - state.ledger.accounts.pop(load, 0.0), 0)

@@ -8,36 +8,51 @@ from dataclasses import replace
 
 import numpy as np
 
-from .home import HOUSE_ROLES, Home, Role
+from .home import Home, Role
 from .ledger import HOURS, PLUGS
 from .loads import Loads
 from .placement import Placement
+from .recount import Change, recount_house, recount_outer_plug
 from .reports import HOUSE, Settled
 from .state import State, is_plug_load
 from .units import HOUR_S, MINUTE_S
 
 # The recorder drops a day each night. So much of a mains that lacked a sensor may be given up.
 _SPARED_HOURS = 48
+# No home has this share of its energy on plugs.
+_ALL_SHARE = 0.9
 
 
 def newcomers(loads: Loads, home: Home) -> Home:
-    """Return the part of a home that is needed to learn the past of its new sensors."""
-    met = {it.reading for it in loads.home.sensors}
-    new = {it.id for it in home.sensors if it.reading not in met}
-    new_supply = any(it.id in new for it in home.with_role(*HOUSE_ROLES))
-    if new_supply and not (loads.state.mains and _relies_on_mains(loads.state)):
+    """Return the part of a home whose history is needed, because its sensors have changed."""
+    change = Change.to(home, loads)
+    if change.new_supply or change.wrong_supply or _hid_the_mains(loads.state, change):
         return home
-    new &= {it.id for it in home.with_role(Role.PLUG)}
-    wanted = (it for it in home.sensors if (it.id if it.role is Role.PLUG else it.parent) in new)
+    plugs = {
+        it.id
+        for it in home.with_role(Role.PLUG)
+        if it.id in change.new or not change.outer_plugs.isdisjoint((it.id, it.parent))
+    }
+    wanted = (it for it in home.sensors if (it.id if it.role is Role.PLUG else it.parent) in plugs)
     return replace(home, sensors=tuple(wanted))
 
 
-def take_past(placement: Placement, past: State, home: Home) -> None:
-    """Take the new plugs, and a new or fuller mains. Both must be booked up to one moment."""
-    state = placement.state
+def _hid_the_mains(state: State, change: Change) -> bool:
+    """Return whether wrong plugs, such as the meter's own phases, left nothing to find in it."""
+    plugs_kwh, house_kwh = (np.sum(state.ledger.accounts.get(it, 0.0)) for it in (PLUGS, HOUSE))
+    return bool(change.wrong_plugs and plugs_kwh > _ALL_SHARE * house_kwh > 0)
+
+
+def take_past(placement: Placement, past: State, change: Change) -> None:
+    """Take the new plugs, and a new or corrected mains. Both must be booked up to one moment."""
+    state, home = placement.state, change.after
     state.began = min(state.began or state.now, past.began or state.now)
+    for sensor in change.outer_plugs & past.plugs.keys():
+        recount_outer_plug(state, past, sensor)
     if state.mains and past.mains and not _relies_on_mains(state):
-        _make_way(state, past)
+        _make_way(state, past, change)
+    if state.mains and past.mains:
+        recount_house(state, past, change)
     nested = _nested(state, home)
     for sensor, plug in past.plugs.items():
         if sensor in state.absent:
@@ -132,9 +147,10 @@ def _relies_on_mains(state: State) -> bool:
     return not on_plugs
 
 
-def _make_way(state: State, past: State) -> None:
-    """Drop a mains that lacked a sensor, unless it knows of much more time than history does."""
-    own_hours, past_hours = (np.count_nonzero(it.ledger.account(HOUSE)) for it in (state, past))
+def _make_way(state: State, past: State, change: Change) -> None:
+    """Drop a mains whose sensors were wrong, unless it knows of much more time than history."""
+    own_hours = np.count_nonzero(state.ledger.account(HOUSE))
+    past_hours = np.count_nonzero(past.ledger.account(HOUSE) * change.has_history(past))
     if past_hours >= max(own_hours - _SPARED_HOURS, own_hours / 2):
         for load in _of_mains(state):
             for kept in (state.ledger.accounts, state.runs, state.suggested_at):

@@ -57,7 +57,7 @@ supplies:
   homevolt:
     grid: [power @grid]
     solar: [power @solar]
-    charge: [power @*homevolt*, power @*ems*]
+    battery: [power @*homevolt*, power @*ems*]
   huawei_solar:
     solar: [active_power @*sun2000*]
     meter: [power_meter_active_power]
@@ -137,7 +137,7 @@ supplies:
     export: [power_production]
     grid: [power_flow_grid]
     house: [power_flow_load]
-    charge: [power_flow_battery]
+    battery: [power_flow_battery]
   toon:
     import: [power_value, current_power_usage]
     export: [solar_produced, solar_power_production_to_grid]

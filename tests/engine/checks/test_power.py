@@ -118,12 +118,16 @@ def test_power_that_sticks_ends_when_the_counter_does(
     assert faults(replayed) == {("stuck_power", "plug")}
 
 
-def test_power_that_sticks_ends_when_the_mains_falls_below_it(models):
-    heater = daily(1, (120, 1400))
+@pytest.mark.parametrize("counter_s", [None, 300])
+def test_power_that_sticks_ends_when_the_mains_falls_below_it_and_then_sooner(models, counter_s):
+    heater = load([(at(0, hour), 2 * HOUR_S, 1400) for hour in (3.02, 9.03, 15.05)])
     plug, mains = sticking(polled(heater, 1, 30)), metered(1, heater, every_s=30)
-    found, replayed = on_plug(models, "heater", plug=plug, mains=mains)
-    assert runs_kwh(found) == pytest.approx([2.8], rel=0.02)
-    assert found.energy_kwh == pytest.approx(2.8, rel=0.02)
+    counter = {"counter": counted(heater, 1, counter_s)} if counter_s else {}
+    found, replayed = on_plug(models, "heater", plug=plug, mains=mains, **counter)
+    assert runs_kwh(found) == pytest.approx([2.8] * 3, rel=0.02)
+    assert found.energy_kwh == pytest.approx(8.4, rel=0.02)
+    late_s = np.array([it.end_announced for it in found.runs]) - heater.times[2::2]
+    assert max(late_s[1:]) < 7 * MINUTE_S < 15 * MINUTE_S < late_s[0]
     assert faults(replayed) == {("stuck_power", "plug")}
 
 

@@ -144,7 +144,11 @@ class PlugCheck:
             counter.lose()
         if counter_kwh is None:
             return out
-        if self.stuck_w is not None and counter.shows_rate(now, counter_kwh, self.stuck_w):
+        if (
+            self.stuck_w is not None
+            and counter.shows_rate(now, counter_kwh, self.stuck_w)
+            and not _is_too_low(_house_w(seen.supply), self.stuck_w)
+        ):
             belief, self.stuck_w = Belief(self.stuck_w, max(counter.rose_at, self.work_end)), None
             self._believe(belief, 0.0, now, seen, out)
         self._plan(now, seen)
@@ -252,19 +256,24 @@ class PlugCheck:
     def _stuck_since(self, now: float, seen: Witnesses, house_w: float | None) -> float | None:
         """Return when it stopped drawing the power that it still reads, if it has."""
         source, counter, power_w = seen.source, self.counter, seen.energy.power_w
+        is_too_low = _is_too_low(house_w, power_w)
+        self.too_low_since = min(self.too_low_since, now) if is_too_low else math.inf
+        too_low_s = now - max(self.too_low_since, source.since)
+        shows_in_mains = any(Tally(ratio, 1.0).agrees() for ratio in self.starts.ratios[-1:])
+        # Once it is known to stick, the mains need not be doubted for long.
+        is_known = self.stuck.is_recent(now) and self.starts.due == math.inf
+        if is_known and shows_in_mains and too_low_s >= RULE.look_s:
+            return max(source.since, self.too_low_since - RULE.look_s)
         if counter and counter.rose_at > self.work_start:
             patience_s, since = counter.patience_s(power_w), max(source.since, counter.rose_at)
             # If the power went on changing, it is the counter that has stopped.
             stopped = source.since - counter.rose_at < patience_s <= now - since
             return since if stopped else None
-        is_too_low = house_w is not None and house_w < RULE.stuck_share * power_w
-        self.too_low_since = min(self.too_low_since, now) if is_too_low else math.inf
-        if now - max(self.too_low_since, source.since) < RULE.silent_s:
+        if too_low_s < RULE.silent_s:
             return None
         was_lively = (
             (source.interval_s or math.inf) <= RULE.lively_s < source.since - self.work_start
         )
-        shows_in_mains = any(Tally(ratio, 1.0).agrees() for ratio in self.starts.ratios[-1:])
         return source.since if was_lively and shows_in_mains else None
 
     def _plan(self, now: float, seen: Witnesses) -> None:
@@ -278,7 +287,7 @@ class PlugCheck:
         if self.held:
             self.due = now
         elif (at_work or self.stuck_w is not None) and (self.counter or seen.supply.recent_w):
-            look_s = RULE.look_s if self.counter else RULE.mains_look_s
+            look_s = RULE.look_s if self.counter or self.stuck.is_recent(now) else RULE.mains_look_s
             self.due = min(floor_to(now, look_s) + look_s, self.starts.due)
         else:
             self.due = self.starts.due
@@ -286,6 +295,10 @@ class PlugCheck:
 
 def _house_w(supply: Supply) -> float | None:
     return supply.recent_w[-1] if supply.recent_w else None
+
+
+def _is_too_low(house_w: float | None, power_w: float) -> bool:
+    return house_w is not None and house_w < RULE.stuck_share * power_w
 
 
 def _shows_in_mains(power_w: float, supply: Supply) -> bool:
