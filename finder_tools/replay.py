@@ -1,8 +1,9 @@
 """Plays readings through the engine, as a user who accepts every suggestion."""
 
 import math
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, groupby, pairwise
 
@@ -43,15 +44,6 @@ _MARKS_AT_ONCE = 500
 
 
 @dataclass(frozen=True, slots=True)
-class ReplayedRun:
-    """A settled run, and when its live events would have fired."""
-
-    run: Run
-    start_announced: float | None
-    end_announced: float | None
-
-
-@dataclass(frozen=True, slots=True)
 class ReplayedAppliance:
     """The final view of one appliance."""
 
@@ -65,7 +57,9 @@ class ReplayedAppliance:
     # Whether it came from a card that showed its kind's name.
     named: bool
     energy_kwh: float
-    runs: list[ReplayedRun]
+    runs: list[Run]
+    # For each run: when its start and its finish would have been announced.
+    announced: list[tuple[float | None, float | None]]
     # Yields one-minute means from Replayed.start on, a day at a time.
     days_w: Callable[[], Iterator[Floats]]
 
@@ -182,6 +176,8 @@ def _summarise(
     appliances: list[ReplayedAppliance] = []
     for key, appliance in statuses.items():
         same_kind = sum(other.kind == appliance.kind for other in appliances)
+        runs = _runs(engine, record, key, appliance)
+        events = [it for it in record.announcements if it.appliance == key]
         appliances.append(
             ReplayedAppliance(
                 id=f"{appliance.kind}_{same_kind + 1}" if same_kind else appliance.kind,
@@ -192,7 +188,8 @@ def _summarise(
                 suggested_at=appliance.confirmed_at,
                 named=key in record.named,
                 energy_kwh=float(shares.appliances[key].sum()),
-                runs=_runs(engine, record, key, appliance),
+                runs=runs,
+                announced=_announced(runs, events),
                 days_w=partial(record.minutes_w, appliance.loads, minutes),
             )
         )
@@ -222,37 +219,34 @@ def _verdict(engine: Engine, plug: str, named: str | None) -> Verdict:
     return Verdict((Candidate(kind, 1.0), *others[:2]), sure=True, ready=True)
 
 
-def _runs(
-    engine: Engine, record: Record, key: str, appliance: ApplianceStatus
-) -> list[ReplayedRun]:
-    """Return an appliance's settled runs, each with the live run that overlaps it first."""
+def _runs(engine: Engine, record: Record, key: str, appliance: ApplianceStatus) -> list[Run]:
+    """Return all of an appliance's settled runs."""
     found = [run for load in appliance.loads for run in record.runs[load]]
     runs = rejoin(sorted(found, key=lambda run: run.start), engine.kinds[appliance.kind].runs)
-    live = _live_runs([event for event in record.announcements if event.appliance == key])
-    replayed, index = [], 0
+    return [replace(run, programme=engine.programme_of(key, run)) for run in runs]
+
+
+def _announced(
+    runs: list[Run], events: list[Announcement]
+) -> list[tuple[float | None, float | None]]:
+    """Return the times of the start and the finish of the live run that first overlaps each."""
+    live = deque(_live_runs(events))
+    times: list[tuple[float | None, float | None]] = []
     for run in runs:
-        while index < len(live) and live[index].run.end <= run.start:
-            index += 1
-        if index < len(live) and live[index].run.start < run.end:
-            replayed.append(
-                ReplayedRun(run, live[index].start_announced, live[index].end_announced)
-            )
-            index += 1
-        else:
-            replayed.append(ReplayedRun(run, None, None))
-    return replayed
+        while live and live[0][0].end <= run.start:
+            live.popleft()
+        times.append(live.popleft()[1:] if live and live[0][0].start < run.end else (None, None))
+    return times
 
 
-def _live_runs(events: list[Announcement]) -> list[ReplayedRun]:
-    live: list[ReplayedRun] = []
+def _live_runs(events: list[Announcement]) -> Iterator[tuple[Run, float | None, float | None]]:
     started: Announcement | None = None
     for event in events:
         if event.type is EventType.STARTED:
             started = event
         elif event.type in (EventType.FINISHED, EventType.CANCELLED):
             if event.type is EventType.FINISHED:
-                live.append(ReplayedRun(event.run, started.at if started else None, event.at))
+                yield event.run, started.at if started else None, event.at
             started = None
     if started:
-        live.append(ReplayedRun(Run(started.run.start, math.inf, 0), started.at, None))
-    return live
+        yield Run(started.run.start, math.inf, 0), started.at, None

@@ -129,6 +129,7 @@ def _as_json(result: Replayed) -> dict[str, object]:
         "appliances": [_appliance_json(appliance) for appliance in result.appliances],
         "events": [
             {"appliance": ids[it.appliance], "type": it.type.value, "time": _iso(it.at)}
+            | ({"programme": it.run.programme} if it.run.programme else {})
             for it in result.events
         ],
     }
@@ -144,13 +145,14 @@ def _appliance_json(appliance: ReplayedAppliance) -> dict[str, object]:
         "energy_kwh": round(appliance.energy_kwh, 6),
         "runs": [
             {
-                "start": _iso(it.run.start),
-                "end": _iso(it.run.end),
-                "energy_kwh": round(it.run.energy_kwh, 6),
-                "start_announced": _iso(it.start_announced),
-                "end_announced": _iso(it.end_announced),
+                "start": _iso(run.start),
+                "end": _iso(run.end),
+                "energy_kwh": round(run.energy_kwh, 6),
+                "programme": run.programme,
+                "start_announced": _iso(started),
+                "end_announced": _iso(finished),
             }
-            for it in appliance.runs
+            for run, (started, finished) in zip(appliance.runs, appliance.announced, strict=True)
         ],
     }
 

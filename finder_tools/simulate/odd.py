@@ -1,28 +1,18 @@
 """Simulated washers and dishwashers with odd programmes, to score when runs are said to end.
 
-Nothing is trained on them. Each machine has its own parts and timings, and repeats one programme
+Nothing is trained on them. Each machine has its own parts and timings, and repeats its programmes
 with the differences that load and water make.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from custom_components.appliance_finder.engine import HOUR_S, MINUTE_S
 
 from ..trace import Trace
+from .laundry.machine import MarkedRun, Play
 from .sketch import Sketch, log_uniform
-
-
-@dataclass(frozen=True, slots=True)
-class TrueRun:
-    """When a programme began, when its main work ended, its last pump-out, and its last tumble."""
-
-    start: float
-    work_end: float
-    end: float
-    quiet_from: float
 
 
 class _Machine:
@@ -112,11 +102,7 @@ class _Dishwasher(_Machine):
         return work_end
 
 
-# Plays one run, and returns when its main work ended and when all of it did.
-type _Programme = Callable[[], tuple[float, float]]
-
-
-def _wool(sketch: Sketch) -> _Programme:
+def _wool(sketch: Sketch) -> Play:
     """Rock the drum now and then in cold or lukewarm water, and spin gently."""
     washer = _Washer(sketch)
     rock_s, rest_s = sketch.rng.uniform(2, 8), sketch.rng.uniform(25, 110)
@@ -142,7 +128,7 @@ def _wool(sketch: Sketch) -> _Programme:
     return run
 
 
-def _quick(sketch: Sketch) -> _Programme:
+def _quick(sketch: Sketch) -> Play:
     """Wash for a quarter to half an hour in all, with little or no heating."""
     washer = _Washer(sketch)
     washer.rinse_count, washer.rinse_s = sketch.rng.integers(1, 3), washer.minutes(1.5, 3)
@@ -156,7 +142,7 @@ def _quick(sketch: Sketch) -> _Programme:
     return run
 
 
-def _crease_guard(sketch: Sketch) -> _Programme:
+def _crease_guard(sketch: Sketch) -> Play:
     """Wash as usual, then turn the drum now and then until somebody opens the door."""
     washer = _Washer(sketch)
     heat_s, wash_s, spin_s = washer.minutes(6, 20), washer.minutes(15, 50), washer.minutes(4, 10)
@@ -172,7 +158,7 @@ def _crease_guard(sketch: Sketch) -> _Programme:
     return run
 
 
-def _wash_and_dry(sketch: Sketch) -> _Programme:
+def _wash_and_dry(sketch: Sketch) -> Play:
     """Wash, loosen the load, dry it with a heater or a heat pump, and cool it."""
     washer, rng = _Washer(sketch), sketch.rng
     heat_s, wash_s, spin_s = washer.minutes(6, 20), washer.minutes(15, 50), washer.minutes(4, 10)
@@ -196,7 +182,7 @@ def _wash_and_dry(sketch: Sketch) -> _Programme:
     return run
 
 
-def _eco(sketch: Sketch) -> _Programme:
+def _eco(sketch: Sketch) -> Play:
     """Circulate for an hour or two on a slow pump, and perhaps dry in silence."""
     machine = _Dishwasher(sketch, log_uniform(sketch.rng, 14, 45))
     prewash_s, wash_s = machine.minutes(5, 25), machine.minutes(50, 130)
@@ -210,7 +196,7 @@ def _eco(sketch: Sketch) -> _Programme:
     return run
 
 
-def _pre_rinse(sketch: Sketch) -> _Programme:
+def _pre_rinse(sketch: Sketch) -> Play:
     """Rinse cold, let the dishes soak for a time that varies, and then wash."""
     machine = _Dishwasher(sketch, log_uniform(sketch.rng, 30, 120))
     rinse_s, soak_s, wash_s = (
@@ -230,7 +216,7 @@ def _pre_rinse(sketch: Sketch) -> _Programme:
 
 
 # Each programme's kind of appliance, and how to make a machine that runs it.
-ODD_PROGRAMMES: dict[str, tuple[str, Callable[[Sketch], _Programme]]] = {
+ODD_PROGRAMMES: dict[str, tuple[str, Callable[[Sketch], Play]]] = {
     "wool": ("washing_machine", _wool),
     "eco": ("dishwasher", _eco),
     "quick": ("washing_machine", _quick),
@@ -240,17 +226,23 @@ ODD_PROGRAMMES: dict[str, tuple[str, Callable[[Sketch], _Programme]]] = {
 }
 
 
-def odd_machine(programme: str, seed: int, start: float, count: int) -> tuple[Trace, list[TrueRun]]:
+def odd_machine(
+    programmes: Sequence[str], seed: int, start: float, count: int
+) -> tuple[Trace, list[MarkedRun]]:
     """Return what a plug reads every 2 to 15 s while a machine makes that many runs."""
-    rng = np.random.default_rng([seed, *programme.encode()])
-    sketch, runs = Sketch(rng, start, rng.uniform(0, 2)), []
-    play = ODD_PROGRAMMES[programme][1](sketch)
+    rng = np.random.default_rng([seed, *"".join(programmes).encode()])
+    sketch, runs, plays = Sketch(rng, start, rng.uniform(0, 2)), [], {}
+    parts = rng.bit_generator.state
+    for name in programmes:
+        # Each programme draws the same parts.
+        rng.bit_generator.state = parts
+        plays[name] = ODD_PROGRAMMES[name][1](sketch)
     # Its display may stay lit for a while after the end.
     lit_w, lit_s = sketch.standby_w + rng.uniform(0, 6), log_uniform(rng, 60, 2 * HOUR_S)
     sketch.rest(HOUR_S)
-    for _ in range(count):
+    for name in np.random.default_rng(seed).choice(programmes, count).tolist():
         begun = sketch.time
-        runs.append(TrueRun(begun, *play(), sketch.time))
+        runs.append(MarkedRun(begun, *plays[name](), sketch.time, name))
         sketch.hold(lit_s, lit_w)
         sketch.rest(rng.uniform(3, 20) * HOUR_S)
     sketch.rest(1)

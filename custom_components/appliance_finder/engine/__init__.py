@@ -12,10 +12,12 @@ from .commands import (
     CommandError,
     Confirm,
     Demonstrate,
+    Emptied,
     Forget,
     KeepLabel,
     Merge,
     NamePlug,
+    NameProgramme,
     RaiseHours,
     RaiseTotals,
     Recall,
@@ -47,6 +49,7 @@ from .reports import (
     Settled,
     Verdict,
 )
+from .runs.phases import Phase
 from .runs.remaining import is_regular
 from .saving import Saved, unknown_fields
 from .sensors.balance import Balance, balance
@@ -55,7 +58,7 @@ from .sensors.inventory import Inventory, Meaning, PowerSensor, Stated, Supply
 from .sensors.means import LOOK_BACK_S, MEAN_S, Means
 from .sensors.review import Review, propose, review, settle_supply, work_out
 from .sensors.setup import Setup, answer, answer_behind
-from .status import ApplianceStatus, LiveStatus
+from .status import ApplianceStatus, LiveStatus, ProgrammeStatus
 from .suggestions import Suggestion
 from .typical import Typical
 from .units import BIN_S, DAY_S, HOUR_S, MINUTE_S, WS_PER_KWH, Floats, floor_to
@@ -94,6 +97,7 @@ __all__ = [
     "CommandError",
     "Confirm",
     "Demonstrate",
+    "Emptied",
     "Engine",
     "Event",
     "EventType",
@@ -114,9 +118,12 @@ __all__ = [
     "Models",
     "Moved",
     "NamePlug",
+    "NameProgramme",
     "Part",
+    "Phase",
     "PlugDay",
     "PowerSensor",
+    "ProgrammeStatus",
     "Question",
     "RaiseHours",
     "RaiseTotals",

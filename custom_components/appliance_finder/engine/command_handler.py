@@ -9,6 +9,7 @@ from . import commands as c
 from .backup import Adoption
 from .commands import Command, CommandError
 from .facts import Appliance
+from .grouping import finished_runs, regroup, relabel
 from .loads import Loads
 from .placement import Placement
 from .report_handler import SETTLES_S
@@ -50,13 +51,22 @@ class CommandHandler:
                 self._label(self._appliance(command.appliance), command.kind)
             case c.Merge():
                 self._merge(command)
-            case c.RejectRun():
-                self._reject_run(command)
             case c.Forget():
                 self._forget(command)
+            case c.RejectRun() | c.NameProgramme() | c.Emptied():
+                self._about_runs(command, self._appliance(command.appliance))
             case _:
                 self._catch_up(command)
         return None
+
+    def _about_runs(self, command: Command, appliance: Appliance) -> None:
+        match command:
+            case c.RejectRun():
+                self._reject_run(command, appliance)
+            case c.NameProgramme():
+                self._name_programme(command, appliance)
+            case c.Emptied():
+                appliance.waiting_since, appliance.emptied_at = None, self.state.now
 
     def _catch_up(self, command: Command) -> None:
         """Carry out the commands that go with reading history after a start."""
@@ -100,17 +110,19 @@ class CommandHandler:
             appliance.announcer.join(load, run)
         return load
 
-    def _attach(self, appliance: Appliance, load: str) -> None:
-        if load not in appliance.loads:
-            appliance.loads.append(load)
-            appliance.counted_kwh -= self.loads.unbooked_kwh([load])
-        appliance.plug = self.state.plug_of(load) or appliance.plug
+    def _attach(self, appliance: Appliance, *loads: str) -> None:
+        for load in loads:
+            if load not in appliance.loads:
+                appliance.loads.append(load)
+                appliance.counted_kwh -= self.loads.unbooked_kwh([load])
+            appliance.plug = self.state.plug_of(load) or appliance.plug
         self._label(appliance, appliance.kind)
 
     def _label(self, appliance: Appliance, kind: str) -> None:
         appliance.kind = kind
         for load in appliance.loads:
             self.placement.teach(load, kind)
+        regroup(self.loads, appliance)
 
     def _name_plug(self, command: c.NamePlug) -> str:
         state = self.state
@@ -152,14 +164,17 @@ class CommandHandler:
         asking = state.plug_asking(command.other)
         if other := state.appliances.get(command.other):
             loads = other.loads
+            new_ids = {it.id: appliance.programmes.add(it) for it in other.programmes.known}
+            relabel(self.loads, other, new_ids.get)
+            appliance.older_runs += other.older_runs
             del state.appliances[command.other]
         elif asking and state.plugs[asking].load in appliance.loads:
             self._keep_label(c.KeepLabel(command.other))
             return
         else:
             loads = [self._claim(command.other, self._moved_load(appliance, command.other))]
+        self._attach(appliance, *loads)
         for load in loads:
-            self._attach(appliance, load)
             if run := self.loads.current(load):
                 self.placement.reports.inbox.append(
                     Noticed(load, EventType.STARTED, state.now, run)
@@ -173,8 +188,16 @@ class CommandHandler:
         loads = filter(is_plug_load, appliance.loads)
         return next((it for it in loads if is_question or not self.loads.plug(it)), None)
 
-    def _reject_run(self, command: c.RejectRun) -> None:
-        state, appliance = self.state, self._appliance(command.appliance)
+    def _name_programme(self, command: c.NameProgramme, appliance: Appliance) -> None:
+        if (programme := appliance.programmes.get(command.programme)) is None:
+            raise CommandError("unknown_programme")
+        programme.name = " ".join(command.name.split()) or None
+        latest = programme.latest(finished_runs(self.loads, appliance))
+        programme.example = latest[-1] if programme.name and latest else None
+        regroup(self.loads, appliance)
+
+    def _reject_run(self, command: c.RejectRun, appliance: Appliance) -> None:
+        state = self.state
         runs = [(load, run) for load in appliance.loads for run in state.runs.get(load, ())]
         last = appliance.last_run
         if last and not any(last.overlaps(run) for _, run in runs):
@@ -189,7 +212,12 @@ class CommandHandler:
         self.placement.reports.book_plugs()
         state.runs[load] = [other for other in state.runs.get(load, ()) if other != run]
         if last and last.overlaps(run):
-            appliance.last_run, appliance.rejected = None, last
+            appliance.last_run, appliance.rejected, appliance.waiting_since = None, last, None
+        for programme in appliance.programmes.known:
+            if programme.example and programme.example.overlaps(run):
+                latest = programme.latest(finished_runs(self.loads, appliance))
+                programme.example = next((it for it in latest if not it.overlaps(run)), None)
+        regroup(self.loads, appliance)
         state.ledger.take(load, run)
         if found := self.loads.plug(load):
             found[1].tracker.forget_run(run)
@@ -200,6 +228,7 @@ class CommandHandler:
     def _forget(self, command: c.Forget) -> None:
         appliance = self._appliance(command.appliance)
         del self.state.appliances[command.appliance]
+        relabel(self.loads, appliance, lambda _: None)
         for load in appliance.loads:
             self.placement.teach(load, None)
             self.placement.give_back(load)

@@ -82,6 +82,25 @@ class RejectRun:
 
 
 @dataclass(frozen=True, slots=True)
+class NameProgramme:
+    """Name one of an appliance's programmes. A blank name takes its name away."""
+
+    appliance: str
+    programme: str
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Emptied:
+    """Say that an appliance has been emptied, or that its door was opened.
+
+    It also counts between the end of a run and the announcement of its finish.
+    """
+
+    appliance: str
+
+
+@dataclass(frozen=True, slots=True)
 class Forget:
     """Delete an appliance and what it taught. Its energy goes to "other"."""
 
@@ -138,6 +157,8 @@ type Command = (
     | ChangeKind
     | Merge
     | RejectRun
+    | NameProgramme
+    | Emptied
     | Forget
     | Adopt
     | Recall

@@ -12,6 +12,7 @@ from .home import Role
 from .ledger import Ledger
 from .plugs.profile import NO_IDEA, Change, Visit
 from .reports import Run, Verdict
+from .runs.programmes import Programmes
 from .runs.warnings import Warnings
 from .units import Time
 
@@ -40,6 +41,12 @@ class Appliance:
     unchecked_since: Time | None = None
     announcer: Announcer = field(default_factory=Announcer)
     warnings: Warnings = field(default_factory=Warnings)
+    programmes: Programmes = field(default_factory=Programmes)
+    # How many of its runs are no longer kept.
+    older_runs: int = 0
+    # Since when it has waited to be emptied, and when it last was.
+    waiting_since: Time | None = None
+    emptied_at: Time = -math.inf
 
 
 @dataclass(frozen=True, slots=True)

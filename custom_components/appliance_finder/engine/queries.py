@@ -8,12 +8,14 @@ from . import guided, status
 from .announcer import Announced
 from .backup import back_up
 from .codec import encode
+from .grouping import finished_runs
 from .home import Home
 from .kinds import Kind, Models
 from .loads import Loads
 from .mains.steps import Switching
 from .plugs.profile import Change, Habits
 from .reports import Fault, Run, Verdict
+from .runs.rules import LAUNDRY
 from .sensors.balance import Balance, balance
 from .suggestions import Suggestion, describe_load, list_suggestions
 from .units import Floats
@@ -87,6 +89,15 @@ class Queries:
     def current(self, key: str) -> Run | None:
         """Return an appliance's open run."""
         return self._loads.appliance_current(self._loads.state.appliances[key])
+
+    def programme_of(self, key: str, run: Run) -> str | None:
+        """Return the programme of one of an appliance's runs, even if it is no longer kept."""
+        appliance = self._loads.state.appliances[key]
+        style, runs = self._loads.style(appliance.kind), finished_runs(self._loads, appliance)
+        if style not in LAUNDRY:
+            return None
+        kept = next((it for it in runs if it.curve_w and it.overlaps(run)), None)
+        return kept.programme if kept else appliance.programmes.match(style, run, runs)
 
     def follow_quality(self, load: str) -> float | None:
         """Return the energy F1 that a lent load would have in the mains, once that is known."""

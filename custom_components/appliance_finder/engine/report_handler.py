@@ -12,6 +12,7 @@ from .checks.findings import Correction
 from .events import Announcement, Event
 from .facts import Appliance
 from .failures import Failures, Part
+from .grouping import count_older, regroup, with_programme
 from .home import Role
 from .ledger import PLUGS
 from .loads import Loads
@@ -19,7 +20,7 @@ from .reports import HOUSE, Amended, Booked, EventType, Moved, Noticed, Report, 
 from .runs.corrections import corrected
 from .runs.curves import used_ws, with_hours
 from .runs.rejoin import rejoin
-from .runs.rules import PROGRAMMES
+from .runs.rules import LAUNDRY
 from .state import Plug
 from .units import BIN_S, HOUR_S, WS_PER_KWH, Floats, floor_to
 
@@ -195,17 +196,29 @@ class ReportHandler:
         ):
             return False
         style = self.loads.style(state.kinds_by_load()[load])
-        return style not in PROGRAMMES and not self.loads.plug(load)
+        return style not in LAUNDRY and not self.loads.plug(load)
 
     def _notice(self, owner: str, noticed: Noticed) -> None:
         state = self.loads.state
         appliance = state.appliances[owner]
         if noticed.type is EventType.STARTED and self._is_demonstration(noticed.load, noticed.run):
             return
+        # A finish in the history is not announced, but the appliance is full all the same.
+        is_new = appliance.last_run is None or noticed.run.end > appliance.last_run.end
+        if noticed.type is EventType.STARTED:
+            appliance.waiting_since = None
+        elif noticed.type is EventType.FINISHED and is_new:
+            self._wait(appliance, noticed.run, noticed.at)
         if said := appliance.announcer.notice(noticed, quiet=noticed.at < state.quiet_until):
-            if said[0] is EventType.FINISHED:
-                appliance.last_run = said[1]
-            self.outbox.append(Announcement(owner, said[0], noticed.at, said[1]))
+            what, run = said
+            if what is EventType.FINISHED:
+                run = appliance.last_run = with_programme(self.loads, appliance, noticed.load, run)
+            self.outbox.append(Announcement(owner, what, noticed.at, run))
+
+    def _wait(self, appliance: Appliance, run: Run, finished_at: float) -> None:
+        """Have an appliance wait to be emptied, unless it has been since the run ended."""
+        if finished_at >= appliance.confirmed_at and appliance.emptied_at < run.end:
+            appliance.waiting_since = finished_at
 
     def _settle(self, owner: str | None, settled: Settled) -> None:
         state, load, run = self.loads.state, settled.load, settled.run
@@ -217,11 +230,14 @@ class ReportHandler:
             return
         if not run.hour_shares:
             run = with_hours(run, partial(used_ws, run))
+        if appliance and (last := appliance.last_run) and last.start == run.start:
+            run = replace(run, programme=last.programme)
         self._keep(load, [run])
         self.outbox.append(settled)
         if owner is None or appliance is None:
             return
         state.runs[load] = rejoin(state.runs[load], self.loads.style(appliance.kind))
+        regroup(self.loads, appliance)
         if (
             self.loads.plug(load)
             or state.now < state.quiet_until
@@ -230,22 +246,30 @@ class ReportHandler:
             return
         if run.end > appliance.confirmed_at and appliance.announcer.missed(run, state.now):
             self.outbox.append(Announcement(owner, EventType.RAN, state.now, run))
+            if not appliance.announcer.is_running:
+                self._wait(appliance, run, state.now)
 
     def _move(self, moved: Moved) -> None:
         state = self.loads.state
         runs = state.runs.get(moved.load, [])
         state.ledger.move(moved, runs)
         state.runs[moved.load] = [run for run in runs if not moved.takes(run)]
-        self._keep(moved.to, [run for run in runs if moved.takes(run)])
+        self._keep(moved.to, [replace(it, programme=None) for it in runs if moved.takes(it)])
+        for load, appliance in state.appliances_by_load().items():
+            if load in (moved.load, moved.to):
+                regroup(self.loads, appliance)
         self.outbox.append(moved)
 
     def _keep(self, load: str, new: list[Run]) -> None:
         runs = self.loads.state.runs.setdefault(load, [])
         for run in new:
             insort(runs, run, key=lambda run: run.start)
+        if appliance := self.loads.state.appliances_by_load().get(load):
+            for run in runs[:-RUNS_KEPT]:
+                count_older(appliance, run)
         del runs[:-RUNS_KEPT]
         for index, run in enumerate(runs[:-_CURVES_KEPT]):
-            if run.curve_w:
+            if run.curve_w and not run.programme:
                 runs[index] = replace(run, curve_w=())
 
 

@@ -29,6 +29,8 @@ class Run:
     curve_w: tuple[int, ...] = ()
     # If it crosses the hour: the share of its energy in each hour, which corrections go by.
     hour_shares: tuple[float, ...] = ()
+    # For a washer, dishwasher or dryer on a plug: an id among its appliance's programmes.
+    programme: str | None = None
 
     @property
     def duration_s(self) -> float:

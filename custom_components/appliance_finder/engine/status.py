@@ -4,11 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from .facts import Appliance
+from .grouping import finished_runs
 from .home import CHOSEN_ROLES, Role
 from .ledger import PLUGS
 from .loads import Loads
 from .reports import ALWAYS_ON, HOUSE, OTHER, Fault, Run
-from .runs.remaining import remaining_s
+from .runs.phases import Phase
+from .runs.remaining import look_ahead
+from .runs.rules import LAUNDRY
+from .typical import typical_run
 from .units import Floats
 
 
@@ -18,6 +23,19 @@ class LiveStatus:
 
     power_w: float | None = None
     running: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class ProgrammeStatus:
+    """One of an appliance's programmes."""
+
+    # A number from 1 up, which stays the same for as long as the programme is known.
+    id: str
+    name: str | None
+    run_count: int
+    # The medians of its latest runs. None for a named programme whose runs were all rejected.
+    duration_s: float | None
+    energy_kwh: float | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,14 +55,32 @@ class ApplianceStatus:
     # Its statistics from this hour on must be given to RaiseHours before any is written.
     unchecked_since: float | None
     last_run: Run | None
+    # All its finished runs. It falls if one is rejected, or two turn out to be one.
+    run_count: int
+    # About the run in progress, each None while it cannot be told. The progress is from 0 to 1.
     remaining_s: float | None
+    finishes_at: float | None
+    progress: float | None
+    # The rest is for a washer, dishwasher or dryer. The programme is an id among the programmes.
+    programme: str | None
+    phase: Phase | None
+    programmes: tuple[ProgrammeStatus, ...]
+    # Since when it has waited to be emptied.
+    waiting_since: float | None
 
 
 def appliance_status(loads: Loads, key: str) -> ApplianceStatus:
     """Describe a confirmed appliance."""
     appliance = loads.state.appliances[key]
-    runs = loads.runs(appliance.loads)
-    current = loads.appliance_current(appliance)
+    runs, finished = loads.runs(appliance.loads), finished_runs(loads, appliance)
+    current, style = loads.appliance_current(appliance), loads.style(appliance.kind)
+    programme = left_s = finishes_at = progress = None
+    if current:
+        programme, left_s = look_ahead(style, current, _telling_runs(appliance, finished))
+    if current and left_s is not None:
+        finishes_at = current.end + left_s
+        progress = current.duration_s / max(current.duration_s + left_s, 1)
+    is_laundry = style in LAUNDRY
     stays = (stay for load in appliance.loads for stay in loads.state.stays.get(load, ()))
     return ApplianceStatus(
         kind=appliance.kind,
@@ -57,7 +93,38 @@ def appliance_status(loads: Loads, key: str) -> ApplianceStatus:
         count_began=appliance.count_began,
         unchecked_since=appliance.unchecked_since,
         last_run=max(filter(None, [appliance.last_run, *runs[-1:]]), key=_end, default=None),
-        remaining_s=remaining_s(loads.style(appliance.kind), current, runs) if current else None,
+        run_count=appliance.older_runs + len(finished),
+        remaining_s=left_s,
+        finishes_at=finishes_at,
+        progress=progress,
+        programme=programme if is_laundry else None,
+        phase=_phase(loads, appliance) if current else None,
+        programmes=_programmes(appliance, finished) if is_laundry else (),
+        waiting_since=appliance.waiting_since if is_laundry and not current else None,
+    )
+
+
+def _telling_runs(appliance: Appliance, runs: list[Run]) -> list[Run]:
+    """Return the latest runs of each programme, and those that have a curve but no programme."""
+    grouped = [run for it in appliance.programmes.known for run in it.latest(runs)]
+    return grouped + [run for run in runs if run.curve_w and not run.programme]
+
+
+def _phase(loads: Loads, appliance: Appliance) -> Phase | None:
+    plugs = filter(None, map(loads.plug, appliance.loads))
+    return next(filter(None, (plug.tracker.phase(loads.state.now) for _, plug in plugs)), None)
+
+
+def _programmes(appliance: Appliance, runs: list[Run]) -> tuple[ProgrammeStatus, ...]:
+    return tuple(
+        ProgrammeStatus(
+            id=it.id,
+            name=it.name,
+            run_count=it.older_runs + sum(run.programme == it.id for run in runs),
+            duration_s=typical.duration_s if (typical := typical_run(it.latest(runs))) else None,
+            energy_kwh=typical.energy_kwh if typical else None,
+        )
+        for it in appliance.programmes.known
     )
 
 

@@ -6,7 +6,7 @@ from .loads import Loads
 from .rates import Steady, mean_daily_kwh, steady
 from .reports import Run, Verdict
 from .runs.rejoin import rejoin
-from .runs.rules import PROGRAMMES
+from .runs.rules import LAUNDRY
 from .state import State
 from .typical import Typical, typical_run
 
@@ -71,7 +71,7 @@ def list_suggestions(loads: Loads) -> list[Suggestion]:
     ]
 
     def usefulness(suggestion: Suggestion) -> tuple[bool, bool, float]:
-        bonus_kwh = _PROGRAMME_BONUS_KWH * (loads.style(suggestion.kind) in PROGRAMMES)
+        bonus_kwh = _PROGRAMME_BONUS_KWH * (loads.style(suggestion.kind) in LAUNDRY)
         return suggestion.is_question, suggestion.verdict.sure, suggestion.daily_kwh + bonus_kwh
 
     return sorted(suggestions, key=usefulness, reverse=True)

@@ -16,22 +16,15 @@ from custom_components.appliance_finder.engine import (
     Role,
     Sensor,
 )
+from finder_tools.simulate.laundry.machine import MarkedRun
 from finder_tools.trace import Trace
 
 from ...recordings import plug_recordings, read_index
 
 PLUG = "plug"
+# Simulated machines begin here.
+START = 1_772_409_600.0
 ONE_PLUG = Home((Sensor(PLUG, Role.PLUG),))
-
-
-@dataclass(frozen=True, slots=True)
-class MarkedRun:
-    """One row of plugs/runs.csv."""
-
-    start: float
-    work_end: float
-    end: float
-    quiet_from: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +59,8 @@ def marked_runs(data: Path) -> dict[str, list[MarkedRun]]:
     runs = defaultdict(list)
     for row in read_index(data / "plugs" / "runs.csv"):
         times = (row[column] for column in ("start", "work_end", "end", "quiet_from"))
-        runs[row["file"]].append(MarkedRun(*map(_seconds, times)))
+        start, work_end, end, quiet_from = map(_seconds, times)
+        runs[row["file"]].append(MarkedRun(start, work_end, end, quiet_from))
     return dict(runs)
 
 

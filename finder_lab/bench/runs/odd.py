@@ -1,18 +1,17 @@
 """Scores the finishes that are announced for simulated machines with odd programmes."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import astuple
 
 import numpy as np
 
 from custom_components.appliance_finder.engine import HOUR_S, MINUTE_S, EventType, Models
 from finder_tools.replay import merge, replay
+from finder_tools.simulate.laundry.machine import MarkedRun
 from finder_tools.simulate.odd import ODD_PROGRAMMES, odd_machine
 from finder_tools.table import print_table
 
-from .marked import ONE_PLUG, PLUG, MarkedRecording, MarkedRun, judge
+from .marked import ONE_PLUG, PLUG, START, MarkedRecording, judge
 
-_START = 1_772_409_600.0
 _RUNS = 6
 # A machine counts as known after this many runs.
 _KNOWN_AFTER = 3
@@ -51,9 +50,9 @@ def odd_scores(
 
 def marked(programme: str, seed: int, count: int = _RUNS) -> MarkedRecording:
     """Return one simulated machine, marked as the recordings are."""
-    trace, runs = odd_machine(programme, seed, _START, count)
+    trace, runs = odd_machine([programme], seed, START, count)
     kind = ODD_PROGRAMMES[programme][0]
-    return MarkedRecording(kind, trace, [MarkedRun(*astuple(run)) for run in runs])
+    return MarkedRecording(kind, trace, runs)
 
 
 def _summary(machines: list[tuple[list[MarkedRun], list[float]]]) -> list[object]:

@@ -63,7 +63,7 @@ def on_plug(models, kind, **traces):
 
 
 def runs_kwh(appliance):
-    return [it.run.energy_kwh for it in appliance.runs]
+    return [it.energy_kwh for it in appliance.runs]
 
 
 def faults(replayed):

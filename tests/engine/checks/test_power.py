@@ -53,7 +53,7 @@ def test_a_spike_that_stands_until_a_slow_poll_is_left_out(models, every_s, spik
 def test_a_load_that_really_is_that_large_loses_nothing(models, noise):
     shower = daily(2, (6, 9500))
     found, replayed = on_plug(models, "heater", plug=polled(shower, 2, 10, noise=noise))
-    assert [it.run.start for it in found.runs] == pytest.approx(shower.times[1::2], abs=11)
+    assert [it.start for it in found.runs] == pytest.approx(shower.times[1::2], abs=11)
     assert runs_kwh(found) == pytest.approx([0.95] * 2, rel=0.005)
     assert found.energy_kwh == pytest.approx(1.9, rel=0.005)
     assert not faults(replayed)
@@ -79,7 +79,7 @@ def test_false_zeros_cut_no_run_after_a_day(models, period_s, every_s, standby_w
     plug = with_readings(polled(fridge, 2, every_s, standby_w), zeros, 0 * zeros)
     found, replayed = on_plug(models, "fridge", plug=plug)
     starts = [it for it in fridge.times[1::2] if it > at(1, 0)]
-    runs = [it.run for it in found.runs if it.run.start > starts[0] - MINUTE_S]
+    runs = [it for it in found.runs if it.start > starts[0] - MINUTE_S]
     assert [it.start for it in runs] == pytest.approx(starts, abs=2 * every_s)
     mean_kwh = np.mean([it.energy_kwh for it in runs])
     assert mean_kwh == pytest.approx(power_w * 1260 / 3.6e6, rel=0.03)
@@ -111,7 +111,7 @@ def test_power_that_sticks_ends_when_the_counter_does(
     counter = counted(heater, 3, counter_s, step_kwh)
     found, replayed = on_plug(models, "heater", plug=plug, counter=counter)
     assert said(replayed.events) == ONE_RUN * 3
-    late_s = np.array([it.end_announced for it in found.runs]) - heater.times[2::2]
+    late_s = np.array([finished for _, finished in found.announced]) - heater.times[2::2]
     assert 0 < late_s.min() <= late_s.max() < late_min * MINUTE_S
     assert runs_kwh(found) == pytest.approx([power_w / 500] * 3, abs=0.02 + step_kwh)
     assert found.energy_kwh == pytest.approx(kwh(heater, 3), abs=0.02 + step_kwh)

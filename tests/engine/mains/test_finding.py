@@ -58,7 +58,7 @@ def test_an_oven_is_one_card_with_one_run_for_each_meal(models):
     ]
     (oven,) = play(models, mains=metered(9, load(pulses))).appliances
     assert len(oven.runs) == 9
-    assert oven.runs[-1].end_announced is not None
+    assert oven.announced[-1][1] is not None
 
 
 def test_two_appliances_of_one_power_are_told_apart_by_how_long_they_run(models):

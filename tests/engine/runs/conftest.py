@@ -114,8 +114,12 @@ class Plug:
         return self.engine.totals_kwh()[self.key]
 
     @property
+    def status(self):
+        return self.engine.appliance(self.key)
+
+    @property
     def remaining_s(self):
-        return self.engine.appliance(self.key).remaining_s
+        return self.status.remaining_s
 
 
 @pytest.fixture

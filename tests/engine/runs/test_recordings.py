@@ -3,8 +3,9 @@
 import pytest
 
 from custom_components.appliance_finder.engine import DAY_S
-from finder_lab.bench.runs.marked import ONE_PLUG, PLUG, MarkedRun, judge, marked_recordings
+from finder_lab.bench.runs.marked import ONE_PLUG, PLUG, judge, marked_recordings
 from finder_tools.replay import merge, replay
+from finder_tools.simulate.laundry.machine import MarkedRun
 
 
 @pytest.mark.parametrize(

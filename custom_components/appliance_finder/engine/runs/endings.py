@@ -82,6 +82,13 @@ def near_heating(minutes_w: Floats) -> NDArray[np.bool_]:
     return np.convolve(heating(minutes_w), np.ones(3))[1:-1] > 0
 
 
+def spinning(minutes_w: Floats) -> NDArray[np.bool_]:
+    """Return the minutes in which a washer's motor drew far more than it does to wash."""
+    heated = near_heating(minutes_w)
+    tumble_w = np.percentile(minutes_w if heated.all() else minutes_w[~heated], 60)
+    return ~heated & (minutes_w > max(_SPIN_W, _SPIN_OVER_TUMBLE * float(tumble_w)))
+
+
 def _washer_stage(minutes_w: Floats) -> Stage:
     if len(minutes_w) < 10:
         return Stage.MIDWAY

@@ -8,7 +8,7 @@ import numpy as np
 from .. import standby
 from ..kinds import RunStyle
 from ..units import DAY_S, MINUTE_S
-from .rules import PROGRAMME_IDLE_W, PROGRAMMES, RULES, SESSIONS
+from .rules import LAUNDRY, LAUNDRY_IDLE_W, RULES, SESSIONS
 
 # Levels are a tenth apart, which is finer than any margin that is added to them.
 _LOG_STEP = math.log(1.1)
@@ -72,8 +72,8 @@ class Levels:
 
         if style in (RunStyle.WASHER, RunStyle.DRYER):
             standby_w = max(standby_w, self._lit_w())
-        if style in PROGRAMMES:
-            return standby_w, max(standby_w + rules.margin_w, PROGRAMME_IDLE_W)
+        if style in LAUNDRY:
+            return standby_w, max(standby_w + rules.margin_w, LAUNDRY_IDLE_W)
         work_w = _clear_of(standby_w) + rules.margin_w
         if style is RunStyle.CYCLING:
             idle_s = sum(self.seconds[: _level(work_w) + 1])
@@ -92,7 +92,7 @@ class Levels:
 
         That is a display or a drum light. In a dishwasher it could be a slow pump.
         """
-        lowest = _level(PROGRAMME_IDLE_W)
+        lowest = _level(LAUNDRY_IDLE_W)
         needed_s = max(_LIT_S, _LIT_SHARE * sum(self.seconds[lowest:]))
         for level in range(_level(_MAX_IDLE_W), lowest - 1, -1):
             if sum(self.seconds[level : level + 2]) > needed_s:

@@ -1,4 +1,4 @@
-"""A run while it goes on, in more detail than the `Run` that is kept of it."""
+"""The tracker's working state, from the first sign of a run until it has settled as a `Run`."""
 
 import math
 from dataclasses import dataclass, field, replace
@@ -55,6 +55,9 @@ class OpenRun:
     steady_ws: float = 0.0
     # Whether it went on to turn the drum now and then, after its end.
     guarded: bool = False
+    # Once it has finished: what it drew then, and when it last turned the drum.
+    idle_w: float = 0.0
+    stirred_at: Time = -math.inf
     # When its silence was last seen to draw enough for a slow pump.
     hummed_at: Time = -math.inf
     # How long the sensor has been unavailable since its last work.
@@ -214,8 +217,8 @@ class OpenRun:
 
         return with_hours(Run(self.start, end, energy_kwh, curve_w), used_by_hours_ws)
 
-    def run_so_far(self, power_w: float, since: float, now: float) -> Run:
-        """Return it as a run until now, given a power that has not been counted yet."""
+    def held_until(self, power_w: float, since: float, now: float) -> OpenRun:
+        """Return a copy that has also counted the power which is still held."""
         ahead = replace(self, marks_ws=self.marks_ws.copy())
         ahead.hold(power_w, since, now)
-        return ahead.run(now, ahead.energy_ws, now)
+        return ahead

@@ -1,4 +1,4 @@
-"""Teaches a new tracker a plug's levels, rhythm and programmes, by playing its past to it."""
+"""Teaches a new tracker a plug's levels, rhythm and endings, by playing its past to it."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -9,11 +9,13 @@ from ..evidence import Curve
 from ..kinds import RunStyle
 from ..reports import Report, Run, Settled
 from ..units import HOUR_S
-from .rules import PROGRAMMES
+from .rules import LAUNDRY
 from .tracker import RunTracker
 
 # A run that is known only by its own curve is followed by this much silence.
 _AFTER_S = 2 * HOUR_S
+# The tracker remembers no more runs than this.
+_RUNS = 12
 
 
 def rebuild_tracker(
@@ -22,8 +24,8 @@ def rebuild_tracker(
     """Return a tracker that has seen the curves, and any runs that are newer than those known."""
     tracker, out = RunTracker(load, style), list[Report]()
     first = min((curve.start for curve in curves), default=now)
-    older = [run for run in runs if run.curve_w and run.end + _AFTER_S < first]
-    readings = [it for run in older if style in PROGRAMMES for it in _of_run(run)]
+    older = [run for run in runs[-_RUNS:] if run.curve_w and run.end + _AFTER_S < first]
+    readings = [it for run in older if style in LAUNDRY for it in _of_run(run)]
     for curve in curves:
         readings += zip(*(column.tolist() for column in curve.readings()), strict=True)
     reached = -math.inf

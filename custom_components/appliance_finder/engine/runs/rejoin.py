@@ -10,7 +10,7 @@ from ..units import HOUR_S, MINUTE_S, WS_PER_KWH, Floats
 from .curves import draw_curve, powers_w, used_by_hours_ws, used_ws, with_hours
 from .endings import DISH_SOAK_S, SOAK_S, Stage, count_heatings, is_pre_rinse, near_heating, stage
 from .low_work import CIRCULATE_S
-from .rules import PROGRAMME_IDLE_W, PROGRAMMES, RULES
+from .rules import LAUNDRY, LAUNDRY_IDLE_W, RULES
 
 # How long after its last work a dishwasher may still pump out.
 DRYING_S = 1.25 * HOUR_S
@@ -52,10 +52,10 @@ def rejoin(runs: Sequence[Run], style: RunStyle) -> list[Run]:
 
 def is_scrap(run: Run, style: RunStyle) -> bool:
     """Return whether it is too little to be a run: a door light, a pump-out, a turn of the drum."""
-    if style in PROGRAMMES:
+    if style in LAUNDRY:
         least_kwh = _BRIEF_KWH if run.duration_s < _BRIEF_S else _LEAST_KWH
         return run.energy_kwh < least_kwh or (
-            _mean_w(run) < PROGRAMME_IDLE_W and not _spins(run, style)
+            _mean_w(run) < LAUNDRY_IDLE_W and not _spins(run, style)
         )
     return style in (RunStyle.CYCLING, RunStyle.BURST) and _mean_w(run) < RULES[style].margin_w
 
@@ -63,7 +63,7 @@ def is_scrap(run: Run, style: RunStyle) -> bool:
 def continues(first: Run, second: Run, style: RunStyle) -> bool:
     """Return whether the second is the rest of the first."""
     gap_s = second.start - first.end
-    if style not in PROGRAMMES:
+    if style not in LAUNDRY:
         return gap_s < RULES[style].wait_s
     if gap_s < _MIN_SWAP_S:
         return not (style is RunStyle.WASHER and _are_two_washes(first, second))
@@ -106,7 +106,7 @@ def _pumps_slowly(*pieces_w: Floats) -> bool:
 
 def _spins(run: Run, style: RunStyle) -> bool:
     """Return whether a washer has kept its motor on, as even a wool wash does at its end."""
-    return style is RunStyle.WASHER and powers_w(run, _SPIN_S).max() > 2 * PROGRAMME_IDLE_W
+    return style is RunStyle.WASHER and powers_w(run, _SPIN_S).max() > 2 * LAUNDRY_IDLE_W
 
 
 def _are_two_washes(first: Run, second: Run) -> bool:
@@ -124,9 +124,9 @@ def _mean_w(run: Run) -> float:
 
 
 def _without_delay(run: Run, style: RunStyle) -> Run:
-    idle = next((at for at, power_w in enumerate(run.curve_w) if power_w > PROGRAMME_IDLE_W), 0)
+    idle = next((at for at, power_w in enumerate(run.curve_w) if power_w > LAUNDRY_IDLE_W), 0)
     delay_s = run.duration_s * idle / max(len(run.curve_w), 1)
-    if delay_s < DELAY_S or style not in PROGRAMMES:
+    if delay_s < DELAY_S or style not in LAUNDRY:
         return run
     if style is RunStyle.WASHER and delay_s < _WOOL_S and run.duration_s - delay_s < DELAY_S:
         # Only a spin would be left, so that was a wool wash.

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from ..kinds import RunStyle
 from ..units import HOUR_S, MINUTE_S
 
-PROGRAMMES = frozenset({RunStyle.WASHER, RunStyle.DISHWASHER, RunStyle.DRYER})
+LAUNDRY = frozenset({RunStyle.WASHER, RunStyle.DISHWASHER, RunStyle.DRYER})
 SESSIONS = frozenset({RunStyle.SESSION, RunStyle.UNKNOWN})
 # A programme's displays, delay timers and valves draw up to 20 W. Motors and most pumps draw more.
-PROGRAMME_IDLE_W = 22.0
+LAUNDRY_IDLE_W = 22.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +31,7 @@ class Rules:
     long_s: float
 
 
-_PROGRAMME = Rules(
+_LAUNDRY = Rules(
     margin_w=5,
     max_standby_w=30,
     confirm_s=2 * MINUTE_S,
@@ -43,9 +43,9 @@ _PROGRAMME = Rules(
 
 # A margin of 3 W clears plugs that flicker in steps of 2 W, and still sees an LED lamp.
 RULES = {
-    RunStyle.WASHER: _PROGRAMME,
-    RunStyle.DISHWASHER: _PROGRAMME,
-    RunStyle.DRYER: _PROGRAMME,
+    RunStyle.WASHER: _LAUNDRY,
+    RunStyle.DISHWASHER: _LAUNDRY,
+    RunStyle.DRYER: _LAUNDRY,
     # A door light is on for under a minute and a half; a sump pump is done in seconds.
     RunStyle.CYCLING: Rules(12, 20, 90, 6_000, 45, HOUR_S / 2, 3 * HOUR_S),
     RunStyle.BURST: Rules(20, 30, 20, 3_000, 15, HOUR_S / 2, 20 * MINUTE_S),

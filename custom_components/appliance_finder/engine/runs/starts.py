@@ -1,7 +1,6 @@
 """Tells the start of a run from a door light, a pump-out or a crease guard."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from ..units import HOUR_S, MINUTE_S
 from .low_work import DRAIN_S
 from .open_run import REVERSAL_S, OpenRun
 from .rejoin import DRYING_S
-from .rules import PROGRAMMES, RULES
+from .rules import LAUNDRY, RULES
 
 # A crease guard turns the drum for less than this, and draws less than this.
 _TUMBLE_S = 45.0
@@ -44,30 +43,20 @@ _VALVE_W = 3.0
 _VALVE_SLICES = 3
 
 
-@dataclass(slots=True)
-class Aftermath:
-    """A programme that has finished, but may yet pump out or tumble."""
+def settles_at(style: RunStyle, finished: OpenRun) -> float:
+    """Return when a run that has finished can no longer pump out or tumble."""
+    last_sign = max(finished.end, finished.stirred_at)
+    return min(last_sign + _LINGER_S.get(style, 0), finished.end + _MAX_LINGER_S)
 
-    open_run: OpenRun
-    style: RunStyle
-    # What it drew once it had finished.
-    idle_w: float
-    last_stirred: float
 
-    @property
-    def until(self) -> float:
-        """Return when it is over for good."""
-        linger_s = _LINGER_S[self.style]
-        return min(self.last_stirred + linger_s, self.open_run.end + _MAX_LINGER_S)
-
-    def absorb(self, scrap: OpenRun, now: float) -> None:
-        """Put activity that came to nothing down to this programme."""
-        if self.style is not RunStyle.DISHWASHER:
-            self.last_stirred = now
-        elif scrap.busy_s >= _PUMP_OUT_S and self.open_run.end <= scrap.start < min(
-            scrap.end, self.until
-        ):
-            self.open_run.extend(scrap)
+def absorb(style: RunStyle, finished: OpenRun, scrap: OpenRun, now: float) -> None:
+    """Put activity that came to nothing down to the run that has finished."""
+    if style is not RunStyle.DISHWASHER:
+        finished.stirred_at = now
+    elif scrap.busy_s >= _PUMP_OUT_S and finished.end <= scrap.start < min(
+        scrap.end, settles_at(style, finished)
+    ):
+        finished.extend(scrap)
 
 
 def is_work(style: RunStyle, open_run: OpenRun, work_w: float, step_s: float, now: float) -> bool:
@@ -84,7 +73,7 @@ def is_work(style: RunStyle, open_run: OpenRun, work_w: float, step_s: float, no
 def has_started(
     style: RunStyle,
     open_run: OpenRun,
-    after: Aftermath | None,
+    after: OpenRun | None,
     work_w: float,
     step_s: float,
     now: float,
@@ -96,7 +85,7 @@ def has_started(
     `guarded_at` is the last sign of a wash, or of the crease guard that followed it.
     """
     rules, busy_s = RULES[style], open_run.busy_for_s(now)
-    if style not in PROGRAMMES:
+    if style not in LAUNDRY:
         # What it draws while idle, after a blip, is no sign of work.
         work_ws = open_run.energy_ws if open_run.spell_end > now else open_run.end_ws
         return busy_s >= rules.confirm_s or work_ws >= rules.confirm_ws
@@ -107,7 +96,7 @@ def has_started(
     needed_s = rules.confirm_s + step_s
     if style is RunStyle.DRYER:
         # Polling can fall in step with a crease guard, and show it as a steady motor.
-        if after and open_run.energy_ws < _RELOAD_SHARE * after.open_run.mean_w * busy_s:
+        if after and open_run.energy_ws < _RELOAD_SHARE * after.mean_w * busy_s:
             return False
         return open_run.end > open_run.start or (
             open_run.spell_end > now and is_work(style, open_run, work_w, step_s, now)
@@ -124,7 +113,7 @@ def has_started(
     return open_run.stirs + filled >= _WOOL_SIGNS and (filled or quiet_s > _MAX_LINGER_S)
 
 
-def give_up_at(style: RunStyle, open_run: OpenRun, after: Aftermath | None, work_w: float) -> float:
+def give_up_at(style: RunStyle, open_run: OpenRun, after: OpenRun | None, work_w: float) -> float:
     """Return when activity that was not announced has come to nothing."""
     latest = open_run.start + _PROVE_GENTLE_S
     if style is RunStyle.WASHER and not after and _has_filled(open_run, work_w):
@@ -146,8 +135,8 @@ def _has_filled(open_run: OpenRun, work_w: float, until: float = math.inf) -> bo
     return bool(np.convolve(is_open, np.ones(_VALVE_SLICES)).max() >= _VALVE_SLICES)
 
 
-def _patience_s(style: RunStyle, after: Aftermath | None) -> float:
-    if style not in PROGRAMMES:
+def _patience_s(style: RunStyle, after: OpenRun | None) -> float:
+    if style not in LAUNDRY:
         return RULES[style].wait_s
     if style is RunStyle.DRYER:
         return 2 * REVERSAL_S

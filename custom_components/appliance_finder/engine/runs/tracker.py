@@ -11,11 +11,12 @@ from ..units import MINUTE_S, floor_to
 from .levels import Levels
 from .low_work import DRAIN_S, PUMP_W, circulation_line_w, drain_line_w, taper_line_w
 from .open_run import REVERSAL_S, OpenRun, stir_rest_s
-from .programmes import Programmes
+from .phases import Phase, phase
 from .rejoin import DELAY_S, continues, is_scrap
 from .rhythm import Rhythm
-from .rules import PROGRAMME_IDLE_W, PROGRAMMES, RULES, SESSIONS
-from .starts import GUARD_REST_S, Aftermath, give_up_at, has_started, is_work
+from .rules import LAUNDRY, LAUNDRY_IDLE_W, RULES, SESSIONS
+from .starts import GUARD_REST_S, absorb, give_up_at, has_started, is_work, settles_at
+from .waits import Waits
 
 # The level is sampled this often, and standby is worked out afresh every few samples.
 _SAMPLE_S = MINUTE_S
@@ -51,11 +52,12 @@ class RunTracker:
     # The last sign of a programme, or of the crease guard that followed it.
     guarded_at: float = -math.inf
     open_run: OpenRun | None = None
-    aftermath: Aftermath | None = None
-    # The programme that was learnt last.
+    # A run that has finished, but may yet pump out or tumble.
+    finished: OpenRun | None = None
+    # The run that was learnt from last.
     last: Run | None = None
     levels: Levels = field(default_factory=Levels)
-    programmes: Programmes = field(default_factory=Programmes)
+    waits: Waits = field(default_factory=Waits)
     rhythm: Rhythm = field(default_factory=Rhythm)
 
     @property
@@ -67,11 +69,11 @@ class RunTracker:
         """Go by another style from now on. An open run carries on under its rules."""
         if style is self.style:
             return
-        was_programme, self.style = self.style in PROGRAMMES, style
+        was_laundry, self.style = self.style in LAUNDRY, style
         self.own_line_w = math.inf
         self._advance(now)
-        if self.open_run and style in PROGRAMMES and not was_programme:
-            self.open_run.drop_idling(PROGRAMME_IDLE_W, DELAY_S)
+        if self.open_run and style in LAUNDRY and not was_laundry:
+            self.open_run.drop_idling(LAUNDRY_IDLE_W, DELAY_S)
         if self.power_w is not None:
             self._review(self.power_w)
             self.deadline = now
@@ -105,18 +107,18 @@ class RunTracker:
         if (self.power_w > self.work_w) != self.busy:
             self._cross(out)
         self.deadline = self._decide(out)
-        if self.aftermath and not self.open_run:
-            if now >= self.aftermath.until:
-                self._settle_aftermath(out)
+        if self.finished and not self.open_run:
+            if now >= settles_at(self.style, self.finished):
+                self._settle(out)
             else:
-                self.deadline = self.aftermath.until
-        if not self.open_run and not self.aftermath:
+                self.deadline = settles_at(self.style, self.finished)
+        if not self.open_run and not self.finished:
             self._draw_line(math.inf)
 
     def close(self, now: float, out: list[Report]) -> None:
         """Settle everything, and announce nothing. It is then idle until the next reading."""
         self._lose(now, out)
-        self._settle_aftermath(out)
+        self._settle(out)
         open_run, self.open_run = self.open_run, None
         if open_run and open_run.announced:
             run = open_run.run(open_run.end, open_run.end_ws, now)
@@ -129,7 +131,17 @@ class RunTracker:
         if not open_run or not open_run.announced:
             return None
         now = max(now, self.time)
-        return open_run.run_so_far(self.power_w or 0.0, self.time, now)
+        ahead = open_run.held_until(self.power_w or 0.0, self.time, now)
+        return ahead.run(now, ahead.energy_ws, now)
+
+    def phase(self, now: float) -> Phase | None:
+        """Return what a washer, dishwasher or dryer is doing in its announced run."""
+        if self.style not in LAUNDRY or self.power_w is None or not self.open_run:
+            return None
+        now = max(now, self.time)
+        ahead = self.open_run.held_until(self.power_w, self.time, now)
+        minutes = math.ceil((now - ahead.start) / MINUTE_S) or 1
+        return phase(self.style, ahead.last_minutes_w(minutes, now), self.power_w)
 
     def resume(self, run: Run | None, now: float) -> None:
         """After its past was played again: make this the announced run, whatever that showed."""
@@ -143,7 +155,7 @@ class RunTracker:
     def jump(self, now: float, by_s: float, out: list[Report]) -> None:
         """Let the open run carry on across a jump of the clock, in which no time really passed."""
         self._lose(now, out)
-        self._settle_aftermath(out)
+        self._settle(out)
         if self.open_run:
             self.open_run = with_times_moved(self.open_run, lambda time: time + by_s)
             self.open_run.hours_ws = []
@@ -152,15 +164,15 @@ class RunTracker:
 
     def unsettled(self, now: float) -> list[tuple[Run, OpenRun]]:
         """Return the runs that it has not given the final word on, each with its span so far."""
-        found = [(self.aftermath.open_run, False)] if self.aftermath else []
+        found = [(self.finished, False)] if self.finished else []
         found += [(self.open_run, self.busy)] if self.open_run else []
         return [(Run(it.start, now if busy else it.end, 0.0), it) for it, busy in found]
 
     def forget_run(self, run: Run) -> None:
         """Unlearn a run that was not this appliance's."""
-        self.programmes.forget(run.start, run.end)
-        if self.aftermath and run.start <= self.aftermath.open_run.start <= run.end:
-            self.aftermath = None
+        self.waits.forget(run.start, run.end)
+        if self.finished and run.start <= self.finished.start <= run.end:
+            self.finished = None
         if self.last and run.start <= self.last.start <= run.end:
             self.last = None
 
@@ -202,7 +214,7 @@ class RunTracker:
             open_run.hummed_at = now
         if open_run.announced:
             self._draw_line(min(drain_line_w(open_run, now), circulation_line_w(open_run, now)))
-        elif self.aftermath and now - open_run.start >= MINUTE_S:
+        elif self.finished and now - open_run.start >= MINUTE_S:
             self._draw_line(drain_line_w(open_run, now))
 
     def _lose(self, time: float, out: list[Report]) -> None:
@@ -265,12 +277,12 @@ class RunTracker:
         if open_run is None:
             return math.inf
         if not open_run.announced:
-            style, after, line_w = self.style, self.aftermath, self.usual_line_w
+            style, after, line_w = self.style, self.finished, self.usual_line_w
             if not has_started(
                 style, open_run, after, line_w, self.step_s, now, guarded_at=self.guarded_at
             ):
                 return self._await_start(open_run)
-            self._settle_aftermath(out)
+            self._settle(out)
             open_run.announced = True
             out.append(
                 Noticed(
@@ -302,21 +314,21 @@ class RunTracker:
         if spun is None:
             return None
         seen_from = max(spun.end, open_run.blind_until or -math.inf, self.lost_at + _BLIND_S)
-        wait_s = self.programmes.guard_wait_s(spun, self.step_s, now)
+        wait_s = self.waits.guard_wait_s(spun, self.step_s, now)
         return spun if now - seen_from >= wait_s else None
 
     def _await_start(self, open_run: OpenRun) -> float:
         """Drop activity that came to nothing, and return when to look again."""
         now = self.time
-        give_up = give_up_at(self.style, open_run, self.aftermath, self.usual_line_w)
+        give_up = give_up_at(self.style, open_run, self.finished, self.usual_line_w)
         if now < give_up:
             if self.busy:
                 return now + _RECHECK_START_S
-            return min(give_up, now + MINUTE_S) if self.style in PROGRAMMES else give_up
+            return min(give_up, now + MINUTE_S) if self.style in LAUNDRY else give_up
         if open_run.start <= self.guarded_at + GUARD_REST_S:
             self.guarded_at = open_run.end
-        if self.aftermath:
-            self.aftermath.absorb(open_run, now)
+        if self.finished:
+            absorb(self.style, self.finished, open_run, now)
         self.open_run, self.busy = None, False
         return now
 
@@ -324,11 +336,11 @@ class RunTracker:
         """Return the silence that ends the run, where that is not the style's least."""
         if self.style is RunStyle.PULSED:
             return self.rhythm.wait_s()
-        if self.style not in PROGRAMMES:
+        if self.style not in LAUNDRY:
             return 0.0
         if open_run.blind_until is not None and open_run.blind_until > open_run.end - _BLIND_S:
             return _BLIND_S
-        return self.programmes.wait_s(self.style, open_run, self.standby_w, self.step_s, self.time)
+        return self.waits.wait_s(self.style, open_run, self.standby_w, self.step_s, self.time)
 
     def _finish(self, open_run: OpenRun, out: list[Report]) -> None:
         now, self.open_run = self.time, None
@@ -337,30 +349,28 @@ class RunTracker:
             out.append(Noticed(self.load, EventType.CANCELLED, now, run))
             return
         out.append(Noticed(self.load, EventType.FINISHED, now, run))
-        if self.style in PROGRAMMES:
-            idle_w = min(open_run.silent_w(now), self.usual_line_w)
-            self.aftermath = Aftermath(open_run, self.style, idle_w, open_run.end)
-            self.guarded_at = now
+        if self.style in LAUNDRY:
+            open_run.idle_w = min(open_run.silent_w(now), self.usual_line_w)
+            self.finished, self.guarded_at = open_run, now
             open_run.stop()
         else:
             out.append(Settled(self.load, run))
 
     def _is_real(self, run: Run) -> bool:
-        return self.style not in PROGRAMMES or not is_scrap(run, self.style)
+        return self.style not in LAUNDRY or not is_scrap(run, self.style)
 
-    def _settle_aftermath(self, out: list[Report]) -> None:
+    def _settle(self, out: list[Report]) -> None:
         """Give the final word on the last programme, and learn from it if all of it was seen."""
-        after, self.aftermath = self.aftermath, None
-        if after is None:
+        open_run, self.finished = self.finished, None
+        if open_run is None:
             return
-        open_run = after.open_run
         run = open_run.run(open_run.end, open_run.end_ws, open_run.end)
         out.append(Settled(self.load, run))
         last, self.last = self.last, None
         if open_run.blind_until is not None:
             return
-        if last and continues(last, run, after.style):
-            self.programmes.learn_resumed(open_run, run.start - last.end)
+        if last and continues(last, run, self.style):
+            self.waits.learn_resumed(open_run, run.start - last.end)
         else:
-            self.programmes.learn(open_run, after.idle_w)
+            self.waits.learn(open_run, open_run.idle_w)
         self.last = Run(run.start, run.end, run.energy_kwh)

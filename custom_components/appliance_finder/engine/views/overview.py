@@ -8,8 +8,9 @@ from ..kinds import RunStyle
 from ..loads import Loads
 from ..rates import Steady, mean_daily_kwh, steady
 from ..reports import Verdict
+from ..runs.phases import Phase
 from ..state import is_plug_load
-from ..status import appliance_status
+from ..status import ProgrammeStatus, appliance_status
 from ..suggestions import Suggestion
 from ..units import DAY_S, WS_PER_KWH
 from .energy import Hours, Periods, by_day, by_hour
@@ -64,7 +65,15 @@ class ApplianceView:
     daily_kwh: float
     company: Company
     standby: Standby | None
+    # These are as in ApplianceStatus.
+    run_count: int
     remaining_s: float | None
+    finishes_at: float | None
+    progress: float | None
+    programme: str | None
+    phase: Phase | None
+    programmes: tuple[ProgrammeStatus, ...]
+    waiting_since: float | None
     # Whether the mains could take over from its plug, and the energy F1 to expect then.
     lent: bool
     follow_quality: float | None
@@ -155,7 +164,14 @@ def _appliance(loads: Loads, key: str) -> ApplianceView:
         daily_kwh=sum(mean_daily_kwh(state, it, 0) for it in appliance.loads),
         company=company(loads, plug),
         standby=standby,
+        run_count=status.run_count,
         remaining_s=status.remaining_s,
+        finishes_at=status.finishes_at,
+        progress=status.progress,
+        programme=status.programme,
+        phase=status.phase,
+        programmes=status.programmes,
+        waiting_since=status.waiting_since,
         lent=lent,
         follow_quality=state.mains.follow_quality(load) if state.mains and lent else None,
     )

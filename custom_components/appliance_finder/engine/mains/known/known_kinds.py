@@ -20,7 +20,7 @@ from .network import MARGIN_BINS, Network
 from .roster import Roster, kind_load
 from .series import Series, bin_at
 from .sharing import Window, fill_in, share_window
-from .spans import PROGRAMMES
+from .spans import LAUNDRY
 from .surroundings import Surroundings
 from .track import Share, Track
 from .verdicts import verdict
@@ -149,7 +149,7 @@ class KnownKinds:
     def runs_programmes(self, load: str) -> bool:
         """Return whether the load is a washer, a dishwasher or a dryer."""
         track = self.roster.track(load)
-        return track is not None and track.kind in PROGRAMMES
+        return track is not None and track.kind in LAUNDRY
 
     def is_live(self, load: str) -> bool:
         """Return whether the load is announced from here, and not by its steps."""

@@ -12,7 +12,7 @@ from .inputs import KINDS
 from .network import Network
 from .roster import Roster
 from .series import Series
-from .spans import PROGRAMMES, as_run
+from .spans import LAUNDRY, as_run
 from .track import Share, Track
 
 TICK_BINS = int(3 * MINUTE_S / BIN_S)
@@ -148,12 +148,10 @@ class Listener:
 
 
 def _subjects(roster: Roster, announced: Container[str]) -> list[_Subject]:
-    loans = [loan for loan in roster.followed if loan.track.kind in PROGRAMMES]
+    loans = [loan for loan in roster.followed if loan.track.kind in LAUNDRY]
     subjects = [_Subject(it.track, float(it.levels_w[it.slot]), it.plug) for it in loans]
     for track in roster.kinds.values():
-        free = (
-            track.kind in PROGRAMMES and not roster.is_lent(track.kind) and roster.believes(track)
-        )
+        free = track.kind in LAUNDRY and not roster.is_lent(track.kind) and roster.believes(track)
         if free or track.load in announced:
             subjects.append(_Subject(track, track.evidence.level_w, track.booked))
     return subjects

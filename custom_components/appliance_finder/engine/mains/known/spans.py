@@ -59,7 +59,7 @@ LONGEST_RUN_BINS = 8 * BINS_PER_HOUR
 WORKING_W = 20
 # The bins after a run that its last step is measured on.
 EDGE_BINS = 2
-PROGRAMMES = ("dishwasher", "washing_machine", "dryer")
+LAUNDRY = ("dishwasher", "washing_machine", "dryer")
 
 
 def spans(active: NDArray[np.bool_], pause: float) -> list[tuple[int, int]]:
