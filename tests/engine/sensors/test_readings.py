@@ -153,6 +153,17 @@ def test_a_later_sensor_joins_only_if_it_shows_in_the_mains(seed):
     assert "elsewhere" in first_day.waiting
 
 
+def test_a_sensor_of_another_home_is_asked_about_even_if_it_is_the_only_plug():
+    def is_asked_about(seed, signal):
+        home = signals(seed=seed)
+        found = checked({"m": "mains", "x": "plug"}, {"m": home["house"], "x": home[signal]})
+        return found.questions == (Question(Topic.IS_LOAD, "x"),) and "x" not in roles_of(found)
+
+    # Three days of a busy house are not always enough to tell.
+    assert sum(is_asked_about(seed, "elsewhere") for seed in range(10)) >= 8
+    assert not any(is_asked_about(seed, it) for seed in range(10) for it in ("tv", "washer"))
+
+
 def test_without_a_mains_it_asks_about_the_sun_but_not_about_a_pump_on_a_timer():
     home = signals(solar=True)
     readings = {"panels": home["solar"], "pump": 700.0 * (home["solar"] > 0)}

@@ -43,8 +43,8 @@ def check_plugs(draft: Draft) -> None:
     if draft.choice.with_role(Role.MAINS):
         verdicts, house_w = draft.plugs_shown(), draft.house_w()
         found = list(verdicts.values())
-        # If most plugs are missing from it, then it is the mains that is wrong.
-        is_trusted = found.count(Shown.SAME) >= found.count(Shown.ABSENT)
+        # If several plugs are missing from it, and fewer show, then it is the mains that is wrong.
+        is_trusted = max(found.count(Shown.SAME), 1) >= found.count(Shown.ABSENT)
         for plug, verdict in verdicts.items():
             _check_in_house(draft, plug, house_w, verdict is Shown.ABSENT and is_trusted)
     else:
