@@ -126,7 +126,7 @@ def test_power_that_sticks_ends_when_the_mains_falls_below_it_and_then_sooner(mo
     found, replayed = on_plug(models, "heater", plug=plug, mains=mains, **counter)
     assert runs_kwh(found) == pytest.approx([2.8] * 3, rel=0.02)
     assert found.energy_kwh == pytest.approx(8.4, rel=0.02)
-    late_s = np.array([it.end_announced for it in found.runs]) - heater.times[2::2]
+    late_s = np.array([finished for _, finished in found.announced]) - heater.times[2::2]
     assert max(late_s[1:]) < 7 * MINUTE_S < 15 * MINUTE_S < late_s[0]
     assert faults(replayed) == {("stuck_power", "plug")}
 
