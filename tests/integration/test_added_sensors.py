@@ -128,3 +128,15 @@ async def test_a_meter_that_was_counted_twice_is_counted_once_also_for_its_appli
 
     assert total_kwh == pytest.approx(2 * meter.values.sum() * 20 / 3.6e6, rel=0.01)
     assert await ledger_kwh(house) == pytest.approx([total_kwh / 2, pump_kwh / 2], rel=0.05)
+
+
+async def test_the_days_that_are_read_again_after_a_correction_are_the_ones_that_are_stored(house):
+    copy, meter = "sensor.meter_copy_power", METER.between(T0, T0 + 1.1 * DAY).polled(120)
+    await with_history(house, {MAINS: meter, copy: meter}, mains=[MAINS, copy])
+    await add(house, mains=[MAINS])
+    await house.stop()
+    await house.start()
+
+    days = await house.entry.runtime_data.async_read(lambda engine: engine.closed_days())
+    (day,) = (it for name, it in days.items() if name.startswith("mains"))
+    assert np.nanmedian(day.remainder_w) == pytest.approx(200, abs=2)

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from ..const import DOMAIN
 from ..engine import (
     DAY_S,
@@ -160,7 +162,7 @@ def _migrated(migrations: dict[int, Any], version: int, data: Any) -> Any:
 
 
 def _contents(day: PlugDay | MainsDay) -> frozenset[str]:
-    """Return what a day has, so that it is written again only when it has more."""
+    """Return what a day has, so that it is written again only with more, or a correction."""
     if isinstance(day, PlugDay):
         return frozenset(day.curves)
-    return frozenset({*day.sensors_w, str(day.seen_bins)})
+    return frozenset({*day.sensors_w, f"{day.seen_bins} {np.nansum(day.remainder_w):.0f}"})
