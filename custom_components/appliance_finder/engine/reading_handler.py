@@ -8,7 +8,7 @@ from . import gaps
 from .checks.findings import Belief, Correction, Finding
 from .checks.plug import PlugCheck, Witnesses
 from .failures import Part
-from .home import Reading, Role, Sensor
+from .home import HOUSE_ROLES, Reading, Role, Sensor
 from .loads import Loads
 from .mains.mains import Mains
 from .periodic import WARN_S, PeriodicJobs
@@ -65,6 +65,10 @@ class ReadingHandler:
         """Catch up with a change to what is on the plugs."""
         state = self._state
         self._profiles = {sensor: state.recogniser.profile(sensor) for sensor in state.plugs}
+        kinds, table = state.kinds_by_load(), self._loads.models.table.kinds
+        for plug in state.plugs.values():
+            block_w = table[kinds[plug.load]].block_w if plug.load in kinds else None
+            plug.check.least_w = block_w[0] if block_w else 0.0
         if state.began is not None:
             self._plan()
 
@@ -136,6 +140,8 @@ class ReadingHandler:
             if sensor.role is Role.COUNTER:
                 return partial(self._counter_reading, sensor.parent, state.sources[sensor.id])
             return partial(self._phase_reading, sensor.parent, sensor.role)
+        if state.mains and sensor.role in HOUSE_ROLES:
+            return partial(self._supply_reading, sensor.id)
         if state.mains and sensor.role is not Role.COUNTER:
             return partial(self._mains_reading, sensor.id)
         return None
@@ -191,7 +197,8 @@ class ReadingHandler:
         if power_w is not None and plug.load in self._state.followed:
             self._placement.take_back(plug.load, time)
         try:
-            self._profiles[sensor].update(time, power_w)
+            # As it was read, or it would seem another appliance once its scale is mended.
+            self._profiles[sensor].update(time, power_w and power_w / plug.check.scale.times)
         except Exception as error:  # noqa: BLE001
             self._fail(Part.NAMING, error)
         tracker = plug.tracker
@@ -203,6 +210,10 @@ class ReadingHandler:
             self._wake_by(tracker.deadline)
         if in_mains:
             self._mains_reading(sensor, time, power_w)
+
+    def _supply_reading(self, sensor: str, time: float, value: float | None) -> None:
+        if not self._state.supply.doubts(time, sensor, value):
+            self._mains_reading(sensor, time, value)
 
     def _mains_reading(self, sensor: str, time: float, value: float | None) -> None:
         if sensor in self._state.supply.frozen:
@@ -227,6 +238,9 @@ class ReadingHandler:
     def _check_supply(self, now: float, mains: Mains) -> None:
         # Panels that have no sensor hide what the house draws.
         self._state.supply.add_bin(None if mains.checks.negative.raised else mains.house_w)
+        if self._state.supply.held_w:
+            for sensor in self._state.supply.have_stood(now, self._state.sources):
+                self._supply_reading(sensor, now, self._state.sources[sensor].value)
         if now % _FROZEN_EVERY_S == 0:
             with self._failures.contained(Part.RECORDS, now):
                 self._drop_frozen(now, mains)
@@ -234,8 +248,12 @@ class ReadingHandler:
     def _drop_frozen(self, now: float, mains: Mains) -> None:
         """Make a frozen sensor unavailable, and take back all that it has said since it froze."""
         state = self._state
-        sources = {it.id: state.sources[it.id] for it in self._loads.home.with_role(Role.MAINS)}
-        for sensor in state.supply.find_frozen(now, sources):
+        sources, home = state.sources, self._loads.home
+        grid, solar = (
+            {it.id: sources[it.id] for it in home.with_role(role)}
+            for role in (Role.MAINS, Role.SOLAR)
+        )
+        for sensor in state.supply.find_frozen(now, grid, solar):
             since = floor_to(sources[sensor].since, BIN_S) + BIN_S
             mains.retract(since, now, max(sources[sensor].value or 0.0, 0.0), self._reports.inbox)
             self._reports.file()

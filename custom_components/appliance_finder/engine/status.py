@@ -178,6 +178,11 @@ def faults(loads: Loads) -> set[tuple[Fault, str | None]]:
         if state.sources[sensor.id].sends_nonsense(state.now)
     }
     found |= {(Fault.FROZEN_MAINS, sensor) for sensor in state.supply.frozen if state.mains}
+    found |= {
+        (Fault.FALSE_READINGS, sensor)
+        for sensor, spikes in state.supply.spikes.items()
+        if sensor in state.sources and spikes.recurs(state.now)
+    }
     for sensor in loads.home.with_role(Role.PLUG):
         found |= {(fault, sensor.id) for fault in state.plugs[sensor.id].check.faults(state.now)}
     for sensor in loads.home.with_role(Role.COUNTER):

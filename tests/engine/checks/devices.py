@@ -9,13 +9,16 @@ from tests.engine.mains.homes import START, at, home_of, load, play
 
 def daily(days, *phases, hour=9, seed=0):
     """Return an appliance that goes through phases, each as minutes and watts, once a day."""
-    rng, blocks = np.random.default_rng(seed), []
-    for day in range(days):
-        time = round(at(day, hour + rng.uniform(-1, 1)))
-        for minutes, power_w in phases:
-            blocks.append((time, minutes * MINUTE_S, power_w))
-            time += minutes * MINUTE_S
-    return load(blocks)
+    rng = np.random.default_rng(seed)
+    starts = [round(at(day, hour + rng.uniform(-1, 1))) for day in range(days)]
+    return load(*(blocks(start, phases) for start in starts))
+
+
+def blocks(time, phases):
+    """Yield one run's phases, each with its start."""
+    for minutes, power_w in phases:
+        yield time, minutes * MINUTE_S, power_w
+        time += minutes * MINUTE_S
 
 
 def cycling(days, power_w=90, on_s=1260, seed=0):

@@ -6,6 +6,7 @@ import pytest
 from custom_components.appliance_finder.engine import EventType
 from finder_tools.trace import Trace
 from tests.engine.checks.devices import (
+    blocks,
     counted,
     cycling,
     daily,
@@ -15,7 +16,7 @@ from tests.engine.checks.devices import (
     runs_kwh,
     with_readings,
 )
-from tests.engine.mains.homes import at, kwh, load, metered, scaled
+from tests.engine.mains.homes import FLOOR_W, at, kwh, load, metered, scaled
 
 WASH = ((4, 30), (25, 2050), (50, 60), (6, 300))
 DISHES = ((10, 70), (12, 1900), (40, 70), (15, 1900), (2, 30))
@@ -110,3 +111,30 @@ def test_a_slowly_polled_kettle_gets_its_runs_from_the_counter(models):
     assert runs_kwh(found) == pytest.approx([0.1] * 4, abs=0.002)
     assert replayed.engine.appliance(found.key).last_run.energy_kwh == pytest.approx(0.1, abs=0.002)
     assert not faults(replayed)
+
+
+@pytest.mark.parametrize(
+    ("kind", "phases", "times"),
+    [("washing_machine", WASH, None), ("dishwasher", DISHES, None), ("heater", [(60, 1500)], 0.1)],
+)
+def test_a_plug_in_the_wrong_scale_is_taken_off_the_mains_in_full(models, kind, phases, times):
+    truth = load([it for hour in (3, 9, 15, 21) for it in blocks(at(0, hour), phases)])
+    plug = polled(truth, 1, 30)
+    plug.values[:] *= times or np.where(plug.values > 1000, 0.1, 1)
+    mains = metered(1, truth, every_s=30)
+    found, replayed = on_plug(models, kind, plug=plug, counter=counted(truth, 1), mains=mains)
+    run_kwh = kwh(truth, 1) / 4
+    assert runs_kwh(found) == pytest.approx([run_kwh] * 4, abs=0.04)
+    assert found.energy_kwh == pytest.approx(4 * run_kwh, rel=0.02)
+    assert faults(replayed) == {("wrong_power", "plug")}
+    evening_w = replayed.engine._state.evidence.mains_until(at(1, 0))[0].remainder_w[14 * 120 :]
+    assert np.nansum(evening_w - FLOOR_W) / 120_000 < 0.25 * run_kwh
+
+
+@pytest.mark.parametrize(("kind", "wrong"), [("kettle", "plug"), ("lamp", "counter")])
+def test_with_one_level_and_no_mains_only_the_kind_tells_which_is_wrong(models, kind, wrong):
+    truth = load([(at(0, hour), 360, 2000) for hour in range(1, 22, 3)])
+    plug = scaled(polled(truth, 1, 10), 0.1)
+    found, replayed = on_plug(models, kind, plug=plug, counter=counted(truth, 1))
+    assert found.energy_kwh == pytest.approx(1.4 if wrong == "plug" else 0.14, rel=0.03)
+    assert {sensor for _, sensor in faults(replayed)} == {wrong}

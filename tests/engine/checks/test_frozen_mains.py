@@ -1,4 +1,4 @@
-"""A mains sensor that stands still."""
+"""A mains or solar sensor that stands still, or spikes."""
 
 import numpy as np
 import pytest
@@ -60,3 +60,31 @@ def test_a_grid_that_a_battery_holds_still_is_not_frozen(models):
     replayed = play(models, home, mains=grid, battery=battery, plug=KETTLE)
     assert replayed.total_kwh == pytest.approx(kwh(house, DAYS), rel=0.01)
     assert not faults(replayed)
+
+
+@pytest.mark.parametrize(("spike_w", "every_s"), [(32_767, 60), (-21_000, 30)])
+def test_a_spike_in_the_mains_is_no_energy(models, spike_w, every_s):
+    true = metered(1, every_s=every_s).polled(every_s)
+    mains = Trace(true.times, true.values.copy())
+    mains.values[np.searchsorted(mains.times, [at(0, 3), at(0, 9), at(0, 15)])] = spike_w
+    replayed = play(models, mains=mains)
+    assert replayed.total_kwh == pytest.approx(kwh(true, 1), abs=0.003)
+    assert faults(replayed) == {("false_readings", "mains")}
+
+
+def test_a_load_that_really_is_that_large_is_doubted_only_at_first(models):
+    car = load([(at(0, hour), 1800, 22_000) for hour in (3, 9, 15)])
+    mains = with_readings(Trace(car.times, car.values + 200), at(1, 0), 201)
+    replayed = play(models, mains=mains)
+    assert replayed.total_kwh == pytest.approx(kwh(mains, 1) - 22 * 90 / 3600, abs=0.01)
+    assert not faults(replayed)
+
+
+@pytest.mark.parametrize("is_frozen", [True, False], ids=["frozen", "at its limit"])
+def test_solar_that_shines_all_night_is_taken_back(models, is_frozen):
+    house, sun = metered(1, every_s=60, floor_w=900), load([(at(0, 1), 8 * 3600, 800)])
+    grid = Trace(house.times, house.values - sun.at(house.times))
+    solar = Trace(sun.times[:-1], sun.values[:-1]) if is_frozen else sun
+    replayed = play(models, home_of(mains=Role.MAINS, solar=Role.SOLAR), mains=grid, solar=solar)
+    assert replayed.total_kwh == pytest.approx(kwh(grid if is_frozen else house, 1), rel=0.01)
+    assert faults(replayed) == ({("frozen_mains", "solar")} if is_frozen else set())

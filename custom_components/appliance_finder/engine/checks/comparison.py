@@ -43,6 +43,14 @@ class ComparisonRule:
 RULE = ComparisonRule()
 
 
+def times_by_kind(peak_w: float, least_w: float) -> float | None:
+    """Return ten for a plug that has only ever read about a tenth of what its kind draws.
+
+    Nothing else tells a kettle that reads 200 W from a lamp whose counter runs ten times too fast.
+    """
+    return 10.0 if 0 < peak_w < RULE.tenth_w <= least_w / 2 else None
+
+
 @dataclass(frozen=True, slots=True)
 class Tally:
     """Energy by the counter and by the power, as totals or as rises."""
@@ -104,6 +112,8 @@ class Comparison:
     trust_kwh: float = RULE.slack_kwh
     wrong_counter: bool = False
     wrong_power: Sightings = field(default_factory=Sightings)
+    # The power of ten nearest to what the counter had for each kWh of a wrong power.
+    times: float = 1.0
 
     @property
     def is_proven(self) -> bool:
@@ -113,7 +123,7 @@ class Comparison:
     def add(self, rise: Rise, peak_w: float, by_mains: float | None) -> list[Correction]:
         """Take a rise, and return the corrections that are due.
 
-        `by_mains` is how many times its power the mains shows the plug to draw, if that is known.
+        `by_mains` is how many times its power the mains, or else its kind, shows it to draw.
         """
         now, due = rise.until, []
         # A slow rise is at a level of its own, which the one before it must not blur.
@@ -126,7 +136,7 @@ class Comparison:
             due += self._judge(now, peak_w)
         if by_mains and self.apart_stretches and self._is_borne_out(by_mains):
             self.wrong_counter = False
-            self.wrong_power.add(now)
+            self._blame_power(now, self.apart)
             return due + self._pay()
         if self.unpaid.agrees():
             return due + self._pay()
@@ -135,6 +145,11 @@ class Comparison:
             self.trusted_kwh = trusted_kwh
             return due + self._pay()
         return due
+
+    def _blame_power(self, now: float, apart: Tally) -> None:
+        self.wrong_power.add(now)
+        if min(apart.counted_kwh, apart.metered_kwh) > 0:
+            self.times = 10.0 ** round(math.log10(apart.counted_kwh / apart.metered_kwh))
 
     def _is_borne_out(self, by_mains: float) -> bool:
         return self.apart.agrees(by_mains) and not Tally(by_mains, 1.0).agrees()
@@ -180,7 +195,7 @@ class Comparison:
         if was_wrong or self.unpaid.missed_kwh < -RULE.slack_kwh:
             self._pay()
         elif apart.counted_kwh > max(RULE.far_off * apart.metered_kwh, RULE.slack_kwh):
-            self.wrong_power.add(now)
+            self._blame_power(now, apart)
             self.trust_kwh = max(self.trust_kwh, 2 * apart.missed_kwh)
         return self._pay()
 

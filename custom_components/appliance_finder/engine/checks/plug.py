@@ -11,10 +11,11 @@ from ..integrator import Integrator
 from ..reports import Fault
 from ..source import Source
 from ..units import MINUTE_S, WS_PER_KWH, Time, floor_to
-from .comparison import Tally
+from .comparison import Tally, times_by_kind
 from .counter import RULE as COUNTER_RULE
 from .counter import Counter
 from .findings import Belief, Finding, Sightings
+from .scale import Scale
 from .spikes import Peak, spike_wait_s
 from .starts import Starts
 from .supply import Supply, Use
@@ -87,7 +88,10 @@ class PlugCheck:
     too_low_since: Time = math.inf
     # What beliefs about the past have added to the integral of its power.
     revised_kwh: float = 0.0
+    # The least that its appliance draws at work, by the kind that the user has given it.
+    least_w: float = 0.0
     peak: Peak = field(default_factory=Peak)
+    scale: Scale = field(default_factory=Scale)
     zeros: Zeros = field(default_factory=Zeros)
     starts: Starts = field(default_factory=Starts)
     counter: Counter | None = None
@@ -101,6 +105,10 @@ class PlugCheck:
             self.lose(now)
             return [Belief(None, now)]
         believed_w = seen.energy.power_w
+        if self._wrong_by(now) or self.scale.level_w:
+            before_w = seen.supply.recent_w[0] if seen.supply.recent_w else None
+            rest_w = None if before_w is None else before_w - believed_w
+            power_w = self.scale.take(now, power_w, rest_w)
         if self.zero or self.has_dipped:
             self._follow_zero(now, power_w, seen.source)
         if self.held:
@@ -122,7 +130,13 @@ class PlugCheck:
         power_w, house_w = seen.energy.power_w, _house_w(seen.supply)
         if now >= self.starts.due:
             self.starts.look(power_w, house_w)
-        if held := self.held:
+        if self.counter and self.scale.look(now, self._wrong_by(now) or 0.0, house_w):
+            self.held = None
+            self.counter.comparison.wrong_power.add(now)
+            # The counter makes good the time until now.
+            true_w = (seen.source.value or 0.0) * self.scale.times
+            self._believe(Belief(true_w, now), power_w, now, seen, out)
+        elif held := self.held:
             if now >= held.until or _shows_in_mains(held.power_w, seen.supply):
                 self.held = None
                 self._believe(Belief(held.power_w, held.since), power_w, now, seen, out)
@@ -185,8 +199,15 @@ class PlugCheck:
     def _is_at_work(self) -> bool:
         return self.work_end == math.inf
 
+    def _wrong_by(self, now: float) -> float | None:
+        """Return the factor by which its counter has lately shown some readings to be wrong."""
+        comparison = self.counter.comparison if self.counter else None
+        is_wrong = comparison and comparison.times != 1 and comparison.wrong_power.is_recent(now)
+        return comparison.times if comparison and is_wrong else None
+
     def lose(self, now: float) -> None:
         """Take the start of an outage."""
+        self.scale = Scale()
         self.held = self.zero = None
         self.has_dipped = False
         self.work_end = min(self.work_end, now)
@@ -250,7 +271,8 @@ class PlugCheck:
     def _compare(self, out: list[Finding]) -> None:
         if self.counter and self.counter.pending:
             work = min(self.uncompared_start, self.work_start), self.work_end
-            out += self.counter.compare(work, self.peak.power_w, self.starts.by_mains)
+            times = self.starts.by_mains or times_by_kind(self.peak.power_w, self.least_w)
+            out += self.counter.compare(work, self.peak.power_w, times)
             self.uncompared_start = math.inf
 
     def _stuck_since(self, now: float, seen: Witnesses, house_w: float | None) -> float | None:
@@ -279,12 +301,15 @@ class PlugCheck:
     def _plan(self, now: float, seen: Witnesses) -> None:
         """Work out which readings are plainly true, and when to look again."""
         at_work = self._is_at_work
-        if self.held or self.zero or self.has_dipped or self.stuck_w is not None:
+        if self.scale.times == 1 and not self._wrong_by(now):
+            self.scale.level_w, self.scale.rest_w = 0.0, None
+        is_doubted = self.held or self.zero or self.has_dipped or self.stuck_w is not None
+        if is_doubted or self.scale.level_w or self._wrong_by(now):
             self.low_w = math.inf
         else:
             self.low_w = RULE.work_w if at_work else 0.0
             self.high_w = self.peak.power_w * RULE.over_peak if at_work else RULE.work_w
-        if self.held:
+        if self.held or self.scale.rest_w is not None:
             self.due = now
         elif (at_work or self.stuck_w is not None) and (self.counter or seen.supply.recent_w):
             look_s = RULE.look_s if self.counter or self.stuck.is_recent(now) else RULE.mains_look_s

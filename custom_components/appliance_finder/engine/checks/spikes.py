@@ -13,6 +13,8 @@ class SpikeRule:
 
     # Any socket can give this much: 16 A at 230 V.
     socket_w: float = 3700.0
+    # Any house can draw this much: a shower and an oven.
+    supply_w: float = 15_000.0
     over_peak: float = 2.0
     # A small appliance that has been watched for a day is doubted from here on.
     small_w: float = 1500.0
@@ -43,6 +45,10 @@ class Peak:
             return power_w > RULE.over_peak * peak_w
         is_known = now - self.first_used > DAY_S
         return is_known and power_w > max(RULE.small_w, RULE.over_small_peak * peak_w)
+
+    def is_far_over_supply(self, power_w: float, now: float) -> bool:
+        """Return the same for the mains, solar or a battery."""
+        return power_w > max(RULE.supply_w, RULE.over_peak * self._faded_w(now))
 
     def believe(self, power_w: float, now: float) -> float:
         """Take a reading of the appliance at work, and return the peak."""

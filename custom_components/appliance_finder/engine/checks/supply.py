@@ -1,10 +1,13 @@
-"""Notices a mains sensor that has frozen, and tells the plugs' checks what the house draws."""
+"""Notices a mains or solar that spikes or freezes, and tells the plugs' checks what is drawn."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ..source import Source
 from ..units import HOUR_S, MINUTE_S, WS_PER_KWH, Time
+from .findings import Sightings
+from .spikes import RULE as SPIKE_RULE
+from .spikes import Peak, spike_wait_s
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +28,9 @@ class SupplyRule:
     alone_s: float = 2 * HOUR_S
     alone_readings: float = 100.0
     alone_kwh: float = 3.0
+    # An inverter may stand at its limit for hours, but the sun is not that high for this long.
+    solar_s: float = 11 * HOUR_S
+    least_solar_w: float = 20.0
     uses_kept: int = 16
     bins_kept: int = 3
 
@@ -50,6 +56,33 @@ class Supply:
     uses: list[Use] = field(default_factory=list)
     # The reading that each frozen sensor stands at.
     frozen: dict[str, float | None] = field(default_factory=dict)
+    # The size of each reading that is in doubt, and when each sensor has sent a false one.
+    held_w: dict[str, float] = field(default_factory=dict)
+    spikes: dict[str, Sightings] = field(default_factory=dict)
+    peak: Peak = field(default_factory=Peak)
+
+    def doubts(self, now: float, sensor: str, value: float | None) -> bool:
+        """Take a reading, and return whether it is too high to be believed by itself."""
+        size_w = abs(value or 0.0)
+        if (held_w := self.held_w.pop(sensor, None)) and size_w < held_w / 2:
+            self.spikes.setdefault(sensor, Sightings()).add(now)
+            held_w = None
+        if size_w < SPIKE_RULE.supply_w / SPIKE_RULE.over_peak:
+            return False
+        if held_w is None and self.peak.is_far_over_supply(size_w, now):
+            self.held_w[sensor] = size_w
+            return True
+        self.peak.believe(size_w, now)
+        return False
+
+    def have_stood(self, now: float, sources: Mapping[str, Source]) -> list[str]:
+        """Return the sensors whose doubted reading has lasted long enough to be judged again."""
+        self.held_w = {key: it for key, it in self.held_w.items() if key in sources}
+        return [
+            key
+            for key in self.held_w
+            if now - sources[key].since >= spike_wait_s(sources[key].pace)
+        ]
 
     def add_bin(self, house_w: float | None) -> None:
         """Take what the house draws at the end of a bin."""
@@ -67,13 +100,19 @@ class Supply:
         del self.frozen[sensor]
         return value
 
-    def find_frozen(self, now: float, mains: Mapping[str, Source]) -> list[str]:
-        """Return the mains sensors that have just proved to be frozen."""
-        self.frozen = {key: value for key, value in self.frozen.items() if key in mains}
+    def find_frozen(
+        self, now: float, mains: Mapping[str, Source], solar: Mapping[str, Source]
+    ) -> list[str]:
+        """Return the sensors that have just proved to be frozen."""
+        sources = {**mains, **solar}
+        self.frozen = {key: value for key, value in self.frozen.items() if key in sources}
         live = {key: it for key, it in mains.items() if it.value and key not in self.frozen}
         missed = bool(live) and self._missed_uses(now, list(mains.values()))
         found = [key for key, source in live.items() if missed or _is_long_silent(now, source)]
-        self.frozen |= {key: mains[key].value for key in found}
+        found += [
+            key for key, it in solar.items() if key not in self.frozen and _never_sets(now, it)
+        ]
+        self.frozen |= {key: sources[key].value for key in found}
         return found
 
     def _missed_uses(self, now: float, mains: list[Source]) -> bool:
@@ -86,6 +125,10 @@ class Supply:
             return False
         uses = (it for it in self.uses if it.start > since and it.end - it.start > 2 * interval_s)
         return sum(min(use.power_w / RULE.whole_w, 1.0) for use in uses) >= RULE.missed_uses
+
+
+def _never_sets(now: float, solar: Source) -> bool:
+    return (solar.value or 0.0) >= RULE.least_solar_w and now - solar.since >= RULE.solar_s
 
 
 def _is_long_silent(now: float, source: Source) -> bool:
