@@ -1,7 +1,8 @@
-// Builds the bundle that the integration serves. With --check, fails if the committed one differs.
+// Builds the bundles that the integration serves. With --check, fails if a committed one differs.
 import * as mdi from "@mdi/js";
 import { build } from "esbuild";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
 
 const INTEGRATION = "../custom_components/appliance_finder";
 const LANGUAGES = ["en", "de"];
@@ -38,18 +39,21 @@ function licences(inputs) {
 }
 
 const { outputFiles, metafile } = await build({
-  entryPoints: ["src/main.ts"],
+  // Every page of Home Assistant loads the card, so it does without the panel's charts.
+  entryPoints: { "appliance-finder": "src/main.ts", "appliance-finder-card": "src/card/main.ts" },
+  outdir: ".",
   bundle: true,
   minify: true,
   format: "esm",
   target: "es2022",
   define: { KIND_TABLE: kindTable() },
+  preserveSymlinks: true,
   metafile: true,
   write: false,
 });
 
 const outputs = {
-  "appliance-finder.js": outputFiles[0].text,
+  ...Object.fromEntries(outputFiles.map((it) => [basename(it.path), it.text])),
   "LICENSES.txt": licences(Object.keys(metafile.inputs)),
 };
 for (const [name, text] of Object.entries(outputs)) {

@@ -15,7 +15,7 @@ from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.event import async_call_later
 
 from .cards import Cards
-from .const import APPLIANCE, CONF_BACKUP, CONF_KIND, CONF_PLUG, DOMAIN, PANEL_PATH
+from .const import APPLIANCE, CONF_BACKUP, CONF_DOOR, CONF_KIND, CONF_PLUG, DOMAIN, PANEL_PATH
 from .coordinator import Coordinator
 from .engine import (
     DAY_S,
@@ -28,6 +28,7 @@ from .engine import (
     Forget,
     Merge,
     NamePlug,
+    NameProgramme,
     Suggestion,
     TeachLoad,
 )
@@ -40,6 +41,8 @@ from .worker import Worker
 _STORED_AFTER_S = 15.0
 # A load in the mains drifts, and so must what it is known by.
 _BACKUP_EVERY_S = 7 * DAY_S
+# A name is the state of a sensor, and must fit on a card.
+_LONGEST_PROGRAMME_NAME = 60
 _NAMES = {"name", "name_by_user"}
 
 
@@ -110,11 +113,29 @@ class Appliances:
         self._async_describe(key)
         self._coordinator.async_refresh()
 
+    @callback
+    def async_set_door(self, key: str, door: str | None) -> None:
+        """Say which sensor is on an appliance's door, if any."""
+        subentry = self._coordinator.subentries()[key]
+        data = {**subentry.data, CONF_DOOR: door}
+        self._hass.config_entries.async_update_subentry(self._entry, subentry, data=data)
+
+    async def async_name_programme(self, key: str, programme: str | None, name: str) -> None:
+        """Name one of an appliance's programmes, which is that of its last run unless given."""
+        if len(name) > _LONGEST_PROGRAMME_NAME:
+            raise ServiceValidationError(translation_domain=DOMAIN, translation_key="name_too_long")
+        status = self._coordinator.view.appliances.get(key)
+        last = status.last_run.programme if status and status.last_run else None
+        await self._coordinator.async_command(NameProgramme(key, programme or last or "", name))
+
     async def async_merge(self, key: str, other: str) -> None:
         """Make another appliance, or a suggestion, part of this one."""
         async with self._lock:
             await self._coordinator.async_command(Merge(key, other))
             if subentry := self._coordinator.subentries().get(other):
+                door = subentry.data.get(CONF_DOOR)
+                if door and not self._coordinator.subentries()[key].data.get(CONF_DOOR):
+                    self.async_set_door(key, door)
                 self._hass.config_entries.async_remove_subentry(self._entry, subentry.subentry_id)
             self._async_describe(key)
 

@@ -23,5 +23,7 @@ CONF_PLUG = "plug"
 CONF_AREA = "area"
 # In a subentry: what brings its appliance back if the store is lost.
 CONF_BACKUP = "backup"
+# In a subentry: the id of the sensor on the appliance's door, if it has one.
+CONF_DOOR = "door"
 # In a subentry: the listed meters that the user has said do not include the appliance.
 CONF_NOT_BEHIND = "not_behind"

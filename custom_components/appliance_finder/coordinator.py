@@ -10,8 +10,17 @@ from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
 from homeassistant.exceptions import ServiceValidationError
 from homeassistant.helpers import device_registry as dr
 
-from .const import DOMAIN
-from .engine import Announcement, Command, CommandError, Engine, LiveStatus, Suggested
+from .const import CONF_KIND, DOMAIN
+from .engine import (
+    Announcement,
+    Command,
+    CommandError,
+    Engine,
+    LiveStatus,
+    RunStyle,
+    Suggested,
+    is_regular,
+)
 from .runner import Runner
 from .sources.sensors import Sources
 from .words import Words
@@ -66,6 +75,24 @@ class Coordinator:
             key: (device.name_by_user if (device := self.device(key)) else None) or it.title
             for key, it in self.subentries().items()
         }
+
+    def style(self, key: str) -> RunStyle:
+        """Return how an appliance's runs go. That is known before the store is open."""
+        return self.kinds[self.subentries()[key].data[CONF_KIND]].runs
+
+    def is_laundry(self, key: str) -> bool:
+        """Return whether an appliance is a washer, dishwasher or dryer."""
+        return is_regular(self.style(key))
+
+    def runs_by_itself(self, key: str) -> bool:
+        """Return whether an appliance is one that nobody starts, such as a fridge or a router."""
+        return self.style(key) in (RunStyle.CYCLING, RunStyle.STEADY)
+
+    def programme_name(self, key: str, programme: str) -> str:
+        """Return what the user calls one of an appliance's programmes, or else its number."""
+        status = self.view.appliances.get(key)
+        named = (it.name for it in (status.programmes if status else ()) if it.id == programme)
+        return next(named, None) or self.words.say("programme", number=programme)
 
     async def async_read[T](self, read: Callable[[Engine], T]) -> T:
         """Run a function off the event loop, with the engine to itself."""

@@ -11,7 +11,7 @@ from homeassistant.helpers.entity import Entity, EntityDescription
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
 from .const import DOMAIN, HOME_ID, PANEL_PATH
-from .engine import LiveStatus
+from .engine import ApplianceStatus, LiveStatus
 from .finder import Finder
 
 
@@ -42,6 +42,11 @@ class FinderEntity(Entity):
     def live(self) -> LiveStatus:
         """Return its power, and whether it is running."""
         return self.finder.live.get(self.key) or LiveStatus()
+
+    @property
+    def status(self) -> ApplianceStatus | None:
+        """Return what changes slowly about its appliance, once history has been read."""
+        return self.finder.view.appliances.get(self.key)
 
     def read(self) -> tuple[Any, ...]:
         """Set the entity's attributes from the finder, and return those that can change."""

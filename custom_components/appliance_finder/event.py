@@ -10,7 +10,7 @@ from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from homeassistant.util.dt import utc_from_timestamp
 
-from .const import CONF_KIND, DOMAIN, FOUND, HOME_ID
+from .const import DOMAIN, FOUND, HOME_ID
 from .energy.price import Price
 from .engine import Announcement, EventType, RunStyle, Suggested
 from .entity import FinderEntity, async_keep_entities
@@ -44,19 +44,20 @@ class Events(FinderEntity, EventEntity):
 
     _unrecorded_attributes = frozenset(
         {"start", "end", "duration_s", "energy_kwh", "cost", "currency", "title", "kind"}
+        | {"programme", "programme_name"}
     )
     _price: Price
 
     @property
     def device_class(self) -> str:  # type: ignore[override]
         """Return a class of our own, by which triggers.yaml offers only what can fire."""
-        if (subentry := self.finder.subentries().get(self.key)) is None:
+        if self.key not in self.finder.subentries():
             return "appliance_suggestion" if self.key == HOME_ID else "appliance_activity"
-        cycles = self.finder.kinds[subentry.data[CONF_KIND]].runs is RunStyle.CYCLING
+        cycles = self.finder.style(self.key) is RunStyle.CYCLING
         return f"{'cycling_' * cycles}{'mains_' * self._is_in_mains()}appliance_activity"
 
     def _is_in_mains(self) -> bool:
-        if status := self.finder.view.appliances.get(self.key):
+        if status := self.status:
             return not status.plug or len(status.plugs_now) < len(status.loads)
         # Until the store is open it stays as it was, because a change would fire state triggers.
         registry = er.async_get(self.finder.hass)
@@ -96,6 +97,9 @@ class Events(FinderEntity, EventEntity):
         }
         if event.type not in (EventType.STARTED, EventType.RUNNING_LONG):
             attributes["end"] = utc_from_timestamp(round(run.end)).isoformat()
+        if run.programme:
+            attributes["programme"] = run.programme
+            attributes["programme_name"] = self.finder.programme_name(self.key, run.programme)
         if (price := self._price.per_kwh()) is not None:
             attributes["cost"] = round(run.energy_kwh * price, 2)
             attributes["currency"] = self.hass.config.currency

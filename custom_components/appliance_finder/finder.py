@@ -19,6 +19,7 @@ from .appliances import Appliances
 from .cards import Cards
 from .const import DOMAIN
 from .coordinator import Coordinator
+from .doors import Doors
 from .engine import Models
 from .issues import async_sync_issues
 from .models import Weights, load_arrays, load_models
@@ -143,3 +144,5 @@ class Finder(Coordinator):
         with self.failures.contained("store"):
             await self.appliances.async_start()
         await watcher.async_start()
+        with self.failures.contained("sensors"):
+            await Doors(self).async_start()

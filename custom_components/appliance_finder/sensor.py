@@ -11,15 +11,17 @@ from homeassistant.components.sensor import (
     SensorEntityDescription,
     SensorStateClass,
 )
-from homeassistant.const import Platform, UnitOfEnergy, UnitOfPower, UnitOfTime
+from homeassistant.const import PERCENTAGE, Platform, UnitOfEnergy, UnitOfPower, UnitOfTime
 from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
+from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.device import async_entity_id_to_device
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from homeassistant.helpers.event import async_call_later
 from homeassistant.util.dt import utc_from_timestamp
 
-from .const import CONF_KIND, CONF_PLUG
-from .engine import ALWAYS_ON, OTHER, UNKNOWN, ApplianceStatus, Role, is_regular
+from .assist import exposure
+from .const import CONF_PLUG
+from .engine import ALWAYS_ON, MINUTE_S, OTHER, UNKNOWN, ApplianceStatus, Phase, Role
 from .entity import FinderEntity, async_keep_entities
 from .finder import Finder, FinderEntry
 
@@ -36,7 +38,7 @@ _POWER_EVERY_S = 60.0
 class RunDescription(SensorEntityDescription):
     """A sensor about an appliance's runs."""
 
-    value: Callable[[ApplianceStatus], float | None]
+    value: Callable[[ApplianceStatus], float | str | datetime | None]
 
 
 _POWER = SensorEntityDescription(
@@ -79,6 +81,35 @@ _TIME_REMAINING = RunDescription(
     suggested_display_precision=0,
     value=lambda it: None if it.remaining_s is None else round(it.remaining_s / 60),
 )
+_FINISH_TIME = RunDescription(
+    key="finish_time",
+    translation_key="finish_time",
+    device_class=SensorDeviceClass.TIMESTAMP,
+    value=lambda it: (
+        utc_from_timestamp(round(it.finishes_at / MINUTE_S) * MINUTE_S) if it.finishes_at else None
+    ),
+)
+_PROGRESS = RunDescription(
+    key="progress",
+    translation_key="progress",
+    native_unit_of_measurement=PERCENTAGE,
+    # It is not done until it has finished.
+    value=lambda it: None if it.progress is None else min(round(100 * it.progress), 99),
+)
+_PHASE = RunDescription(
+    key="phase",
+    translation_key="phase",
+    device_class=SensorDeviceClass.ENUM,
+    options=[it.value for it in Phase],
+    value=lambda it: it.phase and it.phase.value,
+)
+_PROGRAMME = RunDescription(
+    key="programme", translation_key="programme", value=lambda it: it.programme
+)
+_RUN_COUNT = RunDescription(
+    key="run_count", translation_key="run_count", value=lambda it: it.run_count
+)
+_LAUNDRY = (_TIME_REMAINING, _FINISH_TIME, _PROGRESS, _PHASE, _PROGRAMME)
 _HOME = [
     (account, replace(description, translation_key=f"{account}_{description.key}"))
     for account in (ALWAYS_ON, OTHER)
@@ -103,11 +134,18 @@ async def async_setup_entry(
         for key, subentry in finder.subentries().items():
             yield key, _PLUG_POWER if subentry.data[CONF_PLUG] else _POWER
             yield from ((key, it) for it in (_ENERGY, _LAST_RUN_ENERGY, _LAST_RUN_DURATION))
-            if is_regular(finder.kinds[subentry.data[CONF_KIND]].runs):
-                yield key, _TIME_REMAINING
+            if not finder.runs_by_itself(key):
+                yield key, _RUN_COUNT
+            if finder.is_laundry(key):
+                yield from ((key, it) for it in _LAUNDRY)
 
     def make(finder: Finder, key: str, description: SensorEntityDescription) -> FinderEntity:
-        classes = {_POWER.key: Power, _ENERGY.key: Energy, _PLUGGED_IN.key: PluggedIn}
+        classes = {
+            _POWER.key: Power,
+            _ENERGY.key: Energy,
+            _PROGRAMME.key: Programme,
+            _PLUGGED_IN.key: PluggedIn,
+        }
         return classes.get(description.key, RunSensor)(finder, key, description)
 
     await async_keep_entities(finder, Platform.SENSOR, async_add_entities, wanted, make)
@@ -157,9 +195,8 @@ class Energy(FinderEntity, SensorEntity):
         self._attr_native_value = total_kwh = self.finder.view.totals_kwh.get(self.key)
         self._attr_available = total_kwh is not None
         # Without this, the statistics of an appliance that is added again would fall.
-        status = self.finder.view.appliances.get(self.key)
-        if status and status.count_began is not None:
-            self._attr_last_reset = utc_from_timestamp(int(status.count_began))
+        if self.status and self.status.count_began is not None:
+            self._attr_last_reset = utc_from_timestamp(int(self.status.count_began))
         return (total_kwh,)
 
 
@@ -168,12 +205,30 @@ class RunSensor(FinderEntity, SensorEntity):
 
     entity_description: RunDescription
 
-    def read(self) -> tuple[bool, float | None]:
+    def get_initial_entity_options(self) -> er.EntityOptionsType | None:
+        """Let Assist say when a run will finish."""
+        if self.entity_description is _FINISH_TIME:
+            return exposure(self.hass)
+        return super().get_initial_entity_options()
+
+    def read(self) -> tuple[object, ...]:
         """It is unknown when there is no such run."""
-        status = self.finder.view.appliances.get(self.key)
+        status = self.status
         self._attr_available = status is not None
         self._attr_native_value = value = self.entity_description.value(status) if status else None
         return self._attr_available, value
+
+
+class Programme(RunSensor):
+    """The name of the programme under way."""
+
+    def read(self) -> tuple[object, ...]:
+        """Its id is an attribute, which an automation can rely on when the name changes."""
+        super().read()
+        programme = self.status.programme if self.status else None
+        self._attr_native_value = programme and self.finder.programme_name(self.key, programme)
+        self._attr_extra_state_attributes = {"programme": programme} if programme else {}
+        return self._attr_available, programme, self._attr_native_value
 
 
 class PluggedIn(FinderEntity, SensorEntity):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Coroutine
 from typing import Any
 
 import probatio
-from homeassistant.const import ATTR_DEVICE_ID
+from homeassistant.const import ATTR_DEVICE_ID, ATTR_NAME
 from homeassistant.core import HomeAssistant, ServiceCall, callback
 from homeassistant.exceptions import ServiceValidationError
 from homeassistant.helpers import config_validation as cv
@@ -17,6 +17,7 @@ from .engine import RejectRun
 from .finder import Finder, get_finder
 
 _OTHER_DEVICE_ID = "other_device_id"
+_PROGRAMME = "programme"
 _TIME = "time"
 _DEVICE = {probatio.Required(ATTR_DEVICE_ID): cv.string}
 
@@ -54,6 +55,13 @@ async def _reject_run(call: ServiceCall) -> None:
     await finder.async_command(RejectRun(_appliance(finder, call.data[ATTR_DEVICE_ID]), time))
 
 
+async def _name_programme(call: ServiceCall) -> None:
+    finder = get_finder(call.hass)
+    key = _appliance(finder, call.data[ATTR_DEVICE_ID])
+    programme = str(call.data[_PROGRAMME]) if _PROGRAMME in call.data else None
+    await finder.appliances.async_name_programme(key, programme, call.data[ATTR_NAME])
+
+
 async def _forget(call: ServiceCall) -> None:
     finder = get_finder(call.hass)
     await finder.appliances.async_forget(_appliance(finder, call.data[ATTR_DEVICE_ID]))
@@ -65,6 +73,14 @@ _ACTIONS: dict[str, tuple[Callable[[ServiceCall], Coroutine[Any, Any, None]], di
     "change_kind": (_change_kind, _DEVICE | {probatio.Required(CONF_KIND): cv.string}),
     "merge": (_merge, _DEVICE | {probatio.Required(_OTHER_DEVICE_ID): cv.string}),
     "reject_run": (_reject_run, {**_DEVICE, probatio.Optional(_TIME): cv.datetime}),
+    "name_programme": (
+        _name_programme,
+        {
+            **_DEVICE,
+            probatio.Optional(_PROGRAMME): cv.positive_int,
+            probatio.Required(ATTR_NAME): cv.string,
+        },
+    ),
     "forget": (_forget, _DEVICE),
 }
 

@@ -72,6 +72,20 @@ reject_run:
       selector:
         datetime:
 
+name_programme:
+  fields:
+    device_id: *appliance
+    programme:
+      selector:
+        number:
+          min: 1
+          mode: box
+    name:
+      required: true
+      example: Cotton 40
+      selector:
+        text:
+
 forget:
   fields:
     device_id: *appliance

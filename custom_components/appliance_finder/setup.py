@@ -10,6 +10,7 @@ from homeassistant.helpers.start import async_at_started
 from homeassistant.helpers.storage import STORAGE_DIR
 from homeassistant.helpers.typing import ConfigType
 
+from .assist import Assist
 from .blueprints import async_deliver_blueprints
 from .cards import async_forget_ignored
 from .const import DOMAIN
@@ -19,20 +20,20 @@ from .energy.dashboard import (
     async_keep_energy_dashboard,
 )
 from .finder import Finder, FinderEntry
-from .panel.sidebar import async_serve_bundle, async_show_panel
+from .panel.bundles import async_serve_bundles, async_show_panel
 from .panel.websocket import async_setup_websocket
 from .services import async_setup_services
 from .store.store import Store
 
 CONFIG_SCHEMA = cv.config_entry_only_config_schema(DOMAIN)
-PLATFORMS = (Platform.BINARY_SENSOR, Platform.EVENT, Platform.SENSOR)
+PLATFORMS = (Platform.BINARY_SENSOR, Platform.BUTTON, Platform.EVENT, Platform.SENSOR)
 
 
 async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
     """Register what does not depend on the entry."""
     async_setup_services(hass)
     async_setup_websocket(hass)
-    await async_serve_bundle(hass)
+    await async_serve_bundles(hass)
     await async_follow_energy_settings(hass)
     return True
 
@@ -44,6 +45,7 @@ async def async_setup_entry(hass: HomeAssistant, entry: FinderEntry) -> bool:
     await async_show_panel(hass, entry)
     async_keep_energy_dashboard(finder)
     entry.async_on_unload(async_at_started(hass, partial(async_deliver_blueprints, entry=entry)))
+    await Assist(finder).async_start()
     finder.async_start()
     return True
 

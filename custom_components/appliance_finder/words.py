@@ -32,11 +32,12 @@ class Words:
     phrases: dict[str, str]
 
     @classmethod
-    async def async_load(cls, hass: HomeAssistant) -> Self:
-        """Load the phrases for the home's language."""
+    async def async_load(cls, hass: HomeAssistant, language: str | None = None) -> Self:
+        """Load the phrases for a language, which is the home's unless given."""
+        language = language or hass.config.language
         phrases: dict[str, str] = {}
         for category in ("common", "selector"):
-            phrases |= await async_get_translations(hass, hass.config.language, category, [DOMAIN])
+            phrases |= await async_get_translations(hass, language, category, [DOMAIN])
         return cls(phrases)
 
     def say(self, phrase: str, **values: object) -> str:

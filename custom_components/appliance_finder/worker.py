@@ -9,6 +9,7 @@ from typing import cast
 
 from .engine import (
     HOUR_S,
+    MINUTE_S,
     REVIEW_S,
     WARN_S,
     Adopt,
@@ -76,7 +77,7 @@ class Worker:
         self._unfed: deque[Iterator[Reading] | Command] = deque(maxlen=_MOST_UNFED)
         self._news: list[Announcement | Suggested] = []
         self._view, self._history_until = View(), 0.0
-        self._viewed = self._counted = self._saved = -math.inf
+        self._viewed = self._phases_seen = self._counted = self._saved = -math.inf
 
     def load(self, *, expected: bool) -> tuple[Engine, float] | None:
         """Read the store. If that lacks the plugs' days, return an engine for their history.
@@ -199,10 +200,14 @@ class Worker:
             self.failures.note("entities", error)
         failed = frozenset(self.failures.parts() | engine.failed_parts())
         is_new = counts or news or failed != self._view.failed_parts
-        if is_new or now // WARN_S != self._viewed // WARN_S:
-            self._viewed = now
-            return Update(news, live, self._look(), engine.due)
-        return Update(news, live, None, engine.due)
+        view = None
+        if is_new or now // WARN_S != self._viewed // WARN_S or self._has_new_phase():
+            self._viewed = self._phases_seen = now
+            view = self._look()
+        has_phases = any(it.phase for it in self._view.appliances.values())
+        return Update(
+            news, live, view, min(engine.due, now + MINUTE_S) if has_phases else engine.due
+        )
 
     def close(self) -> None:
         """Store everything, at the end. Home Assistant stores its subentries then too."""
@@ -232,6 +237,17 @@ class Worker:
                 for key, kwh in self.engine.totals_kwh().items()
             }
             self._store.save_journal(journal)
+
+    def _has_new_phase(self) -> bool:
+        """Look once a minute, because a spin can come and go between two views."""
+        engine, phases = self.engine, []
+        if engine.now // MINUTE_S == self._phases_seen // MINUTE_S:
+            return False
+        self._phases_seen = engine.now
+        with self.failures.contained("entities"):
+            shown = self._view.appliances.items()
+            phases = [(it.phase, engine.appliance(key).phase) for key, it in shown if it.phase]
+        return any(before != now for before, now in phases)
 
     def _look(self) -> View:
         """Return the view. A piece of it that fails stays as it was."""

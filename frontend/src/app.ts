@@ -109,24 +109,6 @@ export class App extends LitElement {
         padding: 24px 24px 72px;
         outline: 0;
       }
-      progress {
-        appearance: none;
-        width: 100%;
-        height: 6px;
-        overflow: hidden;
-        border: 0;
-        border-radius: 3px;
-        background: var(--af-tint);
-      }
-      progress::-webkit-progress-bar {
-        background: none;
-      }
-      progress::-webkit-progress-value {
-        background: var(--af-accent);
-      }
-      progress::-moz-progress-bar {
-        background: var(--af-accent);
-      }
       .toast p {
         position: fixed;
         z-index: 3;

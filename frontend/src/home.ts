@@ -1,7 +1,7 @@
 /** Small questions about a home that several views ask. */
 import { defaultName } from "./kinds";
 import { money, t } from "./locale";
-import type { Appliance, Home, Suggestion } from "./types";
+import type { Appliance, Home, Programme, Suggestion } from "./types";
 
 // From the Observable 10 scheme, which is legible on light and dark.
 const PALETTE = [
@@ -26,6 +26,9 @@ export function nameOf(home: Home, id: string): string {
   const kind = home.overview.appliances.find((it) => it.id === id)?.kind;
   return home.names[id] ?? (kind ? defaultName(kind) : t("appliance"));
 }
+
+export const programmeName = (it: Programme): string =>
+  it.name ?? t("programme", { number: it.id });
 
 // Every appliance's colour asks for this, each time that the live power changes.
 const rankings = new WeakMap<Home, Appliance[]>();

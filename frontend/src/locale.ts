@@ -4,7 +4,8 @@ import { en } from "./strings/en";
 
 export interface Locale {
   language: string;
-  timeZone: string;
+  /** Undefined leaves it to the browser. */
+  timeZone?: string;
   /** Undefined leaves it to the language. */
   hour12?: boolean;
 }

@@ -2,7 +2,7 @@
 import { nameOf } from "./home";
 import { kindOptions } from "./kinds";
 import { clock, day, t } from "./locale";
-import type { Appliance, Command, Home, Run, Suggestion } from "./types";
+import type { Appliance, Command, Home, Programme, Run, Suggestion } from "./types";
 
 export interface Field {
   name: string;
@@ -114,6 +114,19 @@ export const changeKind = (appliance: Appliance): Request => ({
   command: { type: "change_kind", appliance: appliance.id },
   form: { title: t("change_kind"), fields: [kindField([appliance.kind])], submit: t("save") },
   done: () => t("kind_changed"),
+});
+
+export const nameProgramme = (id: string, programme: Programme): Request => ({
+  command: { type: "name_programme", appliance: id, programme: programme.id },
+  form: {
+    title: t("name_programme"),
+    text: t("programme", { number: programme.id }),
+    fields: [
+      { name: "name", label: t("name"), value: programme.name ?? "", hint: t("programme_hint") },
+    ],
+    submit: t("save"),
+  },
+  done: () => t("programme_named"),
 });
 
 export const rejectRun = (home: Home, id: string, run: Run): Request => ({

@@ -198,6 +198,24 @@ export const shared = css`
     opacity: 0.38;
     pointer-events: none;
   }
+  progress {
+    appearance: none;
+    width: 100%;
+    height: 6px;
+    overflow: hidden;
+    border: 0;
+    border-radius: 3px;
+    background: color-mix(in srgb, var(--af-accent) 20%, transparent);
+  }
+  progress::-webkit-progress-bar {
+    background: none;
+  }
+  progress::-webkit-progress-value {
+    background: var(--af-accent);
+  }
+  progress::-moz-progress-bar {
+    background: var(--af-accent);
+  }
   @media (max-width: 600px) {
     .card {
       padding: 16px;

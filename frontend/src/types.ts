@@ -9,6 +9,7 @@ export interface Run {
   end: number;
   energy_kwh: number;
   curve_w: number[];
+  programme: string | null;
 }
 
 export interface Typical {
@@ -76,6 +77,14 @@ export interface Neighbour {
   appliance: string | null;
 }
 
+export interface Programme {
+  id: string;
+  name: string | null;
+  run_count: number;
+  duration_s: number | null;
+  energy_kwh: number | null;
+}
+
 export interface Appliance {
   id: string;
   kind: string;
@@ -91,6 +100,7 @@ export interface Appliance {
   company: { rooms: string[]; runs_with: Neighbour[]; runs_after: Neighbour[] };
   standby: { power_w: number; yearly_kwh: number } | null;
   remaining_s: number | null;
+  programmes: Programme[];
   lent: boolean;
   follow_quality: number | null;
 }

@@ -19,7 +19,10 @@ FLAGS = [
 ]
 # Home Assistant would fetch these from the internet on the browser's behalf.
 PROXIED = re.compile(r"/api/(brands/(?!integration/appliance_finder/)|map_tiles)")
+# The pictures in its own cards' previews.
+SAMPLES = "https://demo.home-assistant.io/stub_config/"
 BLANK = '<svg xmlns="http://www.w3.org/2000/svg"/>'
+MARKUP = "<img src=x onerror=alert(1)>"
 PATIENCE_MS = PATIENCE_S * 1000
 # Home Assistant's own pages log errors of theirs, when a request outlives the page that made it.
 OURS = re.compile("appliance_finder/|file://")
@@ -37,10 +40,10 @@ async def open_page(origin, folder, **settings):
 
     async def guard(route):
         url = route.request.url
-        if not url.startswith(origin):
+        if not url.startswith((origin, SAMPLES)):
             problems.append(f"asked for {url}")
             await route.abort()
-        elif PROXIED.search(url):
+        elif PROXIED.search(url) or url.startswith(SAMPLES):
             await route.fulfill(content_type="image/svg+xml", body=BLANK)
         else:
             await route.continue_()
@@ -77,9 +80,9 @@ async def open_page(origin, folder, **settings):
             await browser.close()
 
 
-async def log_in(page, url):
+async def log_in(page, url, username=USERNAME):
     await page.goto(url)
-    await page.fill("input[name=username]", USERNAME)
+    await page.fill("input[name=username]", username)
     await page.fill("input[name=password]", PASSWORD)
     await page.keyboard.press("Enter")
     await page.locator("home-assistant-main").wait_for(state="attached")

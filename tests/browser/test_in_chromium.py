@@ -13,12 +13,11 @@ from finder_tools.demo.instance import DOMAIN, Instance
 from finder_tools.replay import merge, replay
 from finder_tools.report import write_report
 from finder_tools.simulate.home import MAINS, simulated_home
-from tests.browser.chromium import log_in, open_page
+from tests.browser.chromium import MARKUP, log_in, open_page
 from tests.process.real import PYTHON, at_midday
 
 pytestmark = [pytest.mark.browser, pytest.mark.usefixtures("socket_enabled")]
 
-MARKUP = "<img src=x onerror=alert(1)>"
 # Once one of Home Assistant's charts has gone back before a time: its start, and its series.
 BARS = """([chart, before]) => {
     const points = series => series.data.map(point => point.value ?? point);

@@ -8,6 +8,7 @@ from homeassistant.setup import async_setup_component
 
 import custom_components.appliance_finder  # noqa: F401  (before the test plugin's own package)
 from tests.integration.house import START, House
+from tests.integration.phones import Phones
 
 
 @pytest.fixture
@@ -28,6 +29,11 @@ async def house_without_recorder(hass, enable_custom_integrations, freezer, capl
         yield house
 
 
+@pytest.fixture
+def phones(house, aioclient_mock):
+    return Phones(house, aioclient_mock)
+
+
 async def _house(hass, freezer, caplog):
     for noisy in ("sqlalchemy.engine", "homeassistant.components.recorder"):
         logging.getLogger(noisy).setLevel(logging.WARNING)
@@ -41,6 +47,8 @@ async def _house(hass, freezer, caplog):
     )
     with patch("custom_components.appliance_finder.sources.clock.time", clock):
         yield house
+    if "automation" in hass.config.components:
+        await hass.services.async_call("automation", "turn_off", {"entity_id": "all"}, True)
     for entry in hass.config_entries.async_loaded_entries("appliance_finder"):
         await hass.config_entries.async_unload(entry.entry_id)
     # The integration outlives an exception, so a test would not notice one by itself.

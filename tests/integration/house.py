@@ -290,10 +290,15 @@ class House:
             for name in ("event_type", "duration_s", "energy_kwh")
         }
         config = {"triggers": trigger, "actions": {"action": "test.heard", "data": data}}
-        assert await async_setup_component(
-            self.hass, "automation", {"automation": config | {"mode": "queued"}}
-        )
+        await self.automate(config | {"mode": "queued"})
         return calls
+
+    async def automate(self, *automations):
+        config = {"automation": list(automations)}
+        assert await async_setup_component(self.hass, "automation", config)
+
+    async def use_blueprint(self, name, /, **inputs):
+        await self.automate({"use_blueprint": {"path": f"{DOMAIN}/{name}", "input": inputs}})
 
     async def act(self, action, **data):
         await self.hass.services.async_call(DOMAIN, action, data, blocking=True)

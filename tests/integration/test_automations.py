@@ -1,25 +1,23 @@
 """The named triggers, the condition and the blueprints."""
 
+import re
 from pathlib import Path
 
 import pytest
+import yaml
+from homeassistant.components.automation.helpers import async_get_blueprints
 from homeassistant.components.energy.data import async_get_manager
 from homeassistant.components.websocket_api.automation import async_get_triggers_for_target
-from homeassistant.setup import async_setup_component
 from pytest_homeassistant_custom_component.common import async_capture_events, async_mock_service
 
+from custom_components.appliance_finder import blueprints
 from tests.integration.house import DOMAIN, HOUR, MAINS, MINUTE, PLUG
 
 FINISHED, LEFT_ON = "notify_when_finished.yaml", "warn_when_left_on.yaml"
 
 
-async def automate(house, *automations):
-    assert await async_setup_component(house.hass, "automation", {"automation": list(automations)})
-
-
 async def use_blueprint(house, name, **inputs):
-    inputs.setdefault("appliances", ["event.kettle_activity"])
-    await automate(house, {"use_blueprint": {"path": f"{DOMAIN}/{name}", "input": inputs}})
+    await house.use_blueprint(name, **{"appliances": ["event.kettle_activity"]} | inputs)
 
 
 async def test_named_triggers_and_the_condition_work_on_a_device(house):
@@ -27,8 +25,7 @@ async def test_named_triggers_and_the_condition_work_on_a_device(house):
     calls = async_mock_service(house.hass, "test", "heard")
     target = {"device_id": house.device("Kettle").id}
     names = ("started", "finished", "cancelled", "ran", "running_long", "overdue", "found")
-    await automate(
-        house,
+    await house.automate(
         *(
             {
                 "triggers": {"trigger": f"appliance_finder.{name}", "target": target},
@@ -103,7 +100,7 @@ async def test_the_editor_offers_each_device_only_the_triggers_that_it_can_fire(
         found = await async_get_triggers_for_target(house.hass, target, True)
         return {it.partition(".")[2] for it in found if it.startswith(DOMAIN)}
 
-    await automate(house)
+    await house.automate()
     assert await offered("Appliance Finder") == {"found"}
     always = {"started", "finished", "cancelled", "running_long"}
     assert await offered("Kettle") == always
@@ -124,8 +121,7 @@ async def test_the_condition_takes_an_activity_entity_for_its_appliance(house):
     await house.with_kettle()
     calls = async_mock_service(house.hass, "test", "heard")
     target = {"entity_id": "event.kettle_activity"}
-    await automate(
-        house,
+    await house.automate(
         {
             "triggers": {"trigger": "event", "event_type": "asked"},
             "conditions": {"condition": "appliance_finder.is_running", "target": target},
@@ -148,29 +144,13 @@ async def test_the_condition_takes_an_activity_entity_for_its_appliance(house):
     ],
 )
 async def test_a_brief_run_reaches_a_phone_with_no_figure_rounded_to_nothing(
-    house, hass_admin_user, aioclient_mock, language, message
+    house, phones, language, message
 ):
-    hass, push_url = house.hass, "https://push.example/send"
+    hass = house.hass
     hass.config.language = language
     manager = await async_get_manager(hass)
     await manager.async_update({"energy_sources": [{"type": "grid", "number_energy_price": 0.3}]})
-    # Home Assistant's own side of the mobile app, with a stand-in for its push service.
-    aioclient_mock.post(push_url, json={}, status=201)
-    assert await async_setup_component(hass, "mobile_app", {})
-    phone = dict.fromkeys(("app_id", "app_name", "app_version", "manufacturer", "model"), "test")
-    phone |= {
-        "device_id": "1",
-        "device_name": "Phone",
-        "os_name": "Android",
-        "os_version": "16",
-        "supports_encryption": False,
-        "app_data": {"push_token": "token", "push_url": push_url},
-        "webhook_id": "phone",
-        "user_id": hass_admin_user.id,
-    }
-    await hass.config_entries.flow.async_init(
-        "mobile_app", context={"source": "registration"}, data=phone
-    )
+    await phones.add("Phone")
     house.sensor(PLUG)
     await house.install()
     await house.add_by_hand(PLUG, "kettle", name="Kettle")
@@ -180,8 +160,7 @@ async def test_a_brief_run_reaches_a_phone_with_no_figure_rounded_to_nothing(
     await house.run(PLUG, 1200, 45)
     await house.wait(MINUTE)
 
-    ((_, _, sent, _),) = aioclient_mock.mock_calls
-    assert (sent["message"], sent["push_token"]) == (message, "token")
+    assert phones.new_messages() == [("Phone", message)]
 
 
 async def test_a_delivered_blueprint_is_updated_until_the_user_edits_it(house):
@@ -189,12 +168,14 @@ async def test_a_delivered_blueprint_is_updated_until_the_user_edits_it(house):
     folder = Path(house.hass.config.path("blueprints", "automation", DOMAIN))
     edited = (folder / LEFT_ON).read_text().replace("far longer", "longer")
     (folder / LEFT_ON).write_text(edited)
+    await use_blueprint(house, FINISHED)
 
     await house.stop()
     house.hass.config.language = "de"
     await house.start()
 
-    assert "Melden, wenn" in (folder / FINISHED).read_text()
+    offered = await async_get_blueprints(house.hass).async_get_blueprint(f"{DOMAIN}/{FINISHED}")
+    assert offered.name.startswith("Melden, wenn")
     assert (folder / LEFT_ON).read_text() == edited
 
 
@@ -207,3 +188,12 @@ async def test_a_blueprint_that_the_user_deletes_stays_away(house):
     await house.start()
 
     assert [it.name for it in folder.iterdir()] == [FINISHED]
+
+
+def test_the_german_blueprints_leave_no_english_text():
+    folder = Path(blueprints.__file__).parent
+    english = "".join(it.read_text() for it in (folder / "en").iterdir())
+    pieces = yaml.safe_load((folder / "de.yaml").read_text())
+    assert [it for it in pieces if it not in english] == []
+    shown = re.findall(r"^ +((?:name|description): (.*))", english, re.MULTILINE)
+    assert [text for line, text in shown if line not in pieces and text not in pieces] == []

@@ -101,12 +101,19 @@ async def test_an_appliance_has_the_promised_entities(house):
 
     entries = er.async_entries_for_device(er.async_get(house.hass), house.device("Washer").id, True)
     assert {entry.entity_id: entry.disabled for entry in entries} == {
+        "binary_sensor.washer_needs_emptying": False,
         "binary_sensor.washer_running": False,
+        "button.washer_mark_as_emptied": False,
         "event.washer_activity": False,
         "sensor.washer_energy": False,
+        "sensor.washer_finish_time": False,
         "sensor.washer_last_run_duration": False,
         "sensor.washer_last_run_energy": False,
+        "sensor.washer_phase": False,
         "sensor.washer_power": True,
+        "sensor.washer_programme": False,
+        "sensor.washer_progress": False,
+        "sensor.washer_run_count": False,
         "sensor.washer_time_remaining": False,
     }
     assert house.state("sensor.washer_time_remaining") == "unknown"

@@ -21,6 +21,7 @@ COMMANDS = {
     "merge": {"appliance": "a", "other": "b"},
     "change_kind": {"appliance": "a", "kind": "kettle"},
     "reject_run": {"appliance": "a", "time": 1},
+    "name_programme": {"appliance": "a", "programme": "1", "name": "Wool"},
     "forget": {"appliance": "a"},
     "add_to_energy_dashboard": {},
     "set_meter": {"appliance": "a", "meter": "none"},

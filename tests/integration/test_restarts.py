@@ -296,7 +296,7 @@ async def test_without_the_panels_code_the_entities_work(house, tmp_path):
     house.sensor(PLUG)
     await house.install()
     await house.stop()
-    with patch("custom_components.appliance_finder.panel.sidebar._BUNDLE", tmp_path / "gone.js"):
+    with patch("custom_components.appliance_finder.panel.bundles._FOLDER", tmp_path):
         await house.start()
     await house.add_by_hand(PLUG, "kettle")
     assert house.number(ENERGY) == 0

@@ -3,9 +3,11 @@
 import hashlib
 from pathlib import Path
 
+from homeassistant.components.automation.helpers import async_get_blueprints
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant
 from homeassistant.util.file import WriteError, write_utf8_file
+from homeassistant.util.yaml import load_yaml_dict
 
 from ..const import DOMAIN, LOGGER
 
@@ -19,22 +21,28 @@ async def async_deliver_blueprints(hass: HomeAssistant, entry: ConfigEntry) -> N
 
     Call this once Home Assistant has started, which adds its own examples only to a new folder.
     """
-    language = "de" if hass.config.language in ("de", "gsw") else "en"
+    in_german = hass.config.language in ("de", "gsw")
     target = Path(hass.config.path("blueprints", "automation", DOMAIN))
     given = entry.options.get(_DELIVERED, [])
     try:
-        names = await hass.async_add_executor_job(_deliver, _FOLDER / language, target, given)
+        names = await hass.async_add_executor_job(_deliver, target, given, in_german)
     except (OSError, WriteError) as error:
         LOGGER.warning("The blueprints could not be put in %s: %s", target, error)
     else:
         hass.config_entries.async_update_entry(entry, options=entry.options | {_DELIVERED: names})
+        # Otherwise the editor would offer an updated one's old inputs until the next restart.
+        await async_get_blueprints(hass).async_reset_cache()
 
 
-def _deliver(source: Path, target: Path, given: list[str]) -> list[str]:
+def _deliver(target: Path, given: list[str], in_german: bool) -> list[str]:
     """Write those that are new or outdated, and return the names of all."""
-    blueprints = sorted(source.glob("*.yaml"))
+    blueprints = sorted((_FOLDER / "en").glob("*.yaml"))
+    translations = load_yaml_dict(_FOLDER / "de.yaml") if in_german else {}
     for blueprint in blueprints:
-        copy, text = target / blueprint.name, _stamped(blueprint.read_text(encoding="utf-8"))
+        text = blueprint.read_text(encoding="utf-8")
+        for english, translated in translations.items():
+            text = text.replace(english, translated)
+        copy, text = target / blueprint.name, _stamped(text)
         before = copy.read_text(encoding="utf-8", errors="replace") if copy.exists() else None
         is_outdated = before and before != text and before == _stamped(before.partition("\n")[2])
         if is_outdated or (before is None and blueprint.name not in given):

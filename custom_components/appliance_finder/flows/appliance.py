@@ -15,11 +15,12 @@ from homeassistant.core import callback
 from homeassistant.data_entry_flow import AbortFlow
 from homeassistant.exceptions import ServiceValidationError
 
-from ..const import CONF_AREA, CONF_KIND, CONF_PLUG, DOMAIN
+from ..const import CONF_AREA, CONF_DOOR, CONF_KIND, CONF_PLUG, DOMAIN
 from ..engine import ROUNDS, Demonstrate, Engine, NamePlug, Role, Switching, TeachLoad, Unseen
 from ..finder import Finder, get_finder
+from ..sources.identity import entity_id_of, sensor_id
 from ..words import as_text
-from .forms import appliance_fields, choice, kind_field, unanswered
+from .forms import appliance_fields, choice, door_field, kind_field, unanswered
 
 _LOOK_EVERY_S = 2.0
 # A user who takes longer than this over one step has walked away.
@@ -180,17 +181,23 @@ class ApplianceFlow(ConfigSubentryFlow):
     async def async_step_reconfigure(
         self, user_input: dict[str, Any] | None = None
     ) -> SubentryFlowResult:
-        """Correct the kind."""
+        """Correct the kind, and choose the door sensor."""
         finder = self._finder
         try:
             subentry = self._get_reconfigure_subentry()
         except UnknownSubEntry:
             return self.async_abort(reason="unknown_appliance")
+        key, door = subentry.unique_id or "", subentry.data.get(CONF_DOOR)
         if user_input is not None:
-            key = subentry.unique_id or ""
-            await finder.appliances.async_change_kind(key, user_input[CONF_KIND])
+            if finder.is_laundry(key):
+                chosen = user_input.get(CONF_DOOR)
+                finder.appliances.async_set_door(key, chosen and sensor_id(self.hass, chosen))
+            if user_input[CONF_KIND] != subentry.data[CONF_KIND]:
+                await finder.appliances.async_change_kind(key, user_input[CONF_KIND])
             return self.async_abort(reason="reconfigure_successful")
         fields = kind_field(finder, [subentry.data[CONF_KIND]])
+        if finder.is_laundry(key):
+            fields |= door_field(finder, door and entity_id_of(self.hass, door))
         return self.async_show_form(step_id="reconfigure", data_schema=probatio.Schema(fields))
 
     @callback

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from typing import Any
 
 import probatio
-from homeassistant.const import CONF_NAME
+from homeassistant.const import CONF_NAME, Platform
+from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers import selector
 
-from ..const import CONF_AREA, CONF_KIND
+from ..const import CONF_AREA, CONF_DOOR, CONF_KIND
 from ..finder import Finder
 
 
@@ -35,6 +36,16 @@ def kind_field(finder: Finder, likeliest: list[str]) -> dict[Any, Any]:
     )
     key = probatio.Required(CONF_KIND, default=likeliest[0]) if likeliest else unanswered(CONF_KIND)
     return {key: selector.SelectSelector(config)}
+
+
+def door_field(finder: Finder, entity_id: str | None) -> dict[Any, Any]:
+    """Return the field for a door sensor. Contact sensors come in many classes, and in none."""
+    own = er.async_entries_for_config_entry(er.async_get(finder.hass), finder.entry.entry_id)
+    config = selector.EntitySelectorConfig(
+        domain=Platform.BINARY_SENSOR, exclude_entities=[it.entity_id for it in own]
+    )
+    key = probatio.Optional(CONF_DOOR, description={"suggested_value": entity_id})
+    return {key: selector.EntitySelector(config)}
 
 
 def appliance_fields(finder: Finder, likeliest: list[str], area: str | None) -> dict[Any, Any]:

@@ -1,1 +1,1 @@
-"""The panel in the sidebar, and its websocket commands."""
+"""The panel with its websocket commands, and the dashboard card."""

@@ -61,6 +61,12 @@ _ACTIONS: dict[str, tuple[dict[Any, Any], _Action]] = {
         {**_APPLIANCE, probatio.Required("time"): probatio.Coerce(float)},
         lambda finder, it: finder.async_command(RejectRun(it["appliance"], it["time"])),
     ),
+    "name_programme": (
+        _APPLIANCE | {probatio.Required("programme"): str, probatio.Required("name"): str},
+        lambda finder, it: finder.appliances.async_name_programme(
+            it["appliance"], it["programme"], it["name"]
+        ),
+    ),
     "forget": (_APPLIANCE, lambda finder, it: finder.appliances.async_forget(it["appliance"])),
     "add_to_energy_dashboard": ({}, lambda finder, _: async_add_to_energy_dashboard(finder)),
     "set_meter": (

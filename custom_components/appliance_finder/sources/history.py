@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from itertools import compress, pairwise, product
 from typing import cast
 
@@ -107,6 +107,23 @@ async def async_read_history(
         yield [(reached, sensor, None) for sensor in sensors], 1.0
 
 
+async def async_states_since(hass: HomeAssistant, entity_id: str, since: float) -> list[State]:
+    """Return the state that an entity had at a time, and each that it has had since."""
+    if not has_recorder(hass):
+        return []
+    await _async_committed(hass)
+    read = partial(history.state_changes_during_period, entity_id=entity_id, no_attributes=True)
+    found = await get_instance(hass).async_add_executor_job(read, hass, utc_from_timestamp(since))
+    return found.get(entity_id, [])
+
+
+async def _async_committed(hass: HomeAssistant) -> None:
+    # Its async_block_till_done() does not wait while it works through the states from start-up.
+    committed: asyncio.Future[None] = hass.loop.create_future()
+    get_instance(hass).queue_task(SynchronizeTask(committed))
+    await committed
+
+
 async def _async_batches(
     hass: HomeAssistant,
     sources: Sources,
@@ -117,10 +134,7 @@ async def _async_batches(
     """Yield readings, the time that they run up to, and the share that is done."""
     sensors = [sensor.id for sensor in sources.home.sensors]
     recorder, readers = get_instance(hass), sources.readers()
-    # Its async_block_till_done() does not wait while it works through the states from start-up.
-    committed: asyncio.Future[None] = hass.loop.create_future()
-    recorder.queue_task(SynchronizeTask(committed))
-    await committed
+    await _async_committed(hass)
     oldest, outages = await recorder.async_add_executor_job(_coverage, hass)
     first = start = max(since or (oldest or until) - 1, until - _FURTHEST_BACK_S)
     # A run of the recorder that starts in the future was dated by a wrong clock.

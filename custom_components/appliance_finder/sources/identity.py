@@ -10,7 +10,7 @@ from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant, callback, valid_entity_id
 from homeassistant.helpers import entity_registry as er
 
-from ..const import CONF_LEFT_OUT, CONF_PLUG, DOMAIN, HOME_ID
+from ..const import CONF_DOOR, CONF_LEFT_OUT, CONF_PLUG, DOMAIN, HOME_ID
 from ..engine import CHOSEN_ROLES
 
 # In the options: by sensor id, its present id in the registry and its last entity id.
@@ -45,8 +45,9 @@ def async_follow_identities(hass: HomeAssistant, entry: ConfigEntry) -> None:
     seen = dict(entry.options.get(_SEEN, {}))
     listed = [sensor for name in lists for sensor in entry.data[name]]
     fed = {it.data[CONF_PLUG] for it in entry.subentries.values()}
+    doors = filter(None, (it.data.get(CONF_DOOR) for it in entry.subentries.values()))
     displaced = set()
-    for sensor in dict.fromkeys([*listed, *seen]):
+    for sensor in dict.fromkeys([*listed, *doors, *seen]):
         now, entity_id = seen.get(sensor) or (sensor, sensor)
         if found := registry.async_get(now):
             seen[sensor] = [found.id, found.entity_id]

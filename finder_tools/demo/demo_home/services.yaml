@@ -1,4 +1,4 @@
 hold:
   fields:
-    sensor:
-    value:
+    sensor: {}
+    value: {}

@@ -110,6 +110,7 @@ export class Dialog extends LitElement {
           : html`<input
               id=${name}
               name=${name}
+              value=${value ?? ""}
               aria-describedby="${name}-hint"
               autocomplete="off"
             />`

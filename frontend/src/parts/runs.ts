@@ -2,11 +2,11 @@ import { mdiCloseCircleOutline } from "@mdi/js";
 import { css, html, LitElement } from "lit";
 import { property } from "lit/decorators.js";
 import { element } from "../element";
-import { cost, roughly } from "../home";
+import { cost, programmeName, roughly } from "../home";
 import { clock, day, duration, energy, t } from "../locale";
 import { raise, rejectRun } from "../requests";
 import { shared } from "../styles";
-import type { Home, Run } from "../types";
+import type { Home, Programme, Run } from "../types";
 import { icon } from "./bits";
 
 /** A table of runs. */
@@ -16,6 +16,7 @@ export class Runs extends LitElement {
   @property({ attribute: false }) runs: Run[] = [];
   /** The starts of the runs that are estimates from the mains. */
   @property({ attribute: false }) estimated: number[] = [];
+  @property({ attribute: false }) programmes: Programme[] = [];
   /** The appliance that a run can be taken away from. */
   @property() owner?: string;
 
@@ -71,9 +72,11 @@ export class Runs extends LitElement {
   private row(run: Run) {
     const { home, owner } = this;
     const price = cost(home, run.energy_kwh);
+    const programme = this.programmes.find((it) => it.id === run.programme);
     return html`<tr>
       <td class="when">
         <span>${day(run.start)}</span> <span class="muted">${clock(run.start)}</span>
+        ${programme && html`<p class="small">${programmeName(programme)}</p>`}
       </td>
       <td class="figure">${duration(run.end - run.start)}</td>
       <td class="figure">${roughly(energy(run.energy_kwh), this.estimated.includes(run.start))}</td>

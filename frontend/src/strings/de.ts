@@ -208,6 +208,32 @@ export const de: Record<keyof typeof en, string> = {
   forget_text:
     "Das Gerät und seine Entitäten werden entfernt, seine Energie zählt dann zu „Sonstiges“. Es wird ignoriert, bis du es unter „Vorschläge“ zurückholst.",
   forgotten: "{name} wurde gelöscht.",
+  programmes: "Programme",
+  runs_one: "1 Lauf",
+  runs_many: "{count} Läufe",
+  programme: "Programm {number}",
+  name_programme: "Programm benennen",
+  programme_hint: "Zum Beispiel Baumwolle 40. Ohne Namen gilt wieder die Nummer.",
+  programme_named: "Der Name wurde gespeichert.",
+
+  // The dashboard card
+  card_description: "Zeigt, was läuft, wann es fertig ist und was auszuräumen ist.",
+  card_title: "Titel",
+  card_appliances: "Geräte",
+  card_all: "Ohne Auswahl zeigt sie alle außer denen, die von selbst laufen, etwa ein Kühlschrank.",
+  card_show_idle: "Auch Geräte zeigen, die nicht laufen",
+  card_bad_title: "title muss ein Text sein.",
+  card_bad_appliances: "appliances muss eine Liste von Geräte-IDs sein.",
+  card_bad_show_idle: "show_idle muss true oder false sein.",
+  card_none: "Es gibt noch keine Geräte zum Anzeigen.",
+  card_quiet: "Nichts läuft, und nichts ist auszuräumen.",
+  card_unknown: "Die Geräte sind gerade nicht verfügbar.",
+  card_idle: "Läuft nicht",
+  card_finish: "Fertig gegen {time}",
+  card_nearly: "Gleich fertig",
+  card_waiting: "Kann ausgeräumt werden",
+  card_since: "Seit {time}",
+  card_emptied: "Ausgeräumt",
 
   // Learning
   learnt_today: "Lernt seit heute",

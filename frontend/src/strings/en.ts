@@ -202,6 +202,32 @@ export const en = {
   forget_text:
     "Its device and entities are removed, and its energy goes to “Other”. It is ignored until you bring it back under Suggestions.",
   forgotten: "{name} has been deleted.",
+  programmes: "Programmes",
+  runs_one: "1 run",
+  runs_many: "{count} runs",
+  programme: "Programme {number}",
+  name_programme: "Name the programme",
+  programme_hint: "For example, Cotton 40. Leave it empty to go back to the number.",
+  programme_named: "The name has been saved.",
+
+  // The dashboard card
+  card_description: "Shows what is running, when it will be done, and what waits to be emptied.",
+  card_title: "Title",
+  card_appliances: "Appliances",
+  card_all: "If you choose none, it shows all but those that run by themselves, such as a fridge.",
+  card_show_idle: "Also show those that are not running",
+  card_bad_title: "title must be text.",
+  card_bad_appliances: "appliances must be a list of device ids.",
+  card_bad_show_idle: "show_idle must be true or false.",
+  card_none: "There are no appliances to show yet.",
+  card_quiet: "Nothing is running or waiting to be emptied.",
+  card_unknown: "The appliances are unavailable at the moment.",
+  card_idle: "Not running",
+  card_finish: "Done at about {time}",
+  card_nearly: "Nearly done",
+  card_waiting: "Waiting to be emptied",
+  card_since: "Since {time}",
+  card_emptied: "Emptied",
 
   // Learning
   learnt_today: "Learning since today",

@@ -8,6 +8,7 @@ import { kindIcon, kindName } from "../kinds";
 import { date, day, duration, energy, list, power, t } from "../locale";
 import { avatar, card, icon } from "../parts/bits";
 import { type Fact, steadyFacts } from "../parts/facts";
+import { programmes } from "../parts/programmes";
 import "../parts/runs";
 import "../parts/teaching";
 import "../parts/verdict";
@@ -70,12 +71,14 @@ export class AppliancePage extends View {
         ${card(t("typical_run"), appliance.steady ? html`<p>${steadily(appliance.steady)}</p>` : curveChart(usage, colour))}
         ${card(t("habits"), [hoursChart(usage, colour), this.habits()])}
       </div>
+      ${appliance.programmes.length ? programmes(appliance, Boolean(live)) : ""}
       <div class="columns">
         ${card(
           t("last_runs"),
           html`<af-runs
             .home=${home}
             .runs=${usage.last_runs}
+            .programmes=${appliance.programmes}
             .owner=${live && id}
             .estimated=${usage.estimated_runs}
           ></af-runs>`,

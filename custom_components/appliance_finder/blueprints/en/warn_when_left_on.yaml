@@ -41,8 +41,8 @@ actions:
         {% set run = trigger.to_state.attributes -%}
         {% set took = (run.duration_s ~ ' s') if run.duration_s < 90
           else (run.duration_s / 60) | round | int ~ ' min' -%}
-        {{ device_name(trigger.entity_id) }} has been on for {{ took }}, which is far longer than
-        usual.
+        {{ device_name(trigger.entity_id) }}
+        has been on for {{ took }}, which is far longer than usual.
   - if: "{{ notifiers | count > 0 }}"
     then:
       - action: notify.send_message

@@ -1,0 +1,350 @@
+var T1=Object.defineProperty;var K2=Object.getOwnPropertyDescriptor;var a=(L,C,H)=>()=>{if(H)throw H[0];try{return L&&(C=L(L=0)),C}catch(V){throw H=[V],V}};var q2=(L,C)=>{for(var H in C)T1(L,H,{get:C[H],enumerable:!0})};var K=(L,C,H,V)=>{for(var M=V>1?void 0:V?K2(C,H):C,r=L.length-1,e;r>=0;r--)(e=L[r])&&(M=(V?e(C,H,M):e(M))||M);return V&&M&&T1(C,H,M),M};var t=a(()=>{});var F1,R1=a(()=>{t();F1="M21,7L9,19L3.5,13.5L4.91,12.09L9,16.17L19.59,5.59L21,7Z"});var q,j,m1,_1,W,D1,F,E1,n1,v1=a(()=>{t();q=globalThis,j=q.ShadowRoot&&(q.ShadyCSS===void 0||q.ShadyCSS.nativeShadow)&&"adoptedStyleSheets"in Document.prototype&&"replace"in CSSStyleSheet.prototype,m1=Symbol(),_1=new WeakMap,W=class{constructor(C,H,V){if(this._$cssResult$=!0,V!==m1)throw Error("CSSResult is not constructable. Use `unsafeCSS` or `css` instead.");this.cssText=C,this.t=H}get styleSheet(){let C=this.o,H=this.t;if(j&&C===void 0){let V=H!==void 0&&H.length===1;V&&(C=_1.get(H)),C===void 0&&((this.o=C=new CSSStyleSheet).replaceSync(this.cssText),V&&_1.set(H,C))}return C}toString(){return this.cssText}},D1=L=>new W(typeof L=="string"?L:L+"",void 0,m1),F=(L,...C)=>{let H=L.length===1?L[0]:C.reduce((V,M,r)=>V+(e=>{if(e._$cssResult$===!0)return e.cssText;if(typeof e=="number")return e;throw Error("Value passed to 'css' function must be a 'css' function result: "+e+". Use 'unsafeCSS' to pass non-literal values, but take care to ensure page security.")})(M)+L[r+1],L[0]);return new W(H,L,m1)},E1=(L,C)=>{if(j)L.adoptedStyleSheets=C.map(H=>H instanceof CSSStyleSheet?H:H.styleSheet);else for(let H of C){let V=document.createElement("style"),M=q.litNonce;M!==void 0&&V.setAttribute("nonce",M),V.textContent=H.cssText,L.appendChild(V)}},n1=j?L=>L:L=>L instanceof CSSStyleSheet?(C=>{let H="";for(let V of C.cssRules)H+=V.cssText;return D1(H)})(L):L});var j2,X2,J2,Y2,C5,H5,X,W1,V5,L5,N,I,J,N1,c,G=a(()=>{t();v1();v1();({is:j2,defineProperty:X2,getOwnPropertyDescriptor:J2,getOwnPropertyNames:Y2,getOwnPropertySymbols:C5,getPrototypeOf:H5}=Object),X=globalThis,W1=X.trustedTypes,V5=W1?W1.emptyScript:"",L5=X.reactiveElementPolyfillSupport,N=(L,C)=>L,I={toAttribute(L,C){switch(C){case Boolean:L=L?V5:null;break;case Object:case Array:L=L==null?L:JSON.stringify(L)}return L},fromAttribute(L,C){let H=L;switch(C){case Boolean:H=L!==null;break;case Number:H=L===null?null:Number(L);break;case Object:case Array:try{H=JSON.parse(L)}catch{H=null}}return H}},J=(L,C)=>!j2(L,C),N1={attribute:!0,type:String,converter:I,reflect:!1,useDefault:!1,hasChanged:J};Symbol.metadata??=Symbol("metadata"),X.litPropertyMetadata??=new WeakMap;c=class extends HTMLElement{static addInitializer(C){this._$Ei(),(this.l??=[]).push(C)}static get observedAttributes(){return this.finalize(),this._$Eh&&[...this._$Eh.keys()]}static createProperty(C,H=N1){if(H.state&&(H.attribute=!1),this._$Ei(),this.prototype.hasOwnProperty(C)&&((H=Object.create(H)).wrapped=!0),this.elementProperties.set(C,H),!H.noAccessor){let V=Symbol(),M=this.getPropertyDescriptor(C,V,H);M!==void 0&&X2(this.prototype,C,M)}}static getPropertyDescriptor(C,H,V){let{get:M,set:r}=J2(this.prototype,C)??{get(){return this[H]},set(e){this[H]=e}};return{get:M,set(e){let A=M?.call(this);r?.call(this,e),this.requestUpdate(C,A,V)},configurable:!0,enumerable:!0}}static getPropertyOptions(C){return this.elementProperties.get(C)??N1}static _$Ei(){if(this.hasOwnProperty(N("elementProperties")))return;let C=H5(this);C.finalize(),C.l!==void 0&&(this.l=[...C.l]),this.elementProperties=new Map(C.elementProperties)}static finalize(){if(this.hasOwnProperty(N("finalized")))return;if(this.finalized=!0,this._$Ei(),this.hasOwnProperty(N("properties"))){let H=this.properties,V=[...Y2(H),...C5(H)];for(let M of V)this.createProperty(M,H[M])}let C=this[Symbol.metadata];if(C!==null){let H=litPropertyMetadata.get(C);if(H!==void 0)for(let[V,M]of H)this.elementProperties.set(V,M)}this._$Eh=new Map;for(let[H,V]of this.elementProperties){let M=this._$Eu(H,V);M!==void 0&&this._$Eh.set(M,H)}this.elementStyles=this.finalizeStyles(this.styles)}static finalizeStyles(C){let H=[];if(Array.isArray(C)){let V=new Set(C.flat(1/0).reverse());for(let M of V)H.unshift(n1(M))}else C!==void 0&&H.push(n1(C));return H}static _$Eu(C,H){let V=H.attribute;return V===!1?void 0:typeof V=="string"?V:typeof C=="string"?C.toLowerCase():void 0}constructor(){super(),this._$Ep=void 0,this.isUpdatePending=!1,this.hasUpdated=!1,this._$Em=null,this._$Ev()}_$Ev(){this._$ES=new Promise(C=>this.enableUpdating=C),this._$AL=new Map,this._$E_(),this.requestUpdate(),this.constructor.l?.forEach(C=>C(this))}addController(C){(this._$EO??=new Set).add(C),this.renderRoot!==void 0&&this.isConnected&&C.hostConnected?.()}removeController(C){this._$EO?.delete(C)}_$E_(){let C=new Map,H=this.constructor.elementProperties;for(let V of H.keys())this.hasOwnProperty(V)&&(C.set(V,this[V]),delete this[V]);C.size>0&&(this._$Ep=C)}createRenderRoot(){let C=this.shadowRoot??this.attachShadow(this.constructor.shadowRootOptions);return E1(C,this.constructor.elementStyles),C}connectedCallback(){this.renderRoot??=this.createRenderRoot(),this.enableUpdating(!0),this._$EO?.forEach(C=>C.hostConnected?.())}enableUpdating(C){}disconnectedCallback(){this._$EO?.forEach(C=>C.hostDisconnected?.())}attributeChangedCallback(C,H,V){this._$AK(C,V)}_$ET(C,H){let V=this.constructor.elementProperties.get(C),M=this.constructor._$Eu(C,V);if(M!==void 0&&V.reflect===!0){let r=(V.converter?.toAttribute!==void 0?V.converter:I).toAttribute(H,V.type);this._$Em=C,r==null?this.removeAttribute(M):this.setAttribute(M,r),this._$Em=null}}_$AK(C,H){let V=this.constructor,M=V._$Eh.get(C);if(M!==void 0&&this._$Em!==M){let r=V.getPropertyOptions(M),e=typeof r.converter=="function"?{fromAttribute:r.converter}:r.converter?.fromAttribute!==void 0?r.converter:I;this._$Em=M;let A=e.fromAttribute(H,r.type);this[M]=A??this._$Ej?.get(M)??A,this._$Em=null}}requestUpdate(C,H,V,M=!1,r){if(C!==void 0){let e=this.constructor;if(M===!1&&(r=this[C]),V??=e.getPropertyOptions(C),!((V.hasChanged??J)(r,H)||V.useDefault&&V.reflect&&r===this._$Ej?.get(C)&&!this.hasAttribute(e._$Eu(C,V))))return;this.C(C,H,V)}this.isUpdatePending===!1&&(this._$ES=this._$EP())}C(C,H,{useDefault:V,reflect:M,wrapped:r},e){V&&!(this._$Ej??=new Map).has(C)&&(this._$Ej.set(C,e??H??this[C]),r!==!0||e!==void 0)||(this._$AL.has(C)||(this.hasUpdated||V||(H=void 0),this._$AL.set(C,H)),M===!0&&this._$Em!==C&&(this._$Eq??=new Set).add(C))}async _$EP(){this.isUpdatePending=!0;try{await this._$ES}catch(H){Promise.reject(H)}let C=this.scheduleUpdate();return C!=null&&await C,!this.isUpdatePending}scheduleUpdate(){return this.performUpdate()}performUpdate(){if(!this.isUpdatePending)return;if(!this.hasUpdated){if(this.renderRoot??=this.createRenderRoot(),this._$Ep){for(let[M,r]of this._$Ep)this[M]=r;this._$Ep=void 0}let V=this.constructor.elementProperties;if(V.size>0)for(let[M,r]of V){let{wrapped:e}=r,A=this[M];e!==!0||this._$AL.has(M)||A===void 0||this.C(M,void 0,r,A)}}let C=!1,H=this._$AL;try{C=this.shouldUpdate(H),C?(this.willUpdate(H),this._$EO?.forEach(V=>V.hostUpdate?.()),this.update(H)):this._$EM()}catch(V){throw C=!1,this._$EM(),V}C&&this._$AE(H)}willUpdate(C){}_$AE(C){this._$EO?.forEach(H=>H.hostUpdated?.()),this.hasUpdated||(this.hasUpdated=!0,this.firstUpdated(C)),this.updated(C)}_$EM(){this._$AL=new Map,this.isUpdatePending=!1}get updateComplete(){return this.getUpdateComplete()}getUpdateComplete(){return this._$ES}shouldUpdate(C){return!0}update(C){this._$Eq&&=this._$Eq.forEach(H=>this._$ET(H,this[H])),this._$EM()}updated(C){}firstUpdated(C){}};c.elementStyles=[],c.shadowRootOptions={mode:"open"},c[N("elementProperties")]=new Map,c[N("finalized")]=new Map,L5?.({ReactiveElement:c}),(X.reactiveElementVersions??=[]).push("2.1.2")});function J1(L,C){if(!S1(L)||!L.hasOwnProperty("raw"))throw Error("invalid template strings array");return G1!==void 0?G1.createHTML(C):C}function b(L,C,H=L,V){if(C===u)return C;let M=V!==void 0?H._$Co?.[V]:H._$Cl,r=U(C)?void 0:C._$litDirective$;return M?.constructor!==r&&(M?._$AO?.(!1),r===void 0?M=void 0:(M=new r(L),M._$AT(L,H,V)),V!==void 0?(H._$Co??=[])[V]=M:H._$Cl=M),M!==void 0&&(C=b(L,M._$AS(L,C.values),M,V)),C}var l1,I1,Y,G1,Z1,h,u1,M5,B,$,U,S1,q1,x1,z,z1,$1,w,U1,Q1,j1,s1,S,X1,B5,u,l,K1,y,Y1,Q,C1,R,P,H1,V1,L1,M1,C2,r5,H2,T=a(()=>{t();l1=globalThis,I1=L=>L,Y=l1.trustedTypes,G1=Y?Y.createPolicy("lit-html",{createHTML:L=>L}):void 0,Z1="$lit$",h=`lit$${Math.random().toFixed(9).slice(2)}$`,u1="?"+h,M5=`<${u1}>`,B=document,$=()=>B.createComment(""),U=L=>L===null||typeof L!="object"&&typeof L!="function",S1=Array.isArray,q1=L=>S1(L)||typeof L?.[Symbol.iterator]=="function",x1=`[ 	
+\f\r]`,z=/<(?:(!--|\/[^a-zA-Z])|(\/?[a-zA-Z][^>\s]*)|(\/?$))/g,z1=/-->/g,$1=/>/g,w=RegExp(`>|${x1}(?:([^\\s"'>=/]+)(${x1}*=${x1}*(?:[^ 	
+\f\r"'\`<>=]|("|')|))|$)`,"g"),U1=/'/g,Q1=/"/g,j1=/^(?:script|style|textarea|title)$/i,s1=L=>(C,...H)=>({_$litType$:L,strings:C,values:H}),S=s1(1),X1=s1(2),B5=s1(3),u=Symbol.for("lit-noChange"),l=Symbol.for("lit-nothing"),K1=new WeakMap,y=B.createTreeWalker(B,129);Y1=(L,C)=>{let H=L.length-1,V=[],M,r=C===2?"<svg>":C===3?"<math>":"",e=z;for(let A=0;A<H;A++){let i=L[A],m,v,o=-1,n=0;for(;n<i.length&&(e.lastIndex=n,v=e.exec(i),v!==null);)n=e.lastIndex,e===z?v[1]==="!--"?e=z1:v[1]!==void 0?e=$1:v[2]!==void 0?(j1.test(v[2])&&(M=RegExp("</"+v[2],"g")),e=w):v[3]!==void 0&&(e=w):e===w?v[0]===">"?(e=M??z,o=-1):v[1]===void 0?o=-2:(o=e.lastIndex-v[2].length,m=v[1],e=v[3]===void 0?w:v[3]==='"'?Q1:U1):e===Q1||e===U1?e=w:e===z1||e===$1?e=z:(e=w,M=void 0);let p=e===w&&L[A+1].startsWith("/>")?" ":"";r+=e===z?i+M5:o>=0?(V.push(m),i.slice(0,o)+Z1+i.slice(o)+h+p):i+h+(o===-2?A:p)}return[J1(L,r+(L[H]||"<?>")+(C===2?"</svg>":C===3?"</math>":"")),V]},Q=class L{constructor({strings:C,_$litType$:H},V){let M;this.parts=[];let r=0,e=0,A=C.length-1,i=this.parts,[m,v]=Y1(C,H);if(this.el=L.createElement(m,V),y.currentNode=this.el.content,H===2||H===3){let o=this.el.content.firstChild;o.replaceWith(...o.childNodes)}for(;(M=y.nextNode())!==null&&i.length<A;){if(M.nodeType===1){if(M.hasAttributes())for(let o of M.getAttributeNames())if(o.endsWith(Z1)){let n=v[e++],p=M.getAttribute(o).split(h),x=/([.?@])?(.*)/.exec(n);i.push({type:1,index:r,name:x[2],strings:p,ctor:x[1]==="."?H1:x[1]==="?"?V1:x[1]==="@"?L1:P}),M.removeAttribute(o)}else o.startsWith(h)&&(i.push({type:6,index:r}),M.removeAttribute(o));if(j1.test(M.tagName)){let o=M.textContent.split(h),n=o.length-1;if(n>0){M.textContent=Y?Y.emptyScript:"";for(let p=0;p<n;p++)M.append(o[p],$()),y.nextNode(),i.push({type:2,index:++r});M.append(o[n],$())}}}else if(M.nodeType===8)if(M.data===u1)i.push({type:2,index:r});else{let o=-1;for(;(o=M.data.indexOf(h,o+1))!==-1;)i.push({type:7,index:r}),o+=h.length-1}r++}}static createElement(C,H){let V=B.createElement("template");return V.innerHTML=C,V}};C1=class{constructor(C,H){this._$AV=[],this._$AN=void 0,this._$AD=C,this._$AM=H}get parentNode(){return this._$AM.parentNode}get _$AU(){return this._$AM._$AU}u(C){let{el:{content:H},parts:V}=this._$AD,M=(C?.creationScope??B).importNode(H,!0);y.currentNode=M;let r=y.nextNode(),e=0,A=0,i=V[0];for(;i!==void 0;){if(e===i.index){let m;i.type===2?m=new R(r,r.nextSibling,this,C):i.type===1?m=new i.ctor(r,i.name,i.strings,this,C):i.type===6&&(m=new M1(r,this,C)),this._$AV.push(m),i=V[++A]}e!==i?.index&&(r=y.nextNode(),e++)}return y.currentNode=B,M}p(C){let H=0;for(let V of this._$AV)V!==void 0&&(V.strings!==void 0?(V._$AI(C,V,H),H+=V.strings.length-2):V._$AI(C[H])),H++}},R=class L{get _$AU(){return this._$AM?._$AU??this._$Cv}constructor(C,H,V,M){this.type=2,this._$AH=l,this._$AN=void 0,this._$AA=C,this._$AB=H,this._$AM=V,this.options=M,this._$Cv=M?.isConnected??!0}get parentNode(){let C=this._$AA.parentNode,H=this._$AM;return H!==void 0&&C?.nodeType===11&&(C=H.parentNode),C}get startNode(){return this._$AA}get endNode(){return this._$AB}_$AI(C,H=this){C=b(this,C,H),U(C)?C===l||C==null||C===""?(this._$AH!==l&&this._$AR(),this._$AH=l):C!==this._$AH&&C!==u&&this._(C):C._$litType$!==void 0?this.$(C):C.nodeType!==void 0?this.T(C):q1(C)?this.k(C):this._(C)}O(C){return this._$AA.parentNode.insertBefore(C,this._$AB)}T(C){this._$AH!==C&&(this._$AR(),this._$AH=this.O(C))}_(C){this._$AH!==l&&U(this._$AH)?this._$AA.nextSibling.data=C:this.T(B.createTextNode(C)),this._$AH=C}$(C){let{values:H,_$litType$:V}=C,M=typeof V=="number"?this._$AC(C):(V.el===void 0&&(V.el=Q.createElement(J1(V.h,V.h[0]),this.options)),V);if(this._$AH?._$AD===M)this._$AH.p(H);else{let r=new C1(M,this),e=r.u(this.options);r.p(H),this.T(e),this._$AH=r}}_$AC(C){let H=K1.get(C.strings);return H===void 0&&K1.set(C.strings,H=new Q(C)),H}k(C){S1(this._$AH)||(this._$AH=[],this._$AR());let H=this._$AH,V,M=0;for(let r of C)M===H.length?H.push(V=new L(this.O($()),this.O($()),this,this.options)):V=H[M],V._$AI(r),M++;M<H.length&&(this._$AR(V&&V._$AB.nextSibling,M),H.length=M)}_$AR(C=this._$AA.nextSibling,H){for(this._$AP?.(!1,!0,H);C!==this._$AB;){let V=I1(C).nextSibling;I1(C).remove(),C=V}}setConnected(C){this._$AM===void 0&&(this._$Cv=C,this._$AP?.(C))}},P=class{get tagName(){return this.element.tagName}get _$AU(){return this._$AM._$AU}constructor(C,H,V,M,r){this.type=1,this._$AH=l,this._$AN=void 0,this.element=C,this.name=H,this._$AM=M,this.options=r,V.length>2||V[0]!==""||V[1]!==""?(this._$AH=Array(V.length-1).fill(new String),this.strings=V):this._$AH=l}_$AI(C,H=this,V,M){let r=this.strings,e=!1;if(r===void 0)C=b(this,C,H,0),e=!U(C)||C!==this._$AH&&C!==u,e&&(this._$AH=C);else{let A=C,i,m;for(C=r[0],i=0;i<r.length-1;i++)m=b(this,A[V+i],H,i),m===u&&(m=this._$AH[i]),e||=!U(m)||m!==this._$AH[i],m===l?C=l:C!==l&&(C+=(m??"")+r[i+1]),this._$AH[i]=m}e&&!M&&this.j(C)}j(C){C===l?this.element.removeAttribute(this.name):this.element.setAttribute(this.name,C??"")}},H1=class extends P{constructor(){super(...arguments),this.type=3}j(C){this.element[this.name]=C===l?void 0:C}},V1=class extends P{constructor(){super(...arguments),this.type=4}j(C){this.element.toggleAttribute(this.name,!!C&&C!==l)}},L1=class extends P{constructor(C,H,V,M,r){super(C,H,V,M,r),this.type=5}_$AI(C,H=this){if((C=b(this,C,H,0)??l)===u)return;let V=this._$AH,M=C===l&&V!==l||C.capture!==V.capture||C.once!==V.once||C.passive!==V.passive,r=C!==l&&(V===l||M);M&&this.element.removeEventListener(this.name,this,V),r&&this.element.addEventListener(this.name,this,C),this._$AH=C}handleEvent(C){typeof this._$AH=="function"?this._$AH.call(this.options?.host??this.element,C):this._$AH.handleEvent(C)}},M1=class{constructor(C,H,V){this.element=C,this.type=6,this._$AN=void 0,this._$AM=H,this.options=V}get _$AU(){return this._$AM._$AU}_$AI(C){b(this,C)}},C2={M:Z1,P:h,A:u1,C:1,L:Y1,R:C1,D:q1,V:b,I:R,H:P,N:V1,U:L1,B:H1,F:M1},r5=l1.litHtmlPolyfillSupport;r5?.(Q,R),(l1.litHtmlVersions??=[]).push("3.3.3");H2=(L,C,H)=>{let V=H?.renderBefore??C,M=V._$litPart$;if(M===void 0){let r=H?.renderBefore??null;V._$litPart$=M=new R(C.insertBefore($(),r),r,void 0,H??{})}return M._$AI(L),M}});var c1,O,e5,V2=a(()=>{t();G();G();T();T();c1=globalThis,O=class extends c{constructor(){super(...arguments),this.renderOptions={host:this},this._$Do=void 0}createRenderRoot(){let C=super.createRenderRoot();return this.renderOptions.renderBefore??=C.firstChild,C}update(C){let H=this.render();this.hasUpdated||(this.renderOptions.isConnected=this.isConnected),super.update(C),this._$Do=H2(H,this.renderRoot,this.renderOptions)}connectedCallback(){super.connectedCallback(),this._$Do?.setConnected(!0)}disconnectedCallback(){super.disconnectedCallback(),this._$Do?.setConnected(!1)}render(){return u}};O._$litElement$=!0,O.finalized=!0,c1.litElementHydrateSupport?.({LitElement:O});e5=c1.litElementPolyfillSupport;e5?.({LitElement:O});(c1.litElementVersions??=[]).push("4.2.2")});var L2=a(()=>{t();});var r1=a(()=>{t();G();T();V2();L2()});var M2=a(()=>{t();});function e1(L){return(C,H)=>typeof H=="object"?i5(L,C,H):((V,M,r)=>{let e=M.hasOwnProperty(r);return M.constructor.createProperty(r,V),e?Object.getOwnPropertyDescriptor(M,r):void 0})(L,C,H)}var t5,i5,h1=a(()=>{t();G();t5={attribute:!0,type:String,converter:I,reflect:!1,hasChanged:J},i5=(L=t5,C,H)=>{let{kind:V,metadata:M}=H,r=globalThis.litPropertyMetadata.get(M);if(r===void 0&&globalThis.litPropertyMetadata.set(M,r=new Map),V==="setter"&&((L=Object.create(L)).wrapped=!0),r.set(H.name,L),V==="accessor"){let{name:e}=H;return{set(A){let i=C.get.call(this);C.set.call(this,A),this.requestUpdate(e,i,L,!0,A)},init(A){return A!==void 0&&this.C(e,void 0,L,A),A}}}if(V==="setter"){let{name:e}=H;return function(A){let i=this[e];C.call(this,A),this.requestUpdate(e,i,L,!0,A)}}throw Error("Unsupported decorator location: "+V)}});function r2(L){return e1({...L,state:!0,attribute:!1})}var e2=a(()=>{t();h1();});var t2=a(()=>{t();});var _=a(()=>{t();});var i2=a(()=>{t();_();});var A2=a(()=>{t();_();});var o2=a(()=>{t();_();});var a2=a(()=>{t();_();});var d2=a(()=>{t();_();});var p2=a(()=>{t();M2();h1();e2();t2();i2();A2();o2();a2();d2()});var i1,A1,D,O1=a(()=>{t();i1={ATTRIBUTE:1,CHILD:2,PROPERTY:3,BOOLEAN_ATTRIBUTE:4,EVENT:5,ELEMENT:6},A1=L=>(...C)=>({_$litDirective$:L,values:C}),D=class{constructor(C){}get _$AU(){return this._$AM._$AU}_$AT(C,H,V){this._$Ct=C,this._$AM=H,this._$Ci=V}_$AS(C,H){return this.update(C,H)}update(C,H){return this.render(...H)}}});var A5,m2,n2,E,g,o5,v2,x2,o1,l2=a(()=>{t();T();({I:A5}=C2),m2=L=>L,n2=()=>document.createComment(""),E=(L,C,H)=>{let V=L._$AA.parentNode,M=C===void 0?L._$AB:C._$AA;if(H===void 0){let r=V.insertBefore(n2(),M),e=V.insertBefore(n2(),M);H=new A5(r,e,L,L.options)}else{let r=H._$AB.nextSibling,e=H._$AM,A=e!==L;if(A){let i;H._$AQ?.(L),H._$AM=L,H._$AP!==void 0&&(i=L._$AU)!==e._$AU&&H._$AP(i)}if(r!==M||A){let i=H._$AA;for(;i!==r;){let m=m2(i).nextSibling;m2(V).insertBefore(i,M),i=m}}}return H},g=(L,C,H=L)=>(L._$AI(C,H),L),o5={},v2=(L,C=o5)=>L._$AH=C,x2=L=>L._$AH,o1=L=>{L._$AR(),L._$AA.remove()}});var Z2,u2,S2=a(()=>{t();T();O1();l2();Z2=(L,C,H)=>{let V=new Map;for(let M=C;M<=H;M++)V.set(L[M],M);return V},u2=A1(class extends D{constructor(L){if(super(L),L.type!==i1.CHILD)throw Error("repeat() can only be used in text expressions")}dt(L,C,H){let V;H===void 0?H=C:C!==void 0&&(V=C);let M=[],r=[],e=0;for(let A of L)M[e]=V?V(A,e):e,r[e]=H(A,e),e++;return{values:r,keys:M}}render(L,C,H){return this.dt(L,C,H).values}update(L,[C,H,V]){let M=x2(L),{values:r,keys:e}=this.dt(C,H,V);if(!Array.isArray(M))return this.ut=e,r;let A=this.ut??=[],i=[],m,v,o=0,n=M.length-1,p=0,x=r.length-1;for(;o<=n&&p<=x;)if(M[o]===null)o++;else if(M[n]===null)n--;else if(A[o]===e[p])i[p]=g(M[o],r[p]),o++,p++;else if(A[n]===e[x])i[x]=g(M[n],r[x]),n--,x--;else if(A[o]===e[x])i[x]=g(M[o],r[x]),E(L,i[x+1],M[o]),o++,x--;else if(A[n]===e[p])i[p]=g(M[n],r[p]),E(L,M[o],M[n]),n--,p++;else if(m===void 0&&(m=Z2(e,p,x),v=Z2(A,o,n)),m.has(A[o]))if(m.has(A[n])){let s=v.get(e[p]),p1=s!==void 0?M[s]:null;if(p1===null){let P1=E(L,M[o]);g(P1,r[p]),i[p]=P1}else i[p]=g(p1,r[p]),E(L,M[o],p1),M[s]=null;p++}else o1(M[n]),n--;else o1(M[o]),o++;for(;p<=x;){let s=E(L,i[x+1]);g(s,r[p]),i[p++]=s}for(;o<=n;){let s=M[o++];s!==null&&o1(s)}return this.ut=e,v2(L,i),u}})});var s2=a(()=>{t();S2()});var c2,h2=a(()=>{"use strict";t();c2=L=>C=>{customElements.get(L)||customElements.define(L,C)}});var O2,g2=a(()=>{"use strict";t();O2={now:"Jetzt",overview:"\xDCberblick",suggestions:"Vorschl\xE4ge",appliances:"Ger\xE4te",learning:"Lernstand",menu:"Men\xFC",loading:"Wird geladen \u2026",not_running:"Appliance Finder antwortet nicht. Diese Seite kommt von selbst zur\xFCck.",history:"Verlauf",reading:"Dein Verlauf wird gelesen: {share}",reading_text:"Danach erscheinen hier die Vorschl\xE4ge.",report_note:"Aus {source}; jeder Vorschlag wurde mit seiner wahrscheinlichsten Art \xFCbernommen. Die Diagramme zeigen h\xF6chstens die letzten 31 Tage, in der Zeitzone {zone}.",report_empty:"Nichts lief oft genug, um erkannt zu werden. Versuche es mit einem l\xE4ngeren Zeitraum.",whole_file:"Die ganze Datei",cancel:"Abbrechen",save:"Speichern",choose:"Ausw\xE4hlen\u2026",appliance:"Ger\xE4t",always_on:"Grundlast",other:"Sonstiges",total:"Summe",energy:"Energie",cost:"Kosten",estimate:"gesch\xE4tzt",unavailable:"Nicht verf\xFCgbar",running:"L\xE4uft",on_plug:"An {plug}",on_plug_and_mains:"An {plug}, und teils am Hausanschluss gesch\xE4tzt",in_mains:"Am Hausanschluss gesch\xE4tzt",followed:"Ohne Steckdose, am Hausanschluss gesch\xE4tzt",per_day:"Pro Tag",per_year:"Aufs Jahr gerechnet",per_run:"Pro Lauf",runs_for:"Laufzeit",on_for:"L\xE4uft schon mindestens",mean_power:"Mittlere Leistung",switched:"Volle Leistung",typical_run:"Ein typischer Lauf",curve_label:"Ein typischer Lauf: {duration}, bis zu {peak}",curve_caption:"{day} um {time}, bis zu {peak}",hours_of_use:"Wann es l\xE4uft",share_of_use:"{share} der Laufzeit",usually:"Meist {hours}",all_day:"rund um die Uhr",last_runs:"Letzte L\xE4ufe",no_runs:"Bisher wurde kein Lauf gesehen.",steady:"Es l\xE4uft schon mindestens {duration}, mit etwa {power}.",started:"Beginn",duration:"Dauer",days:"{count} Tage",right_now:"Gerade jetzt",none_running:"Keines deiner Ger\xE4te l\xE4uft.",remaining:"Noch etwa {duration}",drawing:"Nimmt Leistung auf",always_on_text:"Standby und \xC4hnliches",other_text:"Noch nicht zugeordnet",finished_last:"Zuletzt beendet",unsettled:"Noch nicht aufgeteilt",day:"Tag",week:"Woche",earlier:"Fr\xFCher",later:"Sp\xE4ter",energy_label:"Energie nach Ger\xE4t, {dates}",more_appliances_one:"1 weiteres Ger\xE4t",more_appliances_many:"{count} weitere Ger\xE4te",estimates_note:"Schraffur und \u2248 kennzeichnen Sch\xE4tzungen am Hausanschluss.",no_energy:"Noch keine Energie",no_energy_text:"Das Diagramm beginnt sp\xE4testens eine Viertelstunde, nachdem etwas Strom verbraucht hat.",waiting_one:"1 Vorschlag wartet",waiting_many:"{count} Vorschl\xE4ge warten",waiting_text:"Bis du ein Ger\xE4t hinzuf\xFCgst, z\xE4hlt seine Energie zu \u201ESonstiges\u201C.",review:"Ansehen",none_found:"Keine Ger\xE4te gefunden",next_text:"Nutze dein Zuhause wie gewohnt. Ein Ger\xE4t an einer Steckdose wird nach wenigen L\xE4ufen vorgeschlagen, eines am Hausanschluss nach einigen Tagen.",see_learning:"Lernstand ansehen",dashboard:"Energie-Dashboard",unlisted_one:"1 Ger\xE4t fehlt dort noch. Es kommt samt Vergangenheit hinzu, deine eigenen Eintr\xE4ge bleiben.",unlisted_many:"{count} Ger\xE4te fehlen dort noch. Sie kommen samt Vergangenheit hinzu, deine eigenen Eintr\xE4ge bleiben.",all_listed:"Alle deine Ger\xE4te sind dort eingetragen.",dashboard_add:"Zum Energie-Dashboard hinzuf\xFCgen",dashboard_open:"Energie-Dashboard \xF6ffnen",dashboard_done:"Zum Energie-Dashboard hinzugef\xFCgt.",meter_title:"Misst einer deiner Z\xE4hler {name} mit?",meter_text:"Bezieht das Ger\xE4t seinen Strom \xFCber einen Z\xE4hler im Energie-Dashboard, wird seine Energie doppelt gez\xE4hlt, bis du das angibst.",answer:"Antworten",meter:"Z\xE4hler",meter_hint:"H\xE4ngt es hinter mehreren, w\xE4hle den, der dem Ger\xE4t am n\xE4chsten ist.",no_meter:"Keiner davon",meter_done:"{name} wird einmal gez\xE4hlt.",suggestions_text:"Was du hinzuf\xFCgst, wird ein Ger\xE4t mit eigenen Sensoren. \u2248 kennzeichnet eine Sch\xE4tzung am Hausanschluss.",no_suggestions:"Zurzeit keine Vorschl\xE4ge",sure:"Sicher",not_sure:"Nicht sicher",likeliest:"Wahrscheinlichste Arten",nameless:"Keine sticht heraus. Vielleicht verraten es dir die Zeiten.",why:"Warum",why_plug_power:"Beurteilt nach der Leistung, der Form der L\xE4ufe und der H\xE4ufigkeit der Nutzung.",why_plug_name:"Der Name \u201E{name}\u201C spricht ebenfalls daf\xFCr.",why_usual_room:"\u201E{name}\u201C ist ein \xFCblicher Ort daf\xFCr.",why_runs_after:"Es l\xE4uft oft nach {name}, was dazu passt.",why_runs_with:"Es l\xE4uft oft zusammen mit {name}, was dazu passt.",why_mains_shape:"Nach Abzug deiner Steckdosen zeigt der Hausanschluss immer wieder das Muster eines solchen Ger\xE4ts.",why_mains_steps:"Die Leistung am Hausanschluss springt immer wieder um denselben Betrag hoch und zur\xFCck, und keine deiner Steckdosen erkl\xE4rt das.",why_usual_block:"Leistung und Dauer sind \xFCblich f\xFCr: {kind}.",add:"Hinzuf\xFCgen",add_or_correct:"Hinzuf\xFCgen oder korrigieren",add_sure:"Die {count} sicheren hinzuf\xFCgen",added_sure:"Die sicheren Vorschl\xE4ge wurden hinzugef\xFCgt.",add_title:"Dieses Ger\xE4t hinzuf\xFCgen?",added:"{name} wurde hinzugef\xFCgt.",kind:"Art",kind_hint:"Daran wird erkannt, wann ein Lauf zu Ende ist.",name:"Name",name_hint:"Lass das Feld leer, um es nach seiner Art zu benennen.",area:"Bereich",no_area:"Kein Bereich",answer_moved:"Es ist jetzt {name}",answer_new:"Es ist etwas Neues",answer_same:"Es ist weiterhin {name}",kept:"Es bleibt {name}.",merge:"Zusammenf\xFChren",merge_ask:"Zusammenf\xFChren \u2026",merge_title:"Hast du es schon hinzugef\xFCgt?",merge_text:"\u201E{name}\u201C geht samt Energie und L\xE4ufen in dem gew\xE4hlten Ger\xE4t auf. Das l\xE4sst sich nicht r\xFCckg\xE4ngig machen.",merge_into:"Identisch mit",merged:"Es z\xE4hlt jetzt zu {name}.",ignore:"Ignorieren",ignored_done:"Ignoriert. Am Ende dieser Seite kannst du es zur\xFCckholen.",ignored_one:"1 ignoriert",ignored_many:"{count} ignoriert",bring_back:"Zur\xFCckholen",brought_back:"Es wird nicht mehr ignoriert.",no_appliances:"Noch keine Ger\xE4te",no_appliances_text:"Jeder Vorschlag, den du hinzuf\xFCgst, erscheint hier mit L\xE4ufen, Energie und Gewohnheiten.",missing:"Fehlt eines?",missing_mains_text:"W\xE4hle \u201EGer\xE4t hinzuf\xFCgen\u201C auf der Seite der Integration. Gib seine Steckdose an, oder schalte es zum Anlernen dreimal ein und aus.",missing_plugs_text:"W\xE4hle \u201EGer\xE4t hinzuf\xFCgen\u201C auf der Seite der Integration und gib seine Steckdose an.",open_integration:"Integration \xF6ffnen",back:"Alle Ger\xE4te",at_power:"mit {power} im Mittel",standby:"Standby",a_year:"{amount} im Jahr",energy_by_day:"Energie nach Tag",cost_by_day:"Energie und Kosten nach Tag",habits:"Gewohnheiten",usual_hours:"\xDCbliche Zeiten",no_pattern:"Kein klares Muster",rooms:"R\xE4ume",runs_with:"L\xE4uft mit",runs_after:"L\xE4uft nach",what_it_is:"Was es zu sein scheint",lend:"Leih ihm eine Steckdose",lend_free:"Geht es auch ohne Steckdose?",lend_text:"Zwei Wochen an einer Messsteckdose zeigen, wie dieses Ger\xE4t am Hausanschluss aussieht. Wird die Steckdose vorgeschlagen, f\xFChre sie mit diesem Ger\xE4t zusammen.",lend_followed:"Es wird am Hausanschluss verfolgt, mit dem, was an der Steckdose gelernt wurde. F\xFCr genaue Werte schlie\xDFe es wieder an eine an.",lend_cannot:"Nein. Diese Art l\xE4sst sich am Hausanschluss nicht erkennen und braucht ihre Steckdose.",lend_early:"Das l\xE4sst sich noch nicht sagen. Die Steckdose zeigt gerade, wie es am Hausanschluss aussieht; das dauert bis zu zwei Wochen.",lend_well:"Ja. Am Hausanschluss w\xFCrde seine Energie zu etwa {share} mit der Steckdose \xFCbereinstimmen. Nimm die Steckdose weg, und das Ger\xE4t bleibt erhalten.",lend_roughly:"Ungef\xE4hr. Am Hausanschluss w\xFCrde seine Energie zu etwa {share} mit der Steckdose \xFCbereinstimmen. Weitere Tage an der Steckdose k\xF6nnen helfen.",lend_poorly:"Noch nicht. Am Hausanschluss w\xFCrde seine Energie nur zu etwa {share} mit der Steckdose \xFCbereinstimmen. Lass es an der Steckdose.",corrections:"Stimmt etwas nicht?",corrections_text:"Aus jeder Korrektur wird gelernt. Einen einzelnen Lauf verwirfst du mit der Schaltfl\xE4che daneben.",change_kind:"Art \xE4ndern",kind_changed:"Die Art wurde ge\xE4ndert.",open_device:"Auf der Ger\xE4teseite umbenennen oder Entit\xE4ten ansehen",reject:"War nicht dieses Ger\xE4t",reject_title:"War das nicht {name}?",reject_text:"Der Lauf am {day} um {time} wird entfernt, seine Energie z\xE4hlt dann zu \u201ESonstiges\u201C.",reject_submit:"Lauf verwerfen",rejected:"Der Lauf wurde verworfen.",forget:"L\xF6schen",forget_title:"{name} l\xF6schen?",forget_text:"Das Ger\xE4t und seine Entit\xE4ten werden entfernt, seine Energie z\xE4hlt dann zu \u201ESonstiges\u201C. Es wird ignoriert, bis du es unter \u201EVorschl\xE4ge\u201C zur\xFCckholst.",forgotten:"{name} wurde gel\xF6scht.",programmes:"Programme",runs_one:"1 Lauf",runs_many:"{count} L\xE4ufe",programme:"Programm {number}",name_programme:"Programm benennen",programme_hint:"Zum Beispiel Baumwolle 40. Ohne Namen gilt wieder die Nummer.",programme_named:"Der Name wurde gespeichert.",card_description:"Zeigt, was l\xE4uft, wann es fertig ist und was auszur\xE4umen ist.",card_title:"Titel",card_appliances:"Ger\xE4te",card_all:"Ohne Auswahl zeigt sie alle au\xDFer denen, die von selbst laufen, etwa ein K\xFChlschrank.",card_show_idle:"Auch Ger\xE4te zeigen, die nicht laufen",card_bad_title:"title muss ein Text sein.",card_bad_appliances:"appliances muss eine Liste von Ger\xE4te-IDs sein.",card_bad_show_idle:"show_idle muss true oder false sein.",card_none:"Es gibt noch keine Ger\xE4te zum Anzeigen.",card_quiet:"Nichts l\xE4uft, und nichts ist auszur\xE4umen.",card_unknown:"Die Ger\xE4te sind gerade nicht verf\xFCgbar.",card_idle:"L\xE4uft nicht",card_finish:"Fertig gegen {time}",card_nearly:"Gleich fertig",card_waiting:"Kann ausger\xE4umt werden",card_since:"Seit {time}",card_emptied:"Ausger\xE4umt",learnt_today:"Lernt seit heute",learnt_days_one:"Aus 1 Tag Messwerten gelernt",learnt_days_many:"Aus {count} Tagen Messwerten gelernt",learnt_text:"Dein Verlauf wurde bis zur\xFCck zum {from} gelesen; jeder neue Messwert kommt hinzu.",learnt_report:"Von {from} bis {to}",balance:"Was das Haus gerade verbraucht",balance_text:"In dieser Summe wird nach Ger\xE4ten gesucht. Stimmt sie nicht, w\xE4hle auf der Seite der Integration \u201ESensoren w\xE4hlen\u201C.",grid_in:"Aus dem Netz",grid_out:"Ins Netz",solar_in:"Von der Solaranlage",solar_out:"Zum Wechselrichter",battery_in:"Aus der Batterie",battery_out:"In die Batterie",house:"Haus",sensors:"Deine Sensoren",every:"etwa alle {interval}",role_plug:"Steckdose",role_mains:"Hausanschluss",role_export:"Einspeisung",role_solar:"Solar",role_battery:"Batterie",role_reactive:"Blindleistung",role_apparent:"Scheinleistung",role_power_factor:"Leistungsfaktor",role_counter:"Energiez\xE4hler",allows_waiting:"Der Wert hat sich noch nicht ge\xE4ndert.",allows_plug_fast:"Schnell genug f\xFCr jeden Lauf und seine Form.",allows_plug_minutely:"Gut f\xFCr lange L\xE4ufe. Kurze werden ungenau oder \xFCbersehen.",allows_plug_seldom:"Der Wert \xE4ndert sich selten. Das gen\xFCgt, wenn jede \xC4nderung sofort gemeldet wird; bei Abfrage gehen kurze L\xE4ufe verloren.",allows_mains_fast:"Schnell genug, um Ger\xE4te zu finden, auch kurz laufende.",allows_mains_minutely:"Findet lange und starke Verbraucher. Alle 10 Sekunden f\xE4nde mehr.",allows_mains_slow:"Zu langsam, um Ger\xE4te zu finden. Die Summen stimmen trotzdem.",allows_supply:"Flie\xDFt in den Verbrauch des Hauses ein.",allows_motors:"Hilft, Motoren von Heizungen zu unterscheiden.",allows_exact_energy:"Macht die Energie der Steckdose genau.",fault:"Pr\xFCfe deine Sensoren",fault_slow_meter:"Der Hausanschluss meldet zu selten, um Ger\xE4te zu zeigen. Stelle sein Intervall auf h\xF6chstens 10 Sekunden.",fault_negative_mains:"Der Hausanschluss wird negativ. F\xFCge den Solar- oder Batteriesensor hinzu oder pr\xFCfe das Vorzeichen.",fault_plugs_exceed_mains:"Die Steckdosen verbrauchen mehr als der Hausanschluss. Vielleicht fehlt eine Phase, oder etwas z\xE4hlt doppelt.",fault_false_readings:"Er meldet hin und wieder falsche Werte. Sie werden ausgelassen.",fault_stuck_power:"Er beh\xE4lt die letzte Leistung, wenn das Ger\xE4t aus ist. Diese Zeit wird ausgelassen.",fault_wrong_power:"Seine Leistung ist falsch, daher kommt die Energie von seinem Z\xE4hler.",fault_wrong_counter:"Er passt nicht zur Leistung seiner Steckdose und wird nicht verwendet.",fault_frozen_mains:"Er \xE4ndert sich nicht mehr, daher ist der Verbrauch des Hauses unbekannt.",fault_nonsense:"Er sendet immer wieder unm\xF6gliche Werte. Pr\xFCfe seine Einheit.",unsure:"Noch unsicher",unsure_text:"Diese haben f\xFCr einen Vorschlag noch nicht genug gezeigt und werden weiter beobachtet.",nothing_unsure:"Alles Bemerkte wurde bereits vorgeschlagen. Neues erscheint zuerst hier.",need_you_one:"Bei 1 Vorschlag musst du sagen, was es ist",need_you_many:"Bei {count} Vorschl\xE4gen musst du sagen, was es ist",load:"Ein Verbraucher mit {power} am Hausanschluss, f\xFCr {duration}",seen_runs_one:"Einmal gesehen.",seen_runs_many:"Mindestens {count}-mal gesehen.",not_used:"Bisher nicht benutzt.",so_far:"Bisher: {kinds}."}});var f2,k2=a(()=>{"use strict";t();f2={now:"Now",overview:"Overview",suggestions:"Suggestions",appliances:"Appliances",learning:"Learning",menu:"Menu",loading:"Loading\u2026",not_running:"Appliance Finder is not answering. This page comes back when it does.",history:"History",reading:"Reading your history: {share}",reading_text:"Suggestions appear here as soon as it is done.",report_note:"From {source}, with every suggestion accepted as its likeliest kind. The charts cover up to its last 31 days, in {zone} time.",report_empty:"Nothing ran often enough to be named. Try a longer download.",whole_file:"The whole file",cancel:"Cancel",save:"Save",choose:"Choose\u2026",appliance:"Appliance",always_on:"Always on",other:"Other",total:"Total",energy:"Energy",cost:"Cost",estimate:"estimate",unavailable:"Unavailable",running:"Running",on_plug:"On {plug}",on_plug_and_mains:"On {plug}, and partly estimated from the mains",in_mains:"Estimated from the mains",followed:"Off its plug, estimated from the mains",per_day:"Per day",per_year:"Per year, at this rate",per_run:"Per run",runs_for:"Runs for",on_for:"On for at least",mean_power:"Mean power",switched:"Full power",typical_run:"A typical run",curve_label:"A typical run: {duration}, up to {peak}",curve_caption:"{day} at {time}, up to {peak}",hours_of_use:"When it runs",share_of_use:"{share} of its running time",usually:"Usually {hours}",all_day:"around the clock",last_runs:"Last runs",no_runs:"No runs have been seen yet.",steady:"It has been on for at least {duration}, at about {power}.",started:"Started",duration:"Duration",days:"{count} days",right_now:"Right now",none_running:"None of your appliances is running.",remaining:"About {duration} left",drawing:"Drawing power",always_on_text:"Standby and the like",other_text:"Not named yet",finished_last:"Finished last",unsettled:"Not worked out yet",day:"Day",week:"Week",earlier:"Earlier",later:"Later",energy_label:"Energy by appliance, {dates}",more_appliances_one:"1 more appliance",more_appliances_many:"{count} more appliances",estimates_note:"Hatched bars and \u2248 mark estimates from the mains.",no_energy:"No energy yet",no_energy_text:"The chart starts within a quarter of an hour of something drawing power.",waiting_one:"1 suggestion is waiting",waiting_many:"{count} suggestions are waiting",waiting_text:"Until you add an appliance, its energy counts as \u201COther\u201D.",review:"Review",none_found:"No appliances found",next_text:"Use your home as usual. An appliance on a plug is suggested after a few uses, and one in the mains after some days.",see_learning:"See what it is learning",dashboard:"Energy dashboard",unlisted_one:"1 appliance is not on it yet. It comes with its past, and your own entries are kept.",unlisted_many:"{count} appliances are not on it yet. They come with their past, and your own entries are kept.",all_listed:"All your appliances are on it.",dashboard_add:"Add to Energy dashboard",dashboard_open:"Open Energy dashboard",dashboard_done:"Added to the Energy dashboard.",meter_title:"Does one of your meters measure {name} too?",meter_text:"If it gets its power through a meter on the Energy dashboard, its energy is counted twice until you say so.",answer:"Answer",meter:"Meter",meter_hint:"If it is behind several, choose the one nearest to the appliance.",no_meter:"None of these",meter_done:"{name} is counted once.",suggestions_text:"Each one that you add becomes a device with its own sensors. \u2248 marks an estimate from the mains.",no_suggestions:"Nothing to suggest right now",sure:"Sure",not_sure:"Not sure",likeliest:"Likeliest kinds",nameless:"None stands out. The times may tell you.",why:"Why",why_plug_power:"Judged by how much it draws, the shape of its runs and how often it is used.",why_plug_name:"The name \u201C{name}\u201D points the same way.",why_usual_room:"\u201C{name}\u201D is a usual place for one.",why_runs_after:"It tends to run after {name}, as one would.",why_runs_with:"It tends to run along with {name}, as one would.",why_mains_shape:"With your plugs taken out, the mains keeps showing the pattern of this kind of appliance.",why_mains_steps:"The mains keeps stepping up and back down by the same amount, and none of your plugs explains it.",why_usual_block:"Its power and length are usual for: {kind}.",add:"Add",add_or_correct:"Add or correct",add_sure:"Add the {count} sure ones",added_sure:"The sure suggestions have been added.",add_title:"Add this appliance?",added:"{name} has been added.",kind:"Kind",kind_hint:"This tells it how the appliance\u2019s runs end.",name:"Name",name_hint:"Leave this empty to name it after its kind.",area:"Area",no_area:"No area",answer_moved:"It is {name} now",answer_new:"It is something new",answer_same:"It is still {name}",kept:"It stays {name}.",merge:"Merge",merge_ask:"Merge\u2026",merge_title:"Is it one that you already have?",merge_text:"\u201C{name}\u201D becomes part of the appliance that you choose, with its energy and runs. This cannot be undone.",merge_into:"It is the same as",merged:"It now counts as {name}.",ignore:"Ignore",ignored_done:"Ignored. You can bring it back at the end of this page.",ignored_one:"1 ignored",ignored_many:"{count} ignored",bring_back:"Bring back",brought_back:"It is no longer ignored.",no_appliances:"No appliances yet",no_appliances_text:"Each suggestion that you add appears here, with its runs, energy and habits.",missing:"Is one missing?",missing_mains_text:"Choose \u201CAdd appliance\u201D on the integration\u2019s page. Say which plug it is on, or teach it by switching it on and off three times.",missing_plugs_text:"Choose \u201CAdd appliance\u201D on the integration\u2019s page, and say which plug it is on.",open_integration:"Open the integration",back:"All appliances",at_power:"at {power} on average",standby:"Standby",a_year:"{amount} a year",energy_by_day:"Energy by day",cost_by_day:"Energy and cost by day",habits:"Habits",usual_hours:"Usual hours",no_pattern:"No clear pattern",rooms:"Rooms",runs_with:"Runs with",runs_after:"Runs after",what_it_is:"What it seems to be",lend:"Lend it a plug",lend_free:"Could it do without its plug?",lend_text:"Two weeks on a smart plug teach the mains what this appliance looks like. When that plug is suggested, merge it into this appliance.",lend_followed:"It is followed in the mains, from what its plug taught. Put it back on a plug for exact figures.",lend_cannot:"No. This kind cannot be told apart in the mains, so it needs its plug.",lend_early:"Too early to say. Its plug is teaching the mains what it looks like, which takes up to two weeks.",lend_well:"Yes. In the mains, its energy would match the plug\u2019s by about {share}. Move the plug, and this device carries on.",lend_roughly:"Roughly. In the mains, its energy would match the plug\u2019s by about {share}. More days on the plug may help.",lend_poorly:"Not yet. In the mains, its energy would match the plug\u2019s by only about {share}. Leave it on the plug.",corrections:"Something wrong?",corrections_text:"It learns from each correction. To take away a single run, use the button beside it.",change_kind:"Change kind",kind_changed:"The kind has been changed.",open_device:"Rename it or see its entities on its device page",reject:"Not this appliance",reject_title:"Was that not {name}?",reject_text:"The run on {day} at {time} is removed, and its energy goes to \u201COther\u201D.",reject_submit:"Remove run",rejected:"The run has been removed.",forget:"Delete",forget_title:"Delete {name}?",forget_text:"Its device and entities are removed, and its energy goes to \u201COther\u201D. It is ignored until you bring it back under Suggestions.",forgotten:"{name} has been deleted.",programmes:"Programmes",runs_one:"1 run",runs_many:"{count} runs",programme:"Programme {number}",name_programme:"Name the programme",programme_hint:"For example, Cotton 40. Leave it empty to go back to the number.",programme_named:"The name has been saved.",card_description:"Shows what is running, when it will be done, and what waits to be emptied.",card_title:"Title",card_appliances:"Appliances",card_all:"If you choose none, it shows all but those that run by themselves, such as a fridge.",card_show_idle:"Also show those that are not running",card_bad_title:"title must be text.",card_bad_appliances:"appliances must be a list of device ids.",card_bad_show_idle:"show_idle must be true or false.",card_none:"There are no appliances to show yet.",card_quiet:"Nothing is running or waiting to be emptied.",card_unknown:"The appliances are unavailable at the moment.",card_idle:"Not running",card_finish:"Done at about {time}",card_nearly:"Nearly done",card_waiting:"Waiting to be emptied",card_since:"Since {time}",card_emptied:"Emptied",learnt_today:"Learning since today",learnt_days_one:"Learnt from 1 day of readings",learnt_days_many:"Learnt from {count} days of readings",learnt_text:"Your history has been read back to {from}, and it keeps learning from each new reading.",learnt_report:"From {from} to {to}",balance:"What the house uses now",balance_text:"Appliances are looked for in this sum. If it is wrong, press \u201CChoose sensors\u201D on the integration\u2019s page.",grid_in:"From the grid",grid_out:"To the grid",solar_in:"From solar",solar_out:"To the solar inverter",battery_in:"From the battery",battery_out:"To the battery",house:"House",sensors:"Your sensors",every:"about every {interval}",role_plug:"plug",role_mains:"mains",role_export:"export",role_solar:"solar",role_battery:"battery",role_reactive:"reactive power",role_apparent:"apparent power",role_power_factor:"power factor",role_counter:"energy counter",allows_waiting:"Its value has not changed yet.",allows_plug_fast:"Fast enough for every run and its shape.",allows_plug_minutely:"Good for long runs. Short ones are blurred or missed.",allows_plug_seldom:"Its value seldom changes. That is fine if it reports each change at once; if it is polled, short runs are missed.",allows_mains_fast:"Fast enough to find appliances, even ones that run briefly.",allows_mains_minutely:"Finds long and heavy loads. Every 10 seconds would find more.",allows_mains_slow:"Too slow to find appliances. Totals are still right.",allows_supply:"Goes into working out what the home uses.",allows_motors:"Helps to tell motors from heaters.",allows_exact_energy:"Makes the plug\u2019s energy exact.",fault:"Check your sensors",fault_slow_meter:"The mains reports too seldom to show appliances. Set its update interval to 10 seconds or less.",fault_negative_mains:"The mains goes negative. Add the solar or battery sensor, or check the sensor\u2019s sign.",fault_plugs_exceed_mains:"The plugs use more than the mains. A phase may be missing, or something is counted twice.",fault_false_readings:"It sends false readings now and then. They are left out.",fault_stuck_power:"It keeps its last power when the appliance stops. That time is left out.",fault_wrong_power:"Its power is wrong, so the energy is taken from its counter.",fault_wrong_counter:"It disagrees with its plug\u2019s power, so it is not used.",fault_frozen_mains:"It has stopped changing, so the house\u2019s use is unknown.",fault_nonsense:"It keeps sending impossible values. Check its unit.",unsure:"Still unsure",unsure_text:"These have not shown enough to be suggested. It keeps watching them.",nothing_unsure:"Everything that it has noticed has been suggested. Anything new appears here first.",need_you_one:"1 suggestion needs you to say what it is",need_you_many:"{count} suggestions need you to say what they are",load:"A {power} load in the mains, for {duration}",seen_runs_one:"Seen once.",seen_runs_many:"Seen at least {count} times.",not_used:"It has not been used yet.",so_far:"So far: {kinds}."}});function g1(L){try{new Intl.DateTimeFormat(L.language,{timeZone:L.timeZone}),f=L}catch{f={language:"en",timeZone:"UTC"}}}function Z(L,C={}){return{en:f2,de:O2}[a5()][L].replace(/\{(\w+)\}/g,(H,V)=>`${C[V]}`)}function y2(L,C){let H=f.hour12===void 0?void 0:f.hour12?"h12":"h23",V={timeZone:f.timeZone,hourCycle:H,...C};return new Date(L*1e3).toLocaleString(f.language,V)}var f,a5,w2,d5,a1,d1,f1=a(()=>{"use strict";t();g2();k2();f={language:"en",timeZone:"UTC"};a5=()=>/^(de|gsw)\b/.test(f.language)?"de":"en";w2=L=>L.toLocaleString(f.language,{style:"percent"});d5={hour:"numeric",minute:"2-digit"},a1=L=>y2(L,d5),d1=L=>y2(L,{weekday:"short",day:"numeric",month:"short"})});var B2,p5,m5,b2=a(()=>{t();T();O1();B2="important",p5=" !"+B2,m5=A1(class extends D{constructor(L){if(super(L),L.type!==i1.ATTRIBUTE||L.name!=="style"||L.strings?.length>2)throw Error("The `styleMap` directive must be used in the `style` attribute and must be the only part in the attribute.")}render(L){return Object.keys(L).reduce((C,H)=>{let V=L[H];return V==null?C:C+`${H=H.includes("-")?H:H.replace(/(?:^(webkit|moz|ms|o)|)(?=[A-Z])/g,"-$&").toLowerCase()}:${V};`},"")}update(L,[C]){let{style:H}=L.element;if(this.ft===void 0)return this.ft=new Set(Object.keys(C)),this.render(C);for(let V of this.ft)C[V]==null&&(this.ft.delete(V),V.includes("-")?H.removeProperty(V):H[V]=null);for(let V in C){let M=C[V];if(M!=null){this.ft.add(V);let r=typeof M=="string"&&M.endsWith(p5);V.includes("-")||r?H.setProperty(V,r?M.slice(0,-11):M,r?B2:""):H[V]=M}}return u}})});var P2=a(()=>{t();b2()});var T2,F2=a(()=>{"use strict";t();r1();P2();T2=L=>S`<svg viewBox="0 0 24 24" aria-hidden="true">${X1`<path d=${L}></path>`}</svg>`});var R2,_2,D2=a(()=>{"use strict";t();r1();R2=F`
+  :host {
+    --af-text: var(--primary-text-color, #212121);
+    --af-muted: var(--secondary-text-color, #5e5e5e);
+    --af-line: var(--divider-color, #e0e0e0);
+    --af-card: var(--ha-card-background, var(--card-background-color, #fff));
+    --af-page: var(--primary-background-color, #fafafa);
+    --af-accent: var(--primary-color, #009ac7);
+    /* Mixed towards the text's colour, so that small type is legible in either theme. */
+    --af-link: color-mix(in srgb, var(--af-accent) 72%, var(--af-text));
+    --af-good: color-mix(in srgb, var(--success-color, #43a047) 72%, var(--af-text));
+    --af-warn: color-mix(in srgb, var(--warning-color, #ffa600) 60%, var(--af-text));
+    --af-bad: color-mix(in srgb, var(--error-color, #db4437) 80%, var(--af-text));
+    --af-tint: color-mix(in srgb, var(--af-accent) 12%, transparent);
+    --af-radius: var(--ha-card-border-radius, 12px);
+  }
+`,_2=F`
+  :host {
+    display: block;
+    min-width: 0;
+  }
+  * {
+    box-sizing: border-box;
+  }
+  h1,
+  h2,
+  h3,
+  p,
+  ul,
+  dl,
+  dd {
+    margin: 0;
+    padding: 0;
+    overflow-wrap: anywhere;
+  }
+  ul {
+    list-style: none;
+  }
+  h2 {
+    font-size: 18px;
+    font-weight: 500;
+    line-height: 1.3;
+  }
+  h3 {
+    font-size: 13px;
+    font-weight: 500;
+    color: var(--af-muted);
+  }
+  a {
+    color: var(--af-link);
+    text-decoration: none;
+  }
+  a:hover {
+    text-decoration: underline;
+  }
+  :focus-visible {
+    outline: 2px solid var(--af-link);
+    outline-offset: 2px;
+  }
+  svg {
+    flex: none;
+    width: 20px;
+    height: 20px;
+    fill: currentColor;
+  }
+  .muted {
+    color: var(--af-muted);
+  }
+  .small {
+    font-size: 13px;
+    color: var(--af-muted);
+  }
+  .figure {
+    font-variant-numeric: tabular-nums;
+    white-space: nowrap;
+    text-align: end;
+  }
+  .stack,
+  .card {
+    display: flex;
+    flex-direction: column;
+    gap: 16px;
+    min-width: 0;
+  }
+  .stack.tight {
+    gap: 8px;
+  }
+  .card {
+    padding: 20px;
+    background: var(--af-card);
+    border: 1px solid var(--af-line);
+    border-radius: var(--af-radius);
+  }
+  .row {
+    display: flex;
+    align-items: center;
+    gap: 12px;
+  }
+  .wrap {
+    flex-wrap: wrap;
+    gap: 12px 8px;
+  }
+  .grow {
+    flex: 1;
+    min-width: 0;
+    overflow-wrap: anywhere;
+  }
+  .wrap > .grow {
+    flex-basis: 260px;
+  }
+  .columns {
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(min(100%, var(--column, 340px)), 1fr));
+    gap: 16px;
+  }
+  .divided > li + li {
+    border-top: 1px solid var(--af-line);
+  }
+  .divided > li {
+    padding: 10px 0;
+  }
+  .avatar {
+    flex: none;
+    display: grid;
+    place-items: center;
+    width: 40px;
+    height: 40px;
+    border-radius: 50%;
+    color: color-mix(in srgb, var(--colour, var(--af-accent)) 75%, var(--af-text));
+    background: color-mix(in srgb, var(--colour, var(--af-accent)) 18%, transparent);
+  }
+  .avatar svg {
+    width: 24px;
+    height: 24px;
+  }
+  .chip {
+    flex: none;
+    padding: 2px 10px;
+    border-radius: 12px;
+    font-size: 12px;
+    font-weight: 500;
+    white-space: nowrap;
+    color: var(--colour, var(--af-muted));
+    background: color-mix(in srgb, var(--colour, var(--af-muted)) 13%, transparent);
+  }
+  .good {
+    --colour: var(--af-good);
+  }
+  .warn {
+    --colour: var(--af-warn);
+  }
+  button,
+  a.button {
+    display: inline-flex;
+    align-items: center;
+    justify-content: center;
+    gap: 8px;
+    min-height: 40px;
+    padding: 0 16px;
+    border: 0;
+    border-radius: 20px;
+    background: none;
+    color: var(--af-link);
+    font: inherit;
+    font-weight: 500;
+    text-decoration: none;
+    cursor: pointer;
+  }
+  button:hover,
+  a.button:hover,
+  button.tonal,
+  a.button.tonal {
+    background: var(--af-tint);
+  }
+  button.primary,
+  a.button.primary {
+    background: var(--af-link);
+    color: var(--af-card);
+  }
+  button.destructive {
+    --af-link: var(--af-bad);
+    --af-tint: color-mix(in srgb, var(--af-bad) 12%, transparent);
+  }
+  button.icon,
+  a.button.icon {
+    flex: none;
+    width: 40px;
+    padding: 0;
+    color: var(--af-muted);
+  }
+  button:disabled,
+  button[aria-disabled="true"] {
+    opacity: 0.38;
+    pointer-events: none;
+  }
+  progress {
+    appearance: none;
+    width: 100%;
+    height: 6px;
+    overflow: hidden;
+    border: 0;
+    border-radius: 3px;
+    background: color-mix(in srgb, var(--af-accent) 20%, transparent);
+  }
+  progress::-webkit-progress-bar {
+    background: none;
+  }
+  progress::-webkit-progress-value {
+    background: var(--af-accent);
+  }
+  progress::-moz-progress-bar {
+    background: var(--af-accent);
+  }
+  @media (max-width: 600px) {
+    .card {
+      padding: 16px;
+    }
+  }
+`});function n5(L){let C=W2.get(L);if(C)return C;W2.set(L,C=new Map);for(let H of Object.values(L)){let{platform:V,device_id:M,translation_key:r}=H;V===k1&&M&&r&&C.set(M,{...C.get(M),[r]:H})}return C}function v5(L,C,H,V){let M=m=>{let v=L.states[H[m]?.entity_id??""];return v&&!["unknown","unavailable"].includes(v.state)?v:void 0},[r,e]=[M("phase"),M("progress")],A=N2(M("needs_emptying")?.attributes.waiting_since),i=V.state==="off"?"idle":"unavailable";return{name:L.devices[C]?.name_by_user??L.devices[C]?.name??"",status:V.state==="on"?"running":A?"waiting":i,entityId:V.entity_id,icon:V.attributes.icon,doing:[M("programme")?.state??[],r?L.formatEntityState(r):[]].flat(),progress:e&&Number(e.state)/100,finishesAt:N2(M("finish_time")?.state),waitingSince:A,buttonId:H.emptied?.entity_id}}function I2(L,C){return[...n5(L.entities)].flatMap(([H,V])=>{let M=L.states[V.running?.entity_id??""],r=C.length?C.includes(H):!M?.attributes.runs_by_itself&&!V.running?.hidden;return M&&r?v5(L,H,V,M):[]}).sort((H,V)=>E2.indexOf(H.status)-E2.indexOf(V.status)||H.name.localeCompare(V.name))}var k1,E2,W2,N2,w1=a(()=>{"use strict";t();k1="appliance_finder",E2=["waiting","running","idle","unavailable"],W2=new WeakMap;N2=L=>L?Date.parse(L)/1e3:void 0});function y1({title:L,appliances:C,show_idle:H}){let V=M=>Array.isArray(M)&&M.every(r=>typeof r=="string");if(typeof(L??"")=="object")throw new Error(Z("card_bad_title"));if(!V(C??[]))throw new Error(Z("card_bad_appliances"));if(typeof(H??!1)!="boolean")throw new Error(Z("card_bad_show_idle"))}var G2,z2=a(()=>{"use strict";t();f1();w1();G2={schema:[{name:"title",selector:{text:{}}},{name:"appliances",selector:{device:{multiple:!0,entity:{integration:k1,domain:"binary_sensor"}}}},{name:"show_idle",selector:{boolean:{}}}],computeLabel:({name:L})=>Z(`card_${L}`),computeHelper:({name:L})=>L==="appliances"?Z("card_all"):void 0,assertConfig:y1}});var U2={};q2(U2,{Card:()=>k});function x5({status:L,doing:C,finishesAt:H,waitingSince:V}){if(L==="waiting")return[Z("card_waiting"),Z("card_since",l5(V))];if(L!=="running")return[Z(L==="idle"?"card_idle":"unavailable")];let M=C.join(" \xB7 ")||Z("running");if(!H)return[M];let r=H<=Date.now()/1e3;return[M,r?Z("card_nearly"):Z("card_finish",{time:a1(H)})]}var b1,k,l5,B1,$2,Z5,Q2=a(()=>{"use strict";t();R1();r1();p2();s2();h2();f1();F2();D2();w1();z2();b1="appliance-finder-card",k=class extends O{constructor(){super(...arguments);this.config={};this.all=[];this.drawn=""}static getConfigForm(){return B1(),G2}setConfig(H){this.hass||B1(),y1(H),this.config=H}getCardSize(){return Math.max(this.shown().length,1)+(this.config.title?1:0)}getGridOptions(){return{columns:12,min_columns:6}}shouldUpdate(H){let{hass:V,drawn:M}=this;return V?(this.all=I2(V,this.config.appliances??[]),this.drawn=JSON.stringify([this.all,V.locale,Math.floor(Date.now()/6e4)]),H.has("config")||this.drawn!==M):!1}render(){let{locale:H,config:V}=this.hass;g1({language:H.language,timeZone:H.time_zone==="server"?V.time_zone:void 0,hour12:{12:!0,24:!1}[H.time_format]});let M=this.shown();return S`<ha-card>
+      ${this.config.title?S`<h2>${this.config.title}</h2>`:""}
+      ${M.length?"":S`<p class="empty muted">${this.whyEmpty()}</p>`}
+      <ul class="divided">
+        ${u2(M,r=>r.entityId,r=>this.row(r))}
+      </ul>
+    </ha-card>`}shown(){let H=V=>V.status==="running"||V.status==="waiting";return this.all.filter(V=>this.config.show_idle||H(V))}whyEmpty(){return this.all.length?Z(this.all.some(H=>H.status==="idle")?"card_quiet":"card_unknown"):Z("card_none")}row(H){let V=H.status==="running"?H.progress:void 0;return S`<li class="row ${H.status}">
+      <button class="about" @click=${()=>this.showMore(H)}>
+        <span class="avatar"><ha-icon .icon=${H.icon??"mdi:power-plug"}></ha-icon></span>
+        <span class="grow">
+          <span class="name">${H.name}</span>
+          ${x5(H).map(M=>S`<span class="small">${M}</span>`)}
+        </span>
+        ${V===void 0?"":S`<span class="figure">${w2(V)}</span>`}
+      </button>
+      ${V===void 0?"":S`<progress value=${V} aria-label=${H.name}></progress>`}
+      ${H.status==="waiting"&&H.buttonId?S`<button
+              class="tonal"
+              aria-label="${Z("card_emptied")}: ${H.name}"
+              @click=${()=>this.markEmptied(H)}
+            >
+              ${T2(F1)} ${Z("card_emptied")}
+            </button>`:""}
+    </li>`}showMore({entityId:H}){let V={detail:{entityId:H},bubbles:!0,composed:!0};this.dispatchEvent(new CustomEvent("hass-more-info",V))}markEmptied({buttonId:H}){this.hass?.callService("button","press",{entity_id:H}).catch(()=>{})}};k.styles=[R2,_2,F`
+      ha-card {
+        height: 100%;
+        container-type: inline-size;
+        padding: 6px 16px;
+      }
+      h2 {
+        padding: 10px 0 4px;
+      }
+      .empty {
+        padding: 10px 0;
+      }
+      li.row {
+        flex-wrap: wrap;
+        justify-content: end;
+        gap: 8px;
+      }
+      button.about {
+        flex: 1 1 190px;
+        justify-content: start;
+        gap: 12px;
+        min-width: 0;
+        padding: 0;
+        border-radius: 8px;
+        background: none;
+        color: inherit;
+        font-weight: inherit;
+        text-align: start;
+      }
+      .grow > * {
+        display: block;
+      }
+      .name {
+        font-weight: 500;
+      }
+      .waiting {
+        --colour: var(--af-good);
+      }
+      .idle,
+      .unavailable {
+        --colour: var(--af-muted);
+      }
+      @container (max-width: 220px) {
+        .avatar,
+        .figure,
+        svg {
+          display: none;
+        }
+      }
+    `],K([e1({attribute:!1})],k.prototype,"hass",2),K([r2()],k.prototype,"config",2),k=K([c2(b1)],k);l5=L=>({time:d1(L)===d1(Date.now()/1e3)?a1(L):`${d1(L)}, ${a1(L)}`}),B1=()=>g1({language:document.documentElement.lang}),$2=window.customCards??=[],Z5={type:b1,name:"Appliance Finder",preview:!0,get description(){return B1(),Z("card_description")}};$2.some(L=>L.type===b1)||$2.push(Z5)});t();customElements.whenDefined("home-assistant").then(()=>Promise.resolve().then(()=>(Q2(),U2)));
+/*! Bundled license information:
+
+@lit/reactive-element/css-tag.js:
+  (**
+   * @license
+   * Copyright 2019 Google LLC
+   * SPDX-License-Identifier: BSD-3-Clause
+   *)
+
+@lit/reactive-element/reactive-element.js:
+lit-html/lit-html.js:
+lit-element/lit-element.js:
+@lit/reactive-element/decorators/custom-element.js:
+@lit/reactive-element/decorators/property.js:
+@lit/reactive-element/decorators/state.js:
+@lit/reactive-element/decorators/event-options.js:
+@lit/reactive-element/decorators/base.js:
+@lit/reactive-element/decorators/query.js:
+@lit/reactive-element/decorators/query-all.js:
+@lit/reactive-element/decorators/query-async.js:
+@lit/reactive-element/decorators/query-assigned-nodes.js:
+lit-html/directive.js:
+lit-html/directives/repeat.js:
+  (**
+   * @license
+   * Copyright 2017 Google LLC
+   * SPDX-License-Identifier: BSD-3-Clause
+   *)
+
+lit-html/is-server.js:
+  (**
+   * @license
+   * Copyright 2022 Google LLC
+   * SPDX-License-Identifier: BSD-3-Clause
+   *)
+
+@lit/reactive-element/decorators/query-assigned-elements.js:
+  (**
+   * @license
+   * Copyright 2021 Google LLC
+   * SPDX-License-Identifier: BSD-3-Clause
+   *)
+
+lit-html/directive-helpers.js:
+  (**
+   * @license
+   * Copyright 2020 Google LLC
+   * SPDX-License-Identifier: BSD-3-Clause
+   *)
+
+lit-html/directives/style-map.js:
+  (**
+   * @license
+   * Copyright 2018 Google LLC
+   * SPDX-License-Identifier: BSD-3-Clause
+   *)
+*/
