@@ -12,8 +12,8 @@ from .timeline import STEP_S, Timeline
 def fridge(rng: np.random.Generator, start: float, days: int, volts: int = 230) -> Trace:
     """Return a fridge whose compressor may run for minutes or hours, and change its speed."""
     line, american = Timeline.of(rng, start, days), volts < 200
-    rated_w = log_uniform(rng, 70, 330) if american else log_uniform(rng, 30, 150)
-    on_s, duty = log_uniform(rng, 6, 100) * MINUTE_S, rng.uniform(0.25, 0.75)
+    rated_w = log_uniform(rng, 55, 280) if american else log_uniform(rng, 30, 150)
+    on_s, duty = log_uniform(rng, 8, 130) * MINUTE_S, rng.uniform(0.25, 0.9 if american else 0.75)
     surge, settle_s = rng.uniform(-0.2, 0.5), log_uniform(rng, 20, 600)
     droop, ramp_s = rng.uniform(-0.04, 0.18), 1 + line.sometimes(0.2, 20, 200)
     irregularity, faster = rng.uniform(0.04, 0.4), line.sometimes(0.25, 0.15, 0.6)

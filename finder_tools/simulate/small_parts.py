@@ -19,6 +19,7 @@ MORNING_H = (7.0, 8.0, 9.5, 14.5)
 DAYTIME_H = (9.0, 11.0, 14.0, 17.0)
 EVENING_H = (17.5, 19.0, 20.0, 21.0)
 ANY_TIME_H = (9.0, 13.0, 16.0, 19.0, 21.0)
+ROUND_THE_CLOCK_H = tuple(float(hour) for hour in range(24))
 
 # Lamps and transistors take about this long to make two thirds of their change with warmth.
 WARM_UP_S = 30 * MINUTE_S
@@ -70,6 +71,12 @@ def lay_out(
         values.append(standby_w)
     trace = Trace(np.array(times), np.round(values, 1))
     return trace.between(start, start + days * DAY_S).changes()
+
+
+def added(parts: list[Trace]) -> Trace:
+    """Return what one plug would read with all of these behind it."""
+    times = np.unique(np.concatenate([part.times for part in parts]))
+    return Trace(times, np.nansum([part.at(times) for part in parts], axis=0))
 
 
 def with_wake_ups(
