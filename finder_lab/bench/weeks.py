@@ -7,17 +7,16 @@ from pathlib import Path
 import numpy as np
 
 from custom_components.appliance_finder.engine import DAY_S, Models
+from custom_components.appliance_finder.engine.plugs.chances import OTHER
 from custom_components.appliance_finder.engine.plugs.features import DAY_STARTS_S
-from custom_components.appliance_finder.engine.plugs.judge import OTHER
 from custom_components.appliance_finder.engine.plugs.profile import (
     USED_DAYS_KEPT,
-    Day,
     telling_days,
 )
 from finder_tools.trace import Trace
 
 from ..recordings import PlugRecording, plug_recordings
-from ..train.plugs.samples import by_appliance, first_days
+from ..train.plugs.samples import Sample, by_appliance, first_days
 
 HOUSEHOLD = frozenset(
     (
@@ -46,7 +45,7 @@ class Week:
     kind: str
     # Each on a clock that starts with the day.
     days: tuple[Trace, ...]
-    described: tuple[Day, ...]
+    described: tuple[Sample, ...]
 
     def trace(self) -> Trace:
         """Return the days end to end."""
@@ -73,13 +72,13 @@ def longest_recordings(data: Path, days: int) -> list[Week]:
     ]
 
 
-def _days(recording: PlugRecording, count: int) -> list[tuple[Day, Trace]]:
+def _days(recording: PlugRecording, count: int) -> list[tuple[Sample, Trace]]:
     trace = recording.trace()
     cuts = [(day, trace.between(day.start, day.start + DAY_S)) for day in first_days(trace, count)]
     return [(day, Trace(cut.times - day.start, cut.values)) for day, cut in cuts]
 
 
-def _week(recording: PlugRecording, days: list[tuple[Day, Trace]], count: int) -> Week:
+def _week(recording: PlugRecording, days: list[tuple[Sample, Trace]], count: int) -> Week:
     cuts = dict(days)
     chosen = telling_days(list(cuts))[:count]
     return Week(

@@ -1,6 +1,7 @@
 """Trains the residual network's classifying head. It needs only numpy and PyTorch."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +14,9 @@ from .model import Level, ResidualNetwork
 
 # Windows are classified this many at a time, which keeps them in the processor's cache.
 _PREDICT_BATCH = 32
+
+# Changes a batch of windows and the chance of each class that goes with them.
+Alteration = Callable[[np.random.Generator, Tensor, Tensor], tuple[Tensor, Tensor]]
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,7 @@ class Recipe:
     one_cycle: bool = False
     # Whether each batch is rotated in time by a random amount.
     rotate: bool = False
+    alter: Alteration | None = None
 
 
 def best_device() -> torch.device:
@@ -59,7 +64,8 @@ def train(
     torch.manual_seed(seed)
     rng, device = np.random.default_rng(seed), best_device()
     inputs, targets = torch.tensor(windows, device=device), torch.tensor(labels, device=device)
-    network = ResidualNetwork(windows.shape[2], recipe.levels, int(labels.max()) + 1, classify=True)
+    classes = int(labels.max()) + 1
+    network = ResidualNetwork(windows.shape[2], recipe.levels, classes, classify=True)
     network.to(device)
     kernels = [kernel for kernel in network.body.parameters() if kernel.ndim > 1]
     optimiser = torch.optim.AdamW(
@@ -75,11 +81,15 @@ def train(
     )
     for _ in range(recipe.epochs):
         for chosen in np.array_split(epoch(), batches):
-            batch = inputs[chosen].float()
+            batch, wanted = inputs[chosen].float(), targets[chosen]
+            if recipe.alter:
+                batch, wanted = recipe.alter(
+                    rng, batch, functional.one_hot(wanted, classes).float()
+                )
             if recipe.rotate:
                 batch = batch.roll(int(rng.integers(batch.shape[1])), 1)
             loss = functional.cross_entropy(
-                _logits(network, batch), targets[chosen], label_smoothing=recipe.label_smoothing
+                _logits(network, batch), wanted, label_smoothing=recipe.label_smoothing
             )
             if recipe.l1 or recipe.l2:
                 flat = torch.cat([kernel.flatten() for kernel in kernels])
@@ -90,7 +100,7 @@ def train(
             if schedule:
                 schedule.step()
     # After a short training, batch normalisation's running statistics lag behind the weights.
-    with torch.autocast(device.type, torch.bfloat16):
+    with _precision(device):
         shuffled = inputs[epoch()[:1024]].float()
         torch.optim.swa_utils.update_bn(shuffled.split(_PREDICT_BATCH), network)
     network.eval()
@@ -106,5 +116,11 @@ def probabilities(network: ResidualNetwork, windows: NDArray[np.float32]) -> NDA
 
 
 def _logits(network: ResidualNetwork, batch: Tensor) -> Tensor:
-    with torch.autocast(batch.device.type, torch.bfloat16):
+    with _precision(batch.device):
         return network(batch)
+
+
+def _precision(device: torch.device) -> torch.autocast:
+    """Use bfloat16 where the hardware has it. Elsewhere it is four times slower than float32."""
+    native = device.type == "cuda" or torch.backends.cpu.get_cpu_capability() == "AVX512"
+    return torch.autocast(device.type, torch.bfloat16, enabled=native)

@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 from custom_components.appliance_finder.engine.plugs import forest
+from custom_components.appliance_finder.engine.plugs.chances import Votes
 from custom_components.appliance_finder.engine.plugs.features import feature_names
-from finder_lab.train.plugs.calibration import Case, calibrate
-from finder_lab.train.plugs.folds import folds, without
+from finder_lab.train.plugs.calibration import UNKNOWN_APPLIANCES, Case, calibrate
+from finder_lab.train.plugs.folds import folds, kind_folds, without
 from finder_lab.train.plugs.samples import Lessons, simulated
 from finder_lab.train.plugs.trees import export, grow
 from finder_lab.train.plugs.variety import on_change
@@ -44,11 +45,24 @@ def test_a_real_appliance_weighs_the_same_however_long_it_was_recorded(subjects)
 
 
 @pytest.mark.parametrize("right", [60, 90])
-def test_calibrated_chances_match_how_often_the_votes_were_right(right):
-    scores = np.log([0.75, 0.25])
-    cases = [Case(scores, 1, True, int(index >= right)) for index in range(100)]
-    sharpness = forest.sharpness_terms(scores, 1, True) @ calibrate(cases)["sharpness"]
-    assert forest.sharpened(scores, sharpness)[0] == pytest.approx(right / 100, abs=0.02)
+def test_calibrated_chances_match_how_often_the_leader_was_right_and_allow_for_new_kinds(right):
+    votes = Votes(["kettle", "toaster", "other"], np.log([0.5, 0.45, 0.05]), 0, np.ones(1))
+    cases = [Case("a", "kettle", True, index < 10 * right, votes.terms) for index in range(1000)]
+    cases += [Case("b", "kiln", False, False, votes.terms)] * 500
+    kettle, toaster, other = votes.chances(calibrate(cases))
+    assert kettle == pytest.approx((1 - UNKNOWN_APPLIANCES) * right / 100, abs=0.02)
+    assert other >= UNKNOWN_APPLIANCES and kettle + toaster + other == pytest.approx(1)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_chances_add_up_to_one_and_keep_the_leader_before_every_kind(seed):
+    rng = np.random.default_rng(seed)
+    for _ in range(50):
+        scores, model = rng.normal(0, 3, 5), {"trust": rng.normal(0, 4, 1), "unknown_share": 0.4}
+        leader = int(scores[:-1].argmax())
+        chances = Votes([*"abcd", "other"], scores, leader, np.ones(1)).chances(model)
+        assert chances.sum() == pytest.approx(1) and chances.min() > 0
+        assert chances[:-1].argmax() == leader
 
 
 def test_folds_hold_each_appliance_once_and_spread_each_kind():
@@ -61,6 +75,19 @@ def test_folds_hold_each_appliance_once_and_spread_each_kind():
 def test_a_held_out_appliance_is_also_left_out_of_power_strips(subjects):
     alone, strip, other = (replace(subjects[0], appliances=tuple(x)) for x in ("a", "bac", "b"))
     assert without([alone, strip, other], {"a"}) == [other]
+
+
+def test_a_kind_is_left_out_with_its_simulations_and_the_strips_that_hold_it(subjects):
+    kettle = next(each for each in subjects if each.kind == "kettle")
+    strip = replace(kettle, kind="other", parts=("toaster", "kettle", "microwave"))
+    left = without([*subjects, strip], {"kettle"})
+    assert left == [each for each in subjects if each.kind != "kettle"]
+
+
+def test_each_recorded_kind_is_left_out_once(subjects):
+    recorded = [replace(each, recorded=(each.altered,)) for each in subjects if each.kind < "m"]
+    dealt = kind_folds([*subjects, *recorded], 4)
+    assert sorted(kind for fold in dealt for kind in fold) == sorted({it.kind for it in recorded})
 
 
 def test_small_changes_add_up_until_they_are_reported():

@@ -16,6 +16,7 @@ from custom_components.appliance_finder.engine import (
     Models,
     Role,
     Sensor,
+    Verdict,
 )
 from custom_components.appliance_finder.engine.plugs.features import feature_names
 from custom_components.appliance_finder.engine.plugs.signal import quantiles
@@ -41,40 +42,45 @@ OUR_KINDS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Hour:
     """One recording."""
 
     appliance: str
-    kind: str
+    label: str
     power: Trace
     reactive: Trace
+
+    @property
+    def kind(self) -> str:
+        """Return our name for its kind."""
+        return OUR_KINDS.get(self.label, self.label)
 
 
 def main(data: Path) -> None:
     """Print the accuracy of our method trained on ACS-F2, and of the shipped model."""
-    hours = list(_hours(data))
-    kinds = np.array([hour.kind for hour in hours])
+    every = list(hours(data))
+    kinds = np.array([hour.label for hour in every])
     splits = [
         (np.flatnonzero(~held), np.flatnonzero(held))
-        for fold in folds({hour.appliance: hour.kind for hour in hours}, FOLDS)
-        for held in [np.array([hour.appliance in fold for hour in hours])]
+        for fold in folds({hour.appliance: hour.label for hour in every}, FOLDS)
+        for held in [np.array([hour.appliance in fold for hour in every])]
     ]
-    active = np.array([_active_features(hour) for hour in hours])
-    both = np.hstack([active, [_reactive_features(hour) for hour in hours]])
+    active = np.array([_active_features(hour) for hour in every])
+    both = np.hstack([active, [_reactive_features(hour) for hour in every]])
     trained = [
         np.mean(cross_val_predict(new_forest(TREES), rows, kinds, cv=splits) == kinds)
         for rows in (active, both)
     ]
     table = [
-        ["Our features and forest, trained on the other folds", len(hours), *_percent(trained)]
+        ["Our features and forest, trained on the other folds", len(every), *_percent(trained)]
     ]
     models = load_models()
-    ours = [hour for hour in hours if OUR_KINDS.get(hour.kind, hour.kind) in models.table.kinds]
+    ours = [hour for hour in every if hour.kind in models.table.kinds]
     right = np.array(
         [
             [
-                _named(hour, models, reactive=given) == OUR_KINDS.get(hour.kind, hour.kind)
+                verdict(hour, models, reactive=given).candidates[0].kind == hour.kind
                 for given in (False, True)
             ]
             for hour in ours
@@ -96,7 +102,8 @@ def _percent(shares: Iterable[float]) -> list[str]:
     return [f"{share:.1%}" for share in shares]
 
 
-def _hours(data: Path) -> Iterator[Hour]:
+def hours(data: Path) -> Iterator[Hour]:
+    """Yield every recording."""
     table = parquet.read_table(data / "acsf2.parquet")
     columns = {name: table[name].to_numpy() for name in table.column_names}
     for appliance, recording in sorted(
@@ -127,9 +134,10 @@ def _reactive_features(hour: Hour) -> Floats:
     )
 
 
-def _named(hour: Hour, models: Models, *, reactive: bool) -> str:
+def verdict(hour: Hour, models: Models, *, reactive: bool = False) -> Verdict:
+    """Return what the engine makes of a recording."""
     home = Home((Sensor("plug", Role.PLUG), Sensor("var", Role.REACTIVE, parent="plug")))
     engine = Engine(home, models)
     engine.feed(merge({"plug": hour.power} | ({"var": hour.reactive} if reactive else {})))
     engine.conclude()
-    return engine.verdict("plug").candidates[0].kind
+    return engine.verdict("plug")

@@ -22,7 +22,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from custom_components.appliance_finder.engine import DAY_S, HOUR_S, Floats
 from custom_components.appliance_finder.engine.plugs import edim
-from custom_components.appliance_finder.engine.plugs.judge import pooled_scores
+from custom_components.appliance_finder.engine.plugs.chances import pooled_scores
 from custom_components.appliance_finder.engine.plugs.signal import Signal
 from finder_tools.table import print_table
 from finder_tools.trace import Trace
@@ -195,7 +195,7 @@ def _ours(days: Sequence[Sample | None], labels: Labels, split: Split) -> Labels
         layers = network.fit(windows, kinds, np.ones(len(kinds)), NETWORK_EPOCHS)
         for index in testing:
             if day := days[index]:
-                scores = pooled_scores(trees, [day.heard_by(layers)])
+                scores = pooled_scores(trees, [day.heard_by(layers)]).mean(axis=0)
                 named[index] = trees["kinds"][scores.argmax()]
     return named
 

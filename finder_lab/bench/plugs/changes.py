@@ -1,10 +1,12 @@
 """Scores how the engine tells known appliances apart, and notices swaps and moves."""
 
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from pathlib import Path
 
 import numpy as np
+from river.base import DriftDetector
+from river.drift import ADWIN, PageHinkley
 from river.forest import AMFClassifier
 
 from custom_components.appliance_finder.engine import (
@@ -19,7 +21,8 @@ from custom_components.appliance_finder.engine import (
     Suggestion,
 )
 from custom_components.appliance_finder.engine.plugs.features import Activity
-from custom_components.appliance_finder.engine.plugs.known import Known, identify
+from custom_components.appliance_finder.engine.plugs.known import Known
+from custom_components.appliance_finder.engine.plugs.learner import Learner
 from custom_components.appliance_finder.engine.plugs.profile import Change, Day
 from finder_tools.replay import merge
 from finder_tools.table import print_table
@@ -34,6 +37,11 @@ AMONG = 12
 HOMES_A_FOLD = 60
 LEARNT_DAYS = 3
 WATCHED_DAYS = 14
+# river's detectors, set for a few days of likeness. Page-Hinkley's is the best of 15 settings here.
+DETECTORS: dict[str, Callable[[], DriftDetector]] = {
+    "PageHinkley": lambda: PageHinkley(min_instances=2, delta=1, threshold=6, mode="down"),
+    "ADWIN": lambda: ADWIN(clock=1, min_window_length=1, grace_period=1),
+}
 
 
 def report(data: Path, training: list[Subject], held_out: list[Fold]) -> None:
@@ -41,6 +49,7 @@ def report(data: Path, training: list[Subject], held_out: list[Fold]) -> None:
     every = [week for week in longest_recordings(data, WATCHED_DAYS) if len(week.days) > 1]
     moves: Counter[str] = Counter()
     swaps: Counter[str] = Counter()
+    drifts: list[tuple[list[float], list[float]]] = []
     alarms = days = 0
     for fold, models in held_out:
         used = [
@@ -50,7 +59,8 @@ def report(data: Path, training: list[Subject], held_out: list[Fold]) -> None:
         long = [week for week in used if len(week.days) >= 2 * LEARNT_DAYS]
         for old, new in zip(long, long[1:] + long[:1], strict=True):
             swaps[_swap(old, new, models)] += 1
-            question = _first_question(old, end_to_end(old.days), models)
+            drifts.append(_likenesses(old, new, models))
+            question = _first_question(old.kind, old.days, models)
             alarms += question is not None
             days += len(old.days) - LEARNT_DAYS
     baseline, ours = _among(every, training)
@@ -71,6 +81,40 @@ def report(data: Path, training: list[Subject], held_out: list[Fold]) -> None:
             ["Not swapped, but asked about", f"{alarms} of {swaps.total()}, in {days} days", ""],
         ],
     )
+    print_table(
+        "river's drift detectors on the same days",
+        ["Detector", "Swaps not noticed", "Not swapped, but flagged"],
+        [
+            [
+                name,
+                sum(not _drifts(new_detector(), swapped) for swapped, _ in drifts),
+                sum(_drifts(new_detector(), same) for _, same in drifts),
+            ]
+            for name, new_detector in DETECTORS.items()
+        ],
+    )
+
+
+def _likenesses(old: Week, new: Week, models: Models) -> tuple[list[float], list[float]]:
+    """Return how like the appliance's first days each next one is, with a swap and without."""
+    known, model, first = Known(old.kind), models.plug_forest, []
+    own, other = ([day.heard_by(models.plug_network) for day in it.described] for it in (old, new))
+    for day in own[:LEARNT_DAYS]:
+        if known.examples:
+            first.append(known.likeness(model, day))
+        known.learn(day)
+    return (
+        first + [known.likeness(model, day) for day in other[-LEARNT_DAYS:]],
+        first + [known.likeness(model, day) for day in own[LEARNT_DAYS:]],
+    )
+
+
+def _drifts(detector: DriftDetector, likenesses: list[float]) -> bool:
+    for likeness in likenesses:
+        detector.update(likeness)
+        if detector.drift_detected:
+            return True
+    return False
 
 
 def _among(every: list[Week], training: list[Subject]) -> list[str]:
@@ -87,8 +131,10 @@ def _among(every: list[Week], training: list[Subject]) -> list[str]:
                 known[week.appliance].learn(week.described[first])
                 trees.learn_one(_named(week.described[first]), week.appliance)
                 later[week.appliance] = week.described[second]
+            learner = Learner()
+            learner.learn(known, model)
             hits += [
-                (trees.predict_one(_named(day)) == name, identify(model, known, [day]) == name)
+                (trees.predict_one(_named(day)) == name, learner.identify(known, [day]) == name)
                 for name, day in later.items()
             ]
     return [f"{share:.1%}" for share in np.mean(hits, axis=0)]
@@ -109,7 +155,7 @@ def _moves(home: list[Week], models: Models) -> Counter[str]:
         f"new {week.appliance}": engine.command(NamePlug(week.appliance, week.kind))
         for week in home
     }
-    asked = _questions(engine, traces)
+    asked = _questions(engine, traces, 1 + LEARNT_DAYS)
     return Counter(
         "not recognised"
         if plug not in asked
@@ -121,8 +167,7 @@ def _moves(home: list[Week], models: Models) -> Counter[str]:
 
 
 def _swap(old: Week, new: Week, models: Models) -> str:
-    trace = end_to_end(old.days[:LEARNT_DAYS] + new.days[-LEARNT_DAYS:])
-    change = _first_question(old, trace, models)
+    change = _first_question(old.kind, old.days[:LEARNT_DAYS] + new.days[-LEARNT_DAYS:], models)
     if change is None:
         return "not noticed within three days"
     first = new.described[-LEARNT_DAYS]
@@ -134,20 +179,22 @@ def _swap(old: Week, new: Week, models: Models) -> str:
     )
 
 
-def _first_question(week: Week, trace: Trace, models: Models) -> Change | None:
+def _first_question(kind: str, days: tuple[Trace, ...], models: Models) -> Change | None:
     engine = Engine(Home((Sensor("plug", Role.PLUG),)), models)
     engine.advance(START)
-    engine.command(NamePlug("plug", week.kind))
-    asked = _questions(engine, {"plug": trace})
+    engine.command(NamePlug("plug", kind))
+    asked = _questions(engine, {"plug": end_to_end(days)}, len(days))
     return asked["plug"][1] if asked else None
 
 
-def _questions(engine: Engine, traces: dict[str, Trace]) -> dict[str, tuple[Suggestion, Change]]:
-    """Return the first question that is raised about each plug."""
+def _questions(
+    engine: Engine, traces: dict[str, Trace], days: int
+) -> dict[str, tuple[Suggestion, Change]]:
+    """Return the first question that is raised about each plug, until the last day is over."""
     readings = merge(traces)
     times = np.array([reading[0] for reading in readings])
     asked: dict[str, tuple[Suggestion, Change]] = {}
-    for hour in np.arange(START, times[-1] + HOUR_S, HOUR_S).tolist():
+    for hour in np.arange(START, START + days * DAY_S + HOUR_S, HOUR_S).tolist():
         first, last = np.searchsorted(times, [hour, hour + HOUR_S])
         engine.feed(readings[first:last])
         engine.advance(hour + HOUR_S)

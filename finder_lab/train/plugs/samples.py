@@ -13,13 +13,13 @@ from numpy.typing import NDArray
 
 from custom_components.appliance_finder.engine import DAY_S, HOUR_S, MINUTE_S, Floats
 from custom_components.appliance_finder.engine.plugs import shape
+from custom_components.appliance_finder.engine.plugs.chances import OTHER
 from custom_components.appliance_finder.engine.plugs.features import (
     DAY_STARTS_S,
     Activity,
     describe,
 )
 from custom_components.appliance_finder.engine.plugs.forest import Arrays
-from custom_components.appliance_finder.engine.plugs.judge import OTHER
 from custom_components.appliance_finder.engine.plugs.outline import Outline
 from custom_components.appliance_finder.engine.plugs.profile import (
     USED_DAYS_KEPT,
@@ -28,7 +28,9 @@ from custom_components.appliance_finder.engine.plugs.profile import (
 )
 from custom_components.appliance_finder.engine.units import Floats32
 from finder_tools.simulate import electronics, heavy, household, small
-from finder_tools.simulate.small_parts import Maker
+from finder_tools.simulate.oddities import ODDITIES
+from finder_tools.simulate.small_parts import Maker, added
+from finder_tools.simulate.variants import VARIANTS
 from finder_tools.trace import Trace
 
 from ...recordings import PlugRecording, plug_recordings
@@ -37,14 +39,17 @@ from .variety import another_model, another_plug, metered, reported, with_extras
 SEED = 1
 DAYS_A_RECORDING = 14
 ALTERED_DAYS = 160
-SIMULATED_APPLIANCES = 800
+SIMULATED_APPLIANCES = 500
+ODD_APPLIANCES = 350
 REPLUGGED_DAYS = 14
 POWER_STRIPS = 800
 # A kind's simulations together weigh as much as this many real appliances. So do the strips.
-MADE_UP_WEIGHT = 8.0
+MADE_UP_WEIGHT = 12.0
+# The oddities have to fill all the room between the kinds.
+ODD_WEIGHT = 70.0
 # These seldom get a meter of their own, so a load that could be one is likelier something else.
 SELDOM_METERED = frozenset(("hair_dryer", "iron", "projector", "shower", "stove", "vacuum"))
-SELDOM_WEIGHT = 4.0
+SELDOM_WEIGHT = 6.0
 # What people put on one strip. A worktop's is the likeliest to be taken for one of its parts.
 WORKTOP = ("kettle", "toaster", "microwave", "coffee_machine")
 STRIPS = (
@@ -90,6 +95,20 @@ class Subject:
     altered: list[Sample]
     # Its days as only another plug might have made them.
     replugged: list[Sample] = field(default_factory=list)
+    # The kinds on a power strip.
+    parts: tuple[str, ...] = ()
+
+    @property
+    def group(self) -> tuple[str, bool, bool]:
+        """Return what it has in common with the made-up subjects that share a weight with it."""
+        return self.kind, bool(self.appliances), bool(self.parts)
+
+    @property
+    def group_weight(self) -> float:
+        """Return as how many real appliances those count together."""
+        if self.kind == OTHER and not self.parts:
+            return ODD_WEIGHT
+        return SELDOM_WEIGHT if self.kind in SELDOM_METERED else MADE_UP_WEIGHT
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,13 +122,11 @@ class Lessons:
     @classmethod
     def of(cls, training: list[Subject]) -> Self:
         """Give each real appliance the same weight, however long it was recorded."""
-        made_up = Counter((it.kind, bool(it.appliances)) for it in training if not it.recorded)
+        made_up = Counter(it.group for it in training if not it.recorded)
         days, kinds, weights = [], [], []
         for each in training:
             own = [day for some in (*each.recorded, each.altered) for day in some]
-            group = each.kind, bool(each.appliances)
-            shared = SELDOM_WEIGHT if each.kind in SELDOM_METERED else MADE_UP_WEIGHT
-            weight = 1.0 if each.recorded else shared / made_up[group]
+            weight = 1.0 if each.recorded else each.group_weight / made_up[each.group]
             days += own
             kinds += [each.kind] * len(own)
             weights += [weight / len(own)] * len(own)
@@ -141,7 +158,13 @@ def subjects(data: Path) -> list[Subject]:
         *_power_strips(real, cuts),
         *simulated(SIMULATED_APPLIANCES),
         *simulated_strips(POWER_STRIPS),
+        *oddities(ODD_APPLIANCES),
     ]
+
+
+def appliance_kinds(data: Path) -> dict[str, str]:
+    """Return the kind of every recorded appliance, whether or not it may be trained on."""
+    return {each.appliance: each.kind for each in plug_recordings(data)}
 
 
 def by_appliance(recordings: list[PlugRecording]) -> dict[str, list[PlugRecording]]:
@@ -153,20 +176,31 @@ def by_appliance(recordings: list[PlugRecording]) -> dict[str, list[PlugRecordin
 
 
 def simulated(count: int) -> Iterator[Subject]:
-    """Yield a day each of this many appliances of every kind: twice as many of the commonest."""
+    """Yield a day each of this many appliances of every sort: twice as many of the commonest."""
     for kind, maker in sorted(MAKERS.items()):
-        rng = _rng(kind)
-        for index in range(count * (2 if kind in household.MAKERS else 1)):
-            make = small.steady_fridge if kind == "fridge" and index % 4 == 0 else maker
-            start = DAY_S * rng.integers(20000, 20365) + DAY_STARTS_S
-            trace = make(rng, start, 3, 120 if rng.random() < 0.25 else 230)
-            least = Activity.STANDING if make in NEVER_SWITCH else Activity.USED
-            for at in start + DAY_S * np.arange(3):
-                cut = with_extras(rng, trace.between(at, at + DAY_S), at, kind)
-                day = _reported_day(rng, metered(rng, cut, at), at)
-                if day and day.activity >= least:
-                    yield Subject(kind, (), (), [day])
-                    break
+        sorts = [(maker, count * (2 if kind in household.MAKERS else 1))]
+        sorts += [(variant, count) for variant in VARIANTS.get(kind, ())]
+        sorts += [(small.steady_fridge, count // 2)] * (kind == "fridge")
+        yield from _simulated(kind, sorts)
+
+
+def oddities(count: int) -> Iterator[Subject]:
+    """Yield a day each of appliances that are of no kind: this many of the rarest sort."""
+    return _simulated(OTHER, [(make, count * times) for make, times in ODDITIES.items()])
+
+
+def _simulated(kind: str, sorts: list[tuple[Maker, int]]) -> Iterator[Subject]:
+    rng = _rng(kind)
+    for make in (make for make, count in sorts for _ in range(count)):
+        least = Activity.STANDING if make in NEVER_SWITCH else Activity.USED
+        start = DAY_S * rng.integers(20000, 20365) + DAY_STARTS_S
+        trace = make(rng, start, 2, 120 if rng.random() < 0.25 else 230)
+        for at in (start, start + DAY_S):
+            cut = with_extras(rng, trace.between(at, at + DAY_S), at, kind)
+            day = _reported_day(rng, metered(rng, cut, at), at)
+            if day and day.activity >= least:
+                yield Subject(kind, (), (), [day])
+                break
 
 
 def simulated_strips(count: int) -> Iterator[Subject]:
@@ -178,13 +212,7 @@ def simulated_strips(count: int) -> Iterator[Subject]:
         total = added([MAKERS[kind](rng, start, 1) for kind in kinds])
         trace = reported(rng, metered(rng, total, start), start)
         if day := outlined_day(trace, start, start + DAY_S):
-            yield Subject(OTHER, (), (), [day])
-
-
-def added(parts: list[Trace]) -> Trace:
-    """Return what one plug would read with all of these behind it."""
-    times = np.unique(np.concatenate([part.times for part in parts]))
-    return Trace(times, np.nansum([part.at(times) for part in parts], axis=0))
+            yield Subject(OTHER, (), (), [day], parts=tuple(kinds.tolist()))
 
 
 def first_days(trace: Trace, count: int = USED_DAYS_KEPT) -> list[Sample]:
@@ -270,4 +298,5 @@ def _power_strips(
             parts.append(Trace(trace.times - start + DAY_STARTS_S, trace.values))
         total = added(parts).polled(rng.choice([5, 30, 60]))
         if day := outlined_day(total, DAY_STARTS_S, DAY_STARTS_S + DAY_S):
-            yield Subject(OTHER, tuple(each.appliances[0] for each in members), (), [day])
+            names = tuple(each.appliances[0] for each in members)
+            yield Subject(OTHER, names, (), [day], parts=tuple(each.kind for each in members))

@@ -14,13 +14,19 @@ from .samples import SEED, Lessons, features
 type Model = dict[str, NDArray[Any]]
 
 TREES = 100
-# The training days are many variations of few appliances, so smaller leaves only add to the file.
-LEAF_DAYS = 10
+# The training days are many variations of few appliances. A tree that draws this many of them is as
+# good as one that reads them all, and far quicker to grow.
+DAYS_A_TREE = 15_000
+LEAF_DAYS = 3
 
 
 def grow(lessons: Lessons, trees: int) -> ExtraTreesClassifier:
     """Fit scikit-learn's forest."""
-    return new_forest(trees, LEAF_DAYS).fit(features(lessons.days), lessons.kinds, lessons.weights)
+    drawn = min(DAYS_A_TREE, len(lessons.days))
+    unfitted = new_forest(trees, LEAF_DAYS).set_params(
+        bootstrap=True, max_samples=drawn, max_features=0.33
+    )
+    return unfitted.fit(np.asfortranarray(features(lessons.days)), lessons.kinds, lessons.weights)
 
 
 def new_forest(trees: int, leaf_days: int = 5) -> ExtraTreesClassifier:

@@ -1,6 +1,7 @@
 """What the user's answers teach, and the questions that follow when appliances move."""
 
 import itertools
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -114,6 +115,16 @@ def test_a_known_appliance_is_recognised_on_another_plug(house):
     home.engine.command(Merge(key, card.id))
     home.live(3, new=kettle)
     assert not home.cards()
+
+
+def test_what_was_confirmed_still_teaches_after_the_models_are_retrained(house, models):
+    home, kettle, key = taught(house, "kettle", "old", "new")
+    retrained = {**models.plug_forest, "weights": models.plug_forest["weights"] * 1.01}
+    home.models = replace(models, plug_forest=retrained)
+    assert home.models.origins != models.origins
+    home.restart()
+    home.live(2, new=kettle)
+    assert [(card.plug, card.moved) for card in home.cards()] == [("new", key)]
 
 
 def test_a_twin_is_not_taken_for_the_appliance_having_moved(house):

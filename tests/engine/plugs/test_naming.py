@@ -11,7 +11,10 @@ from custom_components.appliance_finder.engine import Home, Role, Sensor, encode
 from custom_components.appliance_finder.engine.plugs.context import named_kinds
 from custom_components.appliance_finder.engine.plugs.profile import day_around
 from finder_lab.recordings import plug_recordings
-from finder_lab.train.plugs.samples import added
+from finder_tools.simulate.odd import odd_machine
+from finder_tools.simulate.oddities import bread_maker, kept_warm, motor, water_cooler
+from finder_tools.simulate.small_parts import added
+from finder_tools.simulate.variants import any_printer_3d, boiler_coffee, filter_coffee
 from finder_tools.trace import Trace
 
 
@@ -83,6 +86,41 @@ def test_a_power_strip_with_three_things_is_not_sure(house, kinds):
     home.live(7, strip=added(parts))
     (card,) = home.cards()
     assert not card.verdict.sure
+
+
+def five_of(house, make):
+    """The verdicts on five appliances after three days."""
+    home = house(*"abcde")
+    rng = np.random.default_rng(0)
+    home.live(3, **{plug: make(rng, home.start, 3).polled(10).changes() for plug in "abcde"})
+    return [home.verdict(plug) for plug in "abcde"]
+
+
+def test_at_most_a_tenth_of_appliances_of_no_known_kind_get_a_sure_name(house):
+    makers = (water_cooler, kept_warm, bread_maker, motor)
+    verdicts = [verdict for make in makers for verdict in five_of(house, make)]
+    assert sum(verdict.sure for verdict in verdicts) <= len(verdicts) / 10
+
+
+@pytest.mark.parametrize(
+    ("make", "kinds"),
+    [
+        # One that fills a flask is a plain element for some minutes, just as a small kettle is.
+        (filter_coffee, {"coffee_machine", "kettle"}),
+        (boiler_coffee, {"coffee_machine"}),
+        (any_printer_3d, {"printer_3d"}),
+    ],
+)
+def test_coffee_machines_are_no_irons_or_toasters_and_3d_printers_no_washers(house, make, kinds):
+    sure = {it.candidates[0].kind for it in five_of(house, make) if it.sure}
+    assert sure and sure <= kinds
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_an_eco_dishwasher_is_no_washing_machine(house, seed):
+    home = house("plug")
+    home.live(3, plug=odd_machine(["eco"], seed, home.start, 3)[0])
+    assert [card.kind for card in home.cards()] == ["dishwasher"]
 
 
 def test_an_unclear_load_waits_for_a_few_days_of_use(house):

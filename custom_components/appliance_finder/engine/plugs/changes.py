@@ -1,6 +1,6 @@
 """Notices that a plug feeds another appliance than it did, and works out since when."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,10 +8,12 @@ import numpy as np
 from ..kinds import Models
 from ..reports import Verdict
 from ..units import DAY_S, Floats
+from .chances import OTHER
 from .features import WORKING_LEVEL, Activity
 from .forest import Arrays, probabilities
-from .judge import CLEAR, power_log_odds
-from .known import Known, identify
+from .judge import SURE, power_log_odds
+from .known import Known
+from .learner import Others
 from .profile import QUIET_S, Change, Day, Profile, telling_days
 
 # Log odds that a day is an appliance's own: below one it is strange, above the other a match.
@@ -29,7 +31,7 @@ FEW_EXAMPLES = 3
 # Mains voltage moves a working level by up to this much, as a log ratio.
 SAME_LEVEL = 0.06
 # Events go out under the wrong name meanwhile, so ask even if the newcomer's kind is unclear.
-ASK_AFTER_DAYS = 3
+ASK_AFTER_DAYS = 2
 # A known appliance that is missed for this long has left its plug, whatever its last day there.
 MISSED_S = 2 * DAY_S
 
@@ -46,22 +48,22 @@ class Comparison:
     doubt: float
 
 
-def compare(profile: Profile, own: Known, model: Arrays) -> Comparison:
+def compare(profile: Profile, own: Known, models: Models) -> Comparison:
     """Split a plug's days into those that its appliance explains and the latest that it cannot."""
     days = _finished_days(profile)
     doubt, split = 0.0, len(days)
     while own.examples and split and days[split - 1].start >= profile.answered_at:
-        likeness = own.likeness(model, days[split - 1])
+        likeness = own.likeness(models.plug_forest, days[split - 1])
         if likeness >= STRANGE:
             break
         doubt += min(-likeness, MOST_DOUBT_A_DAY)
         split -= 1
-    if days[split:] and _excused(own, days[:split], days[split:], model):
+    if days[split:] and _excused(own, days[:split], days[split:], models):
         return Comparison(days, [], 0.0)
     return Comparison(days[:split], days[split:], doubt)
 
 
-def proven_days(profile: Profile, own: Known, model: Arrays) -> list[Day]:
+def proven_days(profile: Profile, own: Known, models: Models) -> list[Day]:
     """Return the days that are safe to learn as the appliance's own.
 
     A newcomer that is learnt once is never noticed. So a day waits until a later, whole day shows
@@ -71,34 +73,37 @@ def proven_days(profile: Profile, own: Known, model: Arrays) -> list[Day]:
     if not own.examples:
         return days
     split = len(days)
-    while split and own.likeness(model, days[split - 1]) < 0:
+    while split and own.likeness(models.plug_forest, days[split - 1]) < 0:
         split -= 1
-    if days[split:] and _excused(own, days[:split], days[split:], model):
+    if days[split:] and _excused(own, days[:split], days[split:], models):
         split = len(days)
     return days[: max(split - 1, 0)]
 
 
-def _excused(own: Known, familiar: list[Day], strange: list[Day], model: Arrays) -> bool:
+def _excused(own: Known, familiar: list[Day], strange: list[Day], models: Models) -> bool:
     """Say whether strange days are the same appliance after all, in a way not seen before."""
-    chance = _chance_of(own.kind, strange, model)
+    chance = _chance_of(own.kind, strange, models)
     if chance < SAME_KIND:
         return False
-    if chance >= CLEAR and len(own.examples) < FEW_EXAMPLES:
+    if chance >= SURE and len(own.examples) < FEW_EXAMPLES:
         return True
     apart = np.abs(own.rows()[:, WORKING_LEVEL] - strange[-1].features[WORKING_LEVEL])
     # What was learnt first may have been only its display or its door lamp.
-    unlike_its_kind = bool(familiar) and _chance_of(own.kind, familiar, model) < NOT_ITS_KIND
+    unlike_its_kind = bool(familiar) and _chance_of(own.kind, familiar, models) < NOT_ITS_KIND
     return bool(apart.min() < SAME_LEVEL) or unlike_its_kind
 
 
-def _chance_of(kind: str, days: list[Day], model: Arrays) -> float:
-    return float(probabilities(power_log_odds(model, days))[model["kinds"] == kind].sum())
+def _chance_of(kind: str, days: list[Day], models: Models) -> float:
+    """Return the chance of the user's kind. An odd day of it is not one of no kind at all."""
+    kinds = models.plug_forest["kinds"]
+    log_odds = np.where((kinds != OTHER) | (kind == OTHER), power_log_odds(models, days), -np.inf)
+    return float(probabilities(log_odds)[kinds == kind].sum())
 
 
 def replacement(
     seen: Comparison,
     own: Known,
-    others: Mapping[str, Known],
+    others: Others,
     now: float,
     judge: Judge,
     models: Models,
@@ -108,18 +113,19 @@ def replacement(
         return None
     model = models.plug_forest
     since = _moment_of_change(seen.familiar, seen.strange)
-    load = identify(model, others, seen.strange)
+    load = others.identify(seen.strange)
     if load is not None and not (
-        others[load].likeness(model, seen.strange[-1]) >= MATCH and _left(others[load], since, now)
+        others.known[load].likeness(model, seen.strange[-1]) >= MATCH
+        and _left(others.known[load], since, now)
     ):
         load = None
-    chances = probabilities(power_log_odds(model, seen.strange))
+    chances = probabilities(power_log_odds(models, seen.strange))
     kinds: list[str] = model["kinds"].tolist()
     family = models.table.kinds[own.kind].family
-    same_kind = _chance_of(own.kind, seen.strange, model) >= SAME_KIND
+    same_kind = _chance_of(own.kind, seen.strange, models) >= SAME_KIND
     plainly_another = (
-        chances.max() >= CLEAR
-        and models.table.kinds[kinds[chances.argmax()]].family != family
+        chances.max() >= SURE
+        and models.table.kinds[kinds[chances.argmax()]].family not in (family, OTHER)
         and seen.doubt >= MOST_DOUBT_A_DAY
     )
     if load or plainly_another or seen.doubt >= (SAME_KIND_DOUBT if same_kind else ENOUGH_DOUBT):
@@ -133,21 +139,23 @@ def replacement(
 
 
 def arrival(
-    profile: Profile, others: Mapping[str, Known], now: float, judge: Judge, model: Arrays
+    profile: Profile, others: Others, now: float, judge: Judge, model: Arrays
 ) -> Change | None:
     """Return the change on a plug with no named appliance, if a known one has moved to it."""
     days = _finished_days(profile)
-    load = identify(model, others, days[-1:])
-    if load is None or others[load].likeness(model, days[-1]) < MATCH:
+    load = others.identify(days[-1:])
+    if load is None or others.known[load].likeness(model, days[-1]) < MATCH:
         return None
     split = len(days)
-    while split and others[load].likeness(model, days[split - 1]) >= STRANGE:
+    while split and others.known[load].likeness(model, days[split - 1]) >= STRANGE:
         split -= 1
     if split:
         since = _moment_of_change(days[:split], days[split:])
     else:
         since = min(profile.first_use, days[0].first_use)
-    return Change(since, load, judge(days[split:])) if _left(others[load], since, now) else None
+    return (
+        Change(since, load, judge(days[split:])) if _left(others.known[load], since, now) else None
+    )
 
 
 def _finished_days(profile: Profile) -> list[Day]:

@@ -1,4 +1,4 @@
-"""Runs the shipped forest on numpy, and turns its votes on several days into probabilities.
+"""Runs the shipped forest on numpy, and pools its votes on several days.
 
 The trees' nodes lie end to end. A node's left child is the next node, and `skips` says how far on
 its right child is, or 0 for a leaf. For a leaf, `splits` holds its row of `leaves`.
@@ -18,8 +18,6 @@ type Arrays = Mapping[str, NDArray[Any]]
 WHOLE_VOTE = 255
 # A kind that no tree votes for is unlikely, not impossible.
 LEAST_VOTE = 0.004
-# However clear the votes, the leader is wrong this often, so other evidence can overrule it.
-LEAST_DOUBT = 0.02
 
 
 def votes(forest: Arrays, days: Floats32) -> Floats:
@@ -38,28 +36,6 @@ def pool(day_votes: Floats) -> Floats:
     """Return each kind's log score over all the days."""
     scores: Floats = np.log(day_votes + LEAST_VOTE).mean(axis=0)
     return scores
-
-
-def sharpness_terms(scores: Floats, days: int, switches: bool) -> Floats:
-    """Return what the sharpness of pooled scores depends on, for fitted weights to add up.
-
-    Votes for some kinds are more often right than for others, and a load that never switches
-    says little whatever the vote. More days help, but less and less: they are of one appliance.
-    """
-    terms = np.zeros(len(scores) + 2)
-    if switches:
-        terms[scores.argmax()], terms[-1] = 1, 1 - 1 / days
-    else:
-        terms[-2] = 1
-    return terms
-
-
-def sharpened(scores: Floats, sharpness: Floats) -> Floats:
-    """Return each kind's chance, for pooled scores or for rows of them."""
-    leads = np.arange(scores.shape[-1]) == scores.argmax(axis=-1, keepdims=True)
-    runners_up = probabilities(np.where(leads, -np.inf, scores))
-    sharp = probabilities(scores * sharpness[..., None])
-    return (1 - LEAST_DOUBT) * sharp + LEAST_DOUBT * runners_up
 
 
 def probabilities(log_odds: Floats) -> Floats:

@@ -1,12 +1,10 @@
-"""The appliances that the user has named, and river's classifier that tells them apart."""
+"""The appliances that the user has named, and how like one of them a day is."""
 
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
-from river.neighbors import KNNClassifier, LazySearch
 
 from ..units import Floats, Floats32
 from .forest import Arrays
@@ -86,32 +84,3 @@ def differences(scales: Floats32, one: Floats32, other: Floats32) -> Floats32:
 def distance(model: Arrays, one: Floats32, other: Floats32) -> Floats:
     """Return how unlike days are, by weights that were fitted to tell appliances apart."""
     return np.asarray(differences(model["scales"], one, other) @ model["weights"], np.float64)
-
-
-class _SearchAtOnce(LazySearch):
-    """river's exact search, with one call for the distances to all the examples."""
-
-    def search(self, item: Any, n_neighbors: int, **_: Any) -> tuple[list[Any], list[float]]:
-        examples = [example for (example,) in self.window]
-        rows = np.array([inputs["day"] for inputs, _load in examples])
-        apart = np.asarray(self.dist_func(item, ({"day": rows}, None)))
-        nearest = apart.argsort(kind="stable")[:n_neighbors]
-        return [examples[index] for index in nearest], apart[nearest].tolist()
-
-
-def identify(model: Arrays, known: Mapping[str, Known], days: list[Day]) -> str | None:
-    """Return the known load that the days are most like, if any has an example."""
-    count = sum(len(each.examples) for each in known.values())
-    if not count or not days:
-        return None
-
-    def between(one: dict[str, Any], other: dict[str, Any]) -> Any:
-        return distance(model, one["day"], other["day"])
-
-    # Learning an example only files it, so the classifier is cheap to rebuild and is not stored.
-    classifier = KNNClassifier(1, _SearchAtOnce(count, dist_func=between))
-    for load, each in known.items():
-        for example in each.examples:
-            classifier.learn_one({"day": example.features}, load)
-    chosen = [str(classifier.predict_one({"day": day.features})) for day in days]
-    return max(reversed(chosen), key=chosen.count)

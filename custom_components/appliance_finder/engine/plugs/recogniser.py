@@ -14,6 +14,7 @@ from ..units import DAY_S
 from . import changes, context, edim
 from .judge import judge
 from .known import Known
+from .learner import Learner, Others
 from .pairs import partners
 from .profile import NO_IDEA, Change, Day, Habits, Profile, Visit, telling_days
 from .signal import Spans
@@ -27,6 +28,7 @@ class Recogniser:
 
     profiles: dict[str, Profile] = field(default_factory=dict)
     known: dict[str, Known] = field(default_factory=dict)
+    learner: Learner = field(default_factory=Learner, init=False, compare=False)
 
     def profile(self, plug: str) -> Profile:
         """Return the profile that a plug's readings go to."""
@@ -144,6 +146,7 @@ class Recogniser:
             return
         # Every appliance is placed on its own plug before any is looked for on another.
         compared = {plug.id: self._learn(self.profiles[plug.id], models) for plug in stale}
+        self.learner.learn(self.known, models.plug_forest)
         dense = edim.power_dense_locations(
             (plug.area, days[-1].energy_ws)
             for plug in plugs
@@ -175,8 +178,8 @@ class Recogniser:
         # With no example to go by, a newcomer that is waiting would be learnt as this appliance.
         if known is None or (profile.change and not known.examples):
             return None
-        seen = changes.compare(profile, known, models.plug_forest)
-        for day in changes.proven_days(profile, known, models.plug_forest):
+        seen = changes.compare(profile, known, models)
+        for day in changes.proven_days(profile, known, models):
             if day.start >= known.learnt_until:
                 known.learn(day, self._plug_of(profile))
                 known.learnt_until = day.start + 1
@@ -223,6 +226,11 @@ class Recogniser:
             if each.load in self.known or each.verdict.sure
         )
 
+    def _others(self, *but: str) -> Others:
+        return Others(
+            {load: it for load, it in self.known.items() if load not in but}, self.learner
+        )
+
     def _judge(
         self,
         plug: Sensor,
@@ -232,8 +240,9 @@ class Recogniser:
         models: Models,
     ) -> None:
         profile = self.profiles[plug.id]
-        taught = {load: known for load, known in self.known.items() if load != profile.load}
-        movable = {load: known for load, known in taught.items() if load not in profile.ruled_out}
+        taught, movable = self._others(profile.load), self._others(profile.load, *profile.ruled_out)
+        # Where the user has given the kind, a twin has nothing to add.
+        twins = self._others(*self.known) if profile.load in self.known else taught
 
         def newcomer(days: list[Day]) -> Verdict:
             # The plug's name and partners were its last appliance's.
@@ -242,7 +251,7 @@ class Recogniser:
             )
 
         profile.judged_as = (plug.name, plug.area)
-        verdict = judge(profile.seen_days(), profile.looked_at, about, taught, models)
+        verdict = judge(profile.seen_days(), profile.looked_at, about, twins, models)
         profile.has_lost_days &= not verdict.ready
         if not profile.has_lost_days:
             profile.verdict = verdict

@@ -19,8 +19,10 @@ _OF_THE_USE = np.linspace(-0.05, 1.05, 49)
 _AROUND_MIDDLE_S = np.linspace(-4 * MINUTE_S, 4 * MINUTE_S, 33)
 _OF_THE_DAY_S = np.linspace(0, DAY_S, 49)
 # The network takes this many bins as one step.
-_BINS_A_STEP = 4
-_STEPS = 48
+_BINS_A_STEP = 8
+# How many steps each view takes.
+VIEW_STEPS = (6, 2, 6, 4, 6)
+_STEPS = sum(VIEW_STEPS)
 # Convolutions do not know where they are, so slow waves tell them which view they are reading.
 _POSITIONS = np.cos(np.pi * np.outer((np.arange(_STEPS) + 0.5) / _STEPS, np.arange(1, 9)))
 # Differences up to about this share of the use's level count in proportion, larger ones by ratio.
