@@ -21,6 +21,7 @@ from custom_components.appliance_finder.engine import (
     Moved,
     Run,
     Settled,
+    Solved,
 )
 from custom_components.appliance_finder.engine.runs.corrections import corrected
 from custom_components.appliance_finder.engine.state import is_plug_load
@@ -81,6 +82,10 @@ class Record:
                 self._book(event)
                 if not is_plug_load(event.load):
                     self.runs[event.load] = corrected(self.runs[event.load], event)
+            case Solved():
+                before_w = self._account_w(event.load, event.start, len(event.power_w))
+                self._book(Booked(event.load, event.start, np.nan_to_num(event.power_w - before_w)))
+                self.runs[event.load] = event.apply(self.runs[event.load])
             case Moved():
                 self._move(event)
 
@@ -104,6 +109,11 @@ class Record:
             power_w = sum((account.read(day) for account in accounts), np.zeros(_DAY_BINS))
             wanted = slice(max(minutes.start - day * length, 0), minutes.stop - day * length)
             yield np.maximum(power_w, 0).reshape(-1, 2).mean(axis=1)[wanted]
+
+    def _account_w(self, load: str, start: float, count: int) -> Floats:
+        day, at = divmod(round((start - self.start) / BIN_S), _DAY_BINS)
+        days = range(day, day + (at + count) // _DAY_BINS + 1)
+        return np.concatenate([self._accounts[load].read(it) for it in days])[at : at + count]
 
     def _book(self, booked: Booked) -> None:
         first = round((booked.start - self.start) / BIN_S)

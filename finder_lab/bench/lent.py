@@ -6,14 +6,14 @@ from statistics import mean, median
 import numpy as np
 
 from custom_components.appliance_finder.engine import BIN_S, MINUTE_S, EventType, Models
-from custom_components.appliance_finder.engine.mains.known.spans import RUN_SHAPES, run_mask
+from custom_components.appliance_finder.engine.mains.spans import RUN_SHAPES, run_mask
 from custom_components.appliance_finder.engine.state import plug_load
 from custom_components.appliance_finder.models import load_models
 from finder_tools.replay import Replayed
 from finder_tools.table import print_table
 from finder_tools.trace import Trace
 
-from ..network import HELD_OUT_HOME
+
 from ..recordings import house
 from .mains.real import SCORED_KINDS, Played, models_for, replay_home, scored_from
 from .runs.marked import judge, marked_runs
@@ -24,13 +24,15 @@ HOMES = ("kelly2012", "redd1", "redd2")
 UNNAMED = {"kelly2012": ("toaster",), "redd2": ("stove",)}
 PROGRAMMES = ("washing_machine", "dishwasher")
 LATEST_S = 20 * MINUTE_S
+# The one home with a mains and marked runs. The network was trained on it.
+MARKED_HOME = "refit2"
 
 
 def main(data: Path) -> None:
     """Print the scores of lent plugs."""
     models = load_models()
     _print_energy(data, models)
-    _print_finishes(data, models_for(HELD_OUT_HOME, models))
+    _print_finishes(data, models)
 
 
 def _print_energy(data: Path, models: Models) -> None:
@@ -64,7 +66,7 @@ def _expected(replayed: Replayed, plug: str) -> str:
 
 
 def _print_finishes(data: Path, models: Models) -> None:
-    channels, marked = house(data, HELD_OUT_HOME), marked_runs(data)
+    channels, marked = house(data, MARKED_HOME), marked_runs(data)
     replayed = replay_home(channels, models, PROGRAMMES)
     taken, rows = scored_from(channels["mains"]), []
     for kind in PROGRAMMES:
@@ -74,7 +76,7 @@ def _print_finishes(data: Path, models: Models) -> None:
             for event in replayed.events
             if event.appliance == key and event.type is EventType.FINISHED and event.at > taken
         ]
-        runs = [run for run in marked[f"{HELD_OUT_HOME}-{kind}.parquet"] if run.start > taken]
+        runs = [run for run in marked[f"{MARKED_HOME}-{kind}.parquet"] if run.start > taken]
         outcomes = [judge(run, [event.at for event in finishes], LATEST_S) for run in runs]
         lateness = [it.late_s for it in outcomes if it.right and it.late_s is not None]
         real = _real(channels[kind], kind, [(event.run.start, event.run.end) for event in finishes])
@@ -88,7 +90,7 @@ def _print_finishes(data: Path, models: Models) -> None:
             )
         )
     print_table(
-        f"Followed in {HELD_OUT_HOME} after two weeks on plugs, by the network trained without it",
+        f"Followed in {MARKED_HOME} after two weeks on plugs. The network was trained on it",
         ("Kind", "Energy F1", "One finish, in time", "Finishes that are real", "Median lateness"),
         [*rows, ("target", "", "80%", "90%", "")],
     )

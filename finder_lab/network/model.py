@@ -7,7 +7,7 @@ on a CPU is about twice as fast as Conv1d, and is also how the engine runs it on
 # PyTorch is not installed where types are checked, so its base classes are untyped.
 # mypy: disable-error-code="misc"
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +15,9 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
+
+# About the size that training brings a convolution's weights to.
+USUAL_WEIGHT = 0.07
 
 
 @dataclass(frozen=True)
@@ -121,12 +124,12 @@ class ResidualNetwork(nn.Module):
             return self.head(features.float().mean(1) if self.classify else features.float())
 
 
-def exported(network: ResidualNetwork) -> dict[str, NDArray[Any]]:
+def exported(network: nn.Module) -> dict[str, NDArray[Any]]:
     """Return the weights of a network on the CPU, as the engine reads them."""
     return {name: array.detach().numpy() for name, array in _arrays(network)}
 
 
-def _arrays(network: ResidualNetwork) -> Iterator[tuple[str, Tensor]]:
+def _arrays(network: nn.Module) -> Iterator[tuple[str, Tensor]]:
     """Yield each layer's weights as (inputs, outputs), with batch normalisation folded in."""
     for name, module in network.named_modules():
         if isinstance(module, Convolution):
@@ -135,5 +138,39 @@ def _arrays(network: ResidualNetwork) -> Iterator[tuple[str, Tensor]]:
             yield f"{name}.bias", module.norm.bias - module.norm.running_mean * gain
         elif isinstance(module, Residual):
             yield f"{name}.dilation", torch.tensor(module.layers[0].dilation)
-    yield "head.weight", network.head.weight.T
-    yield "head.bias", network.head.bias
+        elif isinstance(module, ResidualNetwork):
+            yield f"{name}.head.weight".lstrip("."), module.head.weight.T
+            yield f"{name}.head.bias".lstrip("."), module.head.bias
+
+
+@torch.no_grad()  # type: ignore[untyped-decorator]
+def load_exported(
+    network: nn.Module, arrays: Mapping[str, NDArray[Any]], run: Callable[[], object]
+) -> None:
+    """Take exported weights back, so that training can carry on from them.
+
+    `run` passes a batch through the network. Its statistics undo the folding of the normalisation.
+    """
+
+    def unfold(norm: nn.Module, given: tuple[Tensor]) -> None:
+        norm.weight *= (given[0].var(0, correction=0) + norm.eps).sqrt()
+        norm.bias += given[0].mean(0) * gains[norm]
+
+    gains, hooks = {}, []
+    for name, module in network.named_modules():
+        if isinstance(module, nn.Linear):
+            key = name.removesuffix(".linear")
+            module.weight.copy_(torch.from_numpy(arrays[f"{key}.weight"]).T)
+            if module.bias is not None:
+                module.bias.copy_(torch.from_numpy(arrays[f"{key}.bias"]))
+    for name, module in network.named_modules():
+        if isinstance(module, Convolution):
+            weight, norm = module.linear.weight, module.norm
+            gains[norm] = weight.square().mean(1).sqrt() / USUAL_WEIGHT + 1e-6
+            weight /= gains[norm][:, None]
+            norm.weight.copy_(gains[norm])
+            norm.bias.copy_(torch.from_numpy(arrays[f"{name}.bias"]))
+            hooks.append(norm.register_forward_pre_hook(unfold))
+    run()
+    for hook in hooks:
+        hook.remove()

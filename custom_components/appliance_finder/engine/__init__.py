@@ -47,6 +47,7 @@ from .reports import (
     Moved,
     Run,
     Settled,
+    Solved,
     Verdict,
 )
 from .runs.phases import Phase
@@ -140,6 +141,7 @@ __all__ = [
     "Settled",
     "Setup",
     "ShapeError",
+    "Solved",
     "Stated",
     "Suggested",
     "Suggestion",

@@ -7,7 +7,7 @@ import numpy as np
 from .home import HOUSE_ROLES, Home, Role
 from .ledger import PLUGS
 from .loads import Loads
-from .mains.faults import Checks
+from .mains.signal.faults import Checks
 from .past import take_past
 from .placement import Placement
 from .reading_handler import ReadingHandler

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from .reports import Amended, Booked, EventType, Moved, Run, Settled
+from .reports import Amended, Booked, EventType, Moved, Run, Settled, Solved
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,5 +23,5 @@ class Suggested:
     at: float
 
 
-# The engine keeps a month. The last four let a caller keep all of it, at full detail.
-type Event = Announcement | Suggested | Booked | Moved | Settled | Amended
+# The engine keeps a month. The last five let a caller keep all of it, at full detail.
+type Event = Announcement | Suggested | Booked | Solved | Moved | Settled | Amended

@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 
 import numpy as np
 
-from .units import BIN_S, DAY_S, Floats, Floats32, Time, floor_to
+from .units import BIN_S, DAY_S, HOUR_S, Floats, Floats32, Time, floor_to
 
 MAINS_DAYS = 31
 # A lent load is learnt from its last days on the plug, however long ago those were.
@@ -122,9 +122,31 @@ class Evidence:
                 kept[key][at] = power_w
 
     def forget_mains_since(self, since: float) -> None:
-        """Make the latest bins of the day in progress unknown."""
+        """Make the latest bins unknown."""
         if day := self.mains_today:
             day.remainder_w[max(round((since - day.start) / BIN_S), 0) :] = np.nan
+        for name, day in self.mains_days.items():
+            if day.end > since:
+                before = day.start + BIN_S * np.arange(len(day.remainder_w)) < since
+                kept_w = np.where(before, day.remainder_w, np.float32(np.nan))
+                self.mains_days[name] = replace(day, remainder_w=kept_w)
+
+    def scale_house(self, start: float, shares: Floats) -> None:
+        """Correct a house that was read too high, given what is left of each hour from `start`."""
+
+        def at(times: Floats) -> Floats32:
+            hours = ((times - start) // HOUR_S).astype(np.intp)
+            return shares[hours.clip(0, len(shares) - 1)].astype(np.float32)
+
+        def scaled(day: MainsDay) -> MainsDay:
+            left = at(day.start + BIN_S * np.arange(len(day.plugs_w), dtype=np.float64))
+            steps = day.steps.copy()
+            steps[:, 1:4] *= at(day.start + steps[:, 0].astype(np.float64))[:, None]
+            remainder_w = (day.remainder_w + day.plugs_w) * left - day.plugs_w
+            return replace(day, remainder_w=remainder_w.round(), steps=steps)
+
+        self.mains_days = {name: scaled(day) for name, day in self.mains_days.items()}
+        self.mains_today = self.mains_today and scaled(self.mains_today)
 
     def add_step(self, row: Sequence[float]) -> None:
         """Keep a step in the mains, given as STEP_COLUMNS with its real time."""

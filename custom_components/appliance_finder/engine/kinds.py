@@ -76,7 +76,9 @@ class Models:
     plug_forest: Mapping[str, NDArray[Any]]
     plug_network: Mapping[str, NDArray[Any]]
     mains_network: Mapping[str, NDArray[Any]]
-    mains_large_loads: Mapping[str, NDArray[Any]]
+    mains_follower: Mapping[str, NDArray[Any]]
+    mains_slow_loads: Mapping[str, NDArray[Any]]
+    mains_offers: Mapping[str, NDArray[Any]]
 
     @cached_property
     def origins(self) -> dict[str, Origin]:
@@ -85,6 +87,8 @@ class Models:
             "plug_forest": self.plug_forest,
             "plug_network": self.plug_network,
             "mains_network": self.mains_network,
-            "mains_large_loads": self.mains_large_loads,
+            "mains_follower": self.mains_follower,
+            "mains_slow_loads": self.mains_slow_loads,
+            "mains_offers": self.mains_offers,
         }
         return {name: Origin.of(it) for name, it in weights.items() if it}

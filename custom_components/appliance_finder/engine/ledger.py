@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from .reports import ALWAYS_ON, HOUSE, Booked, Moved, Run
+from .reports import ALWAYS_ON, HOUSE, Booked, Moved, Run, Solved
 from .runs.curves import used_by_hours_ws
 from .units import BIN_S, BINS_PER_HOUR, HOUR_S, WS_PER_KWH, Floats, floor_to
 
@@ -138,6 +138,17 @@ class Ledger:
         ):
             hour_w = float(power_w[max(at, 0) : at + BINS_PER_HOUR].sum())
             kwh[(first + at) // BINS_PER_HOUR] += hour_w * (BIN_S / WS_PER_KWH)
+
+    def revise(self, solved: Solved) -> None:
+        """Set an account's hours. One of which the evidence lacks a part can only rise."""
+        bins = round((solved.start - self.start) / BIN_S) + np.arange(len(solved.power_w))
+        known = np.isfinite(solved.power_w) & (bins >= 0) & (bins < HOURS * BINS_PER_HOUR)
+        hours = bins[known] // BINS_PER_HOUR
+        new_kwh = np.bincount(hours, solved.power_w[known], HOURS) * (BIN_S / WS_PER_KWH)
+        known_s = np.bincount(hours, minlength=HOURS) * BIN_S
+        whole = (known_s > 0) & (known_s >= self.seen_s.get(HOUSE, HOUR_S) - 2 * BIN_S)
+        kwh = self.account(solved.load)
+        kwh[:] = np.where(whole, new_kwh, np.maximum(kwh, new_kwh))
 
     def move(self, moved: Moved, runs: Sequence[Run]) -> None:
         """Move energy between accounts. The load's runs divide an hour that is only part moved."""

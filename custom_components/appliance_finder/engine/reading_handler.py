@@ -127,7 +127,8 @@ class ReadingHandler:
         if state.mains.available:
             state.ledger.see(HOUSE, end - BIN_S, BIN_S)
         try:
-            state.mains.close_bin(end, sum(net_w.values()), lent_w, self._reports.inbox)
+            plugs_w = sum(net_w.values())
+            state.mains.close_bin(end, plugs_w, lent_w, state.quiet_until, self._reports.inbox)
         except Exception as error:  # noqa: BLE001
             self._fail(Part.MAINS, error)
 

@@ -18,7 +18,7 @@ from .mains.mains import Mains
 from .mains.rebuild import mains_loads, recall_loads, search_again
 from .plugs.rebuild import days_in_progress, plug_facts, rebuild_recogniser, taught_facts
 from .report_handler import SETTLES_S, ReportHandler
-from .reports import HOUSE, Booked, Report, Run, Settled
+from .reports import HOUSE, Booked, Report, Run, Settled, Solved
 from .runs.rebuild import rebuild_tracker
 from .runs.tracker import RunTracker
 from .source import Source
@@ -99,11 +99,14 @@ class Rebuilder:
         """
         state, out = self.loads.state, list[Report]()
         mains = self._recalled()
+        known = set(mains.settler.catalogue.offered)
         try:
             days = state.evidence.mains_until(state.now)
             search_again(mains, days, state.always_on_w, state.now, out)
             if settled and days:
                 mains.close(floor_to(state.now, BIN_S), out)
+            # A load that is only now found has no past in the ledger.
+            found = mains.solved() if mains.settler.catalogue.offered.keys() - known else []
         except Exception as error:  # noqa: BLE001
             self.reports.failures.note(Part.MAINS, error, state.now)
             self.set_mains_aside()
@@ -112,6 +115,8 @@ class Rebuilder:
         if state.unshared_since is not None:
             self._book_what_was_missed(out, state.unshared_since)
             state.unshared_since = None
+        self.reports.inbox += [it for it in found if it.load not in known]
+        self.reports.file()
 
     def set_mains_aside(self) -> None:
         """Go on measuring the house, but look for nothing in it."""
@@ -192,6 +197,11 @@ class Rebuilder:
         for report in out:
             if isinstance(report, Booked) and report.load not in (HOUSE, PLUGS):
                 again.book(report)
+            elif isinstance(report, Solved):
+                again.revise(report)
+                self.reports.inbox += [
+                    Settled(report.load, it) for it in report.runs if it.end > since
+                ]
             elif isinstance(report, Settled) and report.run.end > since:
                 self.reports.inbox.append(report)
         missed = state.ledger.hour_starts() >= since

@@ -88,7 +88,10 @@ def recount_house(state: State, past: State, change: Change) -> None:
     own_s, past_s = (it.seen_s.get(HOUSE, np.zeros(HOURS)) for it in (ledger, past.ledger))
     ledger.seen_s[HOUSE] = np.where(in_history, past_s, own_s)
     if (lowered := ledger.account(HOUSE) < before_kwh * (1 - _SAME_SHARE)).any():
-        _lower_appliances(state, lowered, ledger.account(HOUSE)[lowered] / before_kwh[lowered])
+        shares = np.ones(HOURS)
+        shares[lowered] = ledger.account(HOUSE)[lowered] / before_kwh[lowered]
+        _lower_appliances(state, lowered, shares[lowered])
+        state.evidence.scale_house(ledger.start, shares)
 
 
 def _lower_appliances(state: State, hours: NDArray[np.bool_], shares: Floats) -> None:

@@ -16,7 +16,7 @@ from .grouping import count_older, regroup, with_programme
 from .home import Role
 from .ledger import PLUGS
 from .loads import Loads
-from .reports import HOUSE, Amended, Booked, EventType, Moved, Noticed, Report, Run, Settled
+from .reports import HOUSE, Amended, Booked, EventType, Moved, Noticed, Report, Run, Settled, Solved
 from .runs.corrections import corrected
 from .runs.curves import used_ws, with_hours
 from .runs.rejoin import rejoin
@@ -166,12 +166,37 @@ class ReportHandler:
                 self._notice(owner, report)
             case Settled():
                 self._settle(owner, report)
+            case Solved():
+                self._revise(owner, report)
             case Booked():
                 self._book(report)
                 if runs := state.runs.get(report.load):
                     state.runs[report.load] = corrected(runs, report)
                 if owner:
                     self._count(state.appliances[owner], report)
+
+    def _revise(self, owner: str | None, solved: Solved) -> None:
+        """Rewrite a load's past. Its energy sensor and its count of runs do not fall."""
+        state = self.loads.state
+        state.ledger.revise(solved)
+        before = state.runs.get(solved.load, [])
+        runs = solved.apply(before)
+        if owner:
+            appliance = state.appliances[owner]
+            runs = [
+                it for it in runs if not (appliance.rejected and appliance.rejected.overlaps(it))
+            ]
+            runs = rejoin(runs, self.loads.style(appliance.kind))
+            appliance.older_runs += max(len(before) - len(runs), 0)
+        state.runs[solved.load] = []
+        self._keep(
+            solved.load,
+            [
+                it if it.hour_shares else with_hours(it, partial(used_ws, it))
+                for it in runs[-RUNS_KEPT:]
+            ],
+        )
+        self.outbox.append(solved)
 
     def _book(self, booked: Booked) -> None:
         try:

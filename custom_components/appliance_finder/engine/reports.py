@@ -4,10 +4,13 @@ A load is one stream of energy with a stable id: whatever is on a plug, or somet
 mains. It exists whether or not the user has confirmed it. An appliance is one or more loads.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from .units import Floats, Time
+import numpy as np
+
+from .units import BIN_S, Floats, Time
 
 UNKNOWN = "unknown"
 # Two accounts in the ledger that are not loads: all that the house used, and its standing draw.
@@ -84,6 +87,32 @@ class Booked:
 
 
 @dataclass(frozen=True, slots=True)
+class Solved:
+    """What a load in the mains drew, in bins from `start` on, in place of what was said before.
+
+    NaN is a bin of which there is no evidence, and changes nothing.
+    """
+
+    load: str
+    start: float
+    power_w: Floats
+    runs: tuple[Run, ...]
+
+    def apply(self, runs: Sequence[Run]) -> list[Run]:
+        """Return a load's runs, with these in place of those that it has evidence of."""
+        seen = np.isfinite(self.power_w)
+
+        def stays(run: Run) -> bool:
+            at = int((run.start - self.start) // BIN_S)
+            return not (0 <= at < len(seen) and seen[at])
+
+        kept = list(filter(stays, runs))
+        edges = np.array([(it.start, it.end) for it in kept]).reshape(-1, 2).T
+        new = (it for it in self.runs if not ((edges[0] < it.end) & (it.start < edges[1])).any())
+        return sorted([*kept, *new], key=lambda run: run.start)
+
+
+@dataclass(frozen=True, slots=True)
 class Moved:
     """The energy and runs of a load, from `since` until `until`, were really another load's."""
 
@@ -114,7 +143,7 @@ class Amended:
         return replace(run, energy_kwh=max(run.energy_kwh + extra_kwh, 0.0))
 
 
-type Report = Noticed | Settled | Booked | Moved
+type Report = Noticed | Settled | Booked | Solved | Moved
 
 
 @dataclass(frozen=True, slots=True)

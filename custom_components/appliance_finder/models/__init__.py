@@ -28,5 +28,7 @@ def load_models(folder: Path = FOLDER, read: Callable[[Path], Weights] = load_ar
         plug_forest=read(folder / "plug_forest.npz"),
         plug_network=read(folder / "plug_network.npz"),
         mains_network=read(folder / "mains_network.npz"),
-        mains_large_loads=read(folder / "mains_large_loads.npz"),
+        mains_follower=read(folder / "mains_follower.npz"),
+        mains_slow_loads=read(folder / "mains_slow_loads.npz"),
+        mains_offers=read(folder / "mains_offers.npz"),
     )

@@ -8,7 +8,7 @@ from statistics import mean, median
 import numpy as np
 
 from custom_components.appliance_finder.engine import DAY_S, MINUTE_S, UNKNOWN, WS_PER_KWH, Models
-from custom_components.appliance_finder.engine.mains.clustering import PAPER
+from custom_components.appliance_finder.engine.mains.steps.clustering import PAPER
 from finder_tools.replay import Replayed, merge, replay
 from finder_tools.table import print_table
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from custom_components.appliance_finder.engine import DAY_S, HOUR_S, Floats
-from custom_components.appliance_finder.engine.mains.known.inputs import KINDS
+from custom_components.appliance_finder.engine.mains.network.inputs import KINDS
 from finder_tools.simulate import heavy, household, small
 from finder_tools.trace import Trace
 

@@ -5,12 +5,12 @@ from pathlib import Path
 import numpy as np
 
 from custom_components.appliance_finder.engine import DAY_S, Home, Models, Role, Sensor
-from custom_components.appliance_finder.engine.mains.known.inputs import KINDS
+from custom_components.appliance_finder.engine.mains.network.inputs import KINDS
 from finder_tools.replay import Replayed, merge, replay
 from finder_tools.table import print_table
 from finder_tools.trace import Trace
 
-from ...network import HELD_OUT_HOME
+
 from ...recordings import house
 from .mixed import simulated_homes
 from .real import models_for, replay_home
@@ -20,7 +20,7 @@ HOMES, DAYS = 20, 21
 REMOVABLE = {
     "redd1": ("fridge", "microwave", "dishwasher"),
     "redd2": ("fridge", "microwave", "dishwasher"),
-    HELD_OUT_HOME: ("kettle", "microwave", "dishwasher", "washing_machine"),
+    "ukdale1_60s": ("kettle", "dishwasher", "washing_machine"),
 }
 LONGEST_DAYS = 60
 

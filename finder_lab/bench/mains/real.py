@@ -15,12 +15,12 @@ from custom_components.appliance_finder.engine import (
     Role,
     Sensor,
 )
-from custom_components.appliance_finder.engine.mains.known.loan import energy_f1
+from custom_components.appliance_finder.engine.mains.network.loan import energy_f1
 from custom_components.appliance_finder.models import load_arrays
 from finder_tools.replay import Replayed, merge, replay
 from finder_tools.trace import Trace
 
-from ...network import HELD_OUT_FILE, HELD_OUT_FOLDER, HELD_OUT_HOME
+from ...network.mains import HELD_OUT_HOME, HELD_OUT_WEIGHTS
 from ...recordings import house
 
 type Channels = Mapping[str, Trace]
@@ -39,9 +39,9 @@ PHASES = ("mains_l1", "mains_l2", "mains_l3")
 
 def models_for(home: str, models: Models) -> Models:
     """Return the models to score a home's small kinds with: for one, weights that never saw it."""
-    if home != HELD_OUT_HOME:
+    if not home.startswith((HELD_OUT_HOME, "kelly2012")):
         return models
-    return replace(models, mains_network=load_arrays(HELD_OUT_FOLDER / HELD_OUT_FILE))
+    return replace(models, mains_network=load_arrays(HELD_OUT_WEIGHTS))
 
 
 def first_days(data: Path, name: str, days: float = PLAYED_DAYS) -> dict[str, Trace]:

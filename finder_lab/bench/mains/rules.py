@@ -6,12 +6,12 @@ from datetime import UTC
 from itertools import groupby
 
 from custom_components.appliance_finder.engine import BIN_S, DAY_S, Home, Role, Sensor, floor_to
-from custom_components.appliance_finder.engine.mains.always_on import AlwaysOn
-from custom_components.appliance_finder.engine.mains.clustering import Clustering, Plan, Rule
 from custom_components.appliance_finder.engine.mains.discovery import is_worth_clustering
-from custom_components.appliance_finder.engine.mains.signature import REACH, Signature
-from custom_components.appliance_finder.engine.mains.switchboard import Switchboard
-from custom_components.appliance_finder.engine.mains.uses import Use
+from custom_components.appliance_finder.engine.mains.signal.always_on import AlwaysOn
+from custom_components.appliance_finder.engine.mains.steps.clustering import Clustering, Plan, Rule
+from custom_components.appliance_finder.engine.mains.steps.signature import REACH, Signature
+from custom_components.appliance_finder.engine.mains.steps.switchboard import Switchboard
+from custom_components.appliance_finder.engine.mains.steps.uses import Use
 from finder_tools.replay import merge
 from finder_tools.trace import Trace
 

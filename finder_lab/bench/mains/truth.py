@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from custom_components.appliance_finder.engine import DAY_S, MINUTE_S, EventType, Floats
-from custom_components.appliance_finder.engine.mains.uses import LONGEST_PAUSE_S
+from custom_components.appliance_finder.engine.mains.steps.uses import LONGEST_PAUSE_S
 from finder_tools.replay import Replayed
 from finder_tools.trace import Trace
 

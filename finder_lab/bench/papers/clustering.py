@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import median
 
 from custom_components.appliance_finder.engine import DAY_S
-from custom_components.appliance_finder.engine.mains.clustering import PAPER, QUICK, Plan
+from custom_components.appliance_finder.engine.mains.steps.clustering import PAPER, QUICK, Plan
 from finder_tools.table import print_table
 
 from ...recordings import house

@@ -9,8 +9,8 @@ import numpy as np
 from pyarrow import parquet
 
 from custom_components.appliance_finder.engine import Switching
-from custom_components.appliance_finder.engine.mains.steps import StepFinder
-from custom_components.appliance_finder.engine.mains.switch_on import SwitchOnClassifier
+from custom_components.appliance_finder.engine.mains.steps.finder import StepFinder
+from custom_components.appliance_finder.engine.mains.steps.switch_on import SwitchOnClassifier
 from finder_tools.table import print_table
 
 SAMPLE_S = 0.2

@@ -3,8 +3,8 @@
 import numpy as np
 
 from custom_components.appliance_finder.engine import Switching
-from custom_components.appliance_finder.engine.mains.clustering import PAPER, QUICK, Plan
-from custom_components.appliance_finder.engine.mains.uses import Use
+from custom_components.appliance_finder.engine.mains.steps.clustering import PAPER, QUICK, Plan
+from custom_components.appliance_finder.engine.mains.steps.uses import Use
 from finder_lab.bench.mains.rules import finds
 from finder_lab.bench.papers.energymeter import accuracy, read_windows
 from tests.engine.mains.homes import at, uses

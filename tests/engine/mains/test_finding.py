@@ -67,7 +67,7 @@ def test_two_appliances_of_one_power_are_told_apart_by_how_long_they_run(models)
         load(uses(5000, 3600, DAYS, hours=(3, 21))),
     )
     # Together they are just like a tank, which is what the network for large loads would call them.
-    found = play(replace(models, mains_large_loads={}), mains=metered(DAYS, brief, long)).appliances
+    found = play(replace(models, mains_slow_loads={}), mains=metered(DAYS, brief, long)).appliances
     assert sorted(it.energy_kwh for it in found) == pytest.approx(
         [kwh(brief, DAYS), kwh(long, DAYS)], rel=0.05
     )

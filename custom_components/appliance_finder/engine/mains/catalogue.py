@@ -1,25 +1,38 @@
-"""The loads that switch on and off: which there are, and whose each use is."""
+"""The loads that are looked for in a home's mains."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
-from statistics import median
 
-from ..reports import Booked, Report, Run, Settled
-from ..units import DAY_S
-from .accounts import Accounts
-from .history import History
-from .signature import REACH, Signature
-from .uses import ELSEWHERE, MODE_MARK, Use, load_of, same_power
+import numpy as np
 
+from ..facts import Block
+from ..reports import Run, Verdict
+from ..units import DAY_S, Floats, Floats32
+from .network.inputs import KINDS
+from .network.loan import LEARNT_BINS, Loan
+from .network.network import Habits
+from .sightings import NO_SIGHTINGS, Column, conviction, phase_shares, usual_level_w
+from .slow.inputs import KINDS as SLOW_KINDS
+from .spans import RunShape, shape_of
+from .steps.history import History
+from .steps.signature import REACH, Signature
+from .steps.uses import ELSEWHERE, MODE_MARK, Use
+from .track import Track
+
+# A load is judged on its latest runs.
+JUDGED_S, JUDGED_RUNS = 21 * DAY_S, 150
 # A load that was taught by switching it has no usual duration until it has been used this often.
 USES_TO_LEARN_DURATION = 8
-REJECTED_KEPT = 8
+REJECTED_KEPT = 30
 # Over a year, so that an ignored heater does not come back as new next winter.
 UNSEEN_LIFE_S = 400 * DAY_S
-# A load whose first uses the network had this share of is what the network was seeing, until the
-# network has shown this many uses of another power.
-TAKEN_OVER_SHARE = 0.3
-USES_OF_ITS_OWN = 4
+# A load is on a phase that has this share of its steps.
+ON_PHASE = 0.75
+
+
+def kind_load(kind: str) -> str:
+    """Return the id of the load that stands for one of the networks' kinds."""
+    return f"mains:{kind}"
 
 
 def new_id(uses: Collection[Use]) -> str:
@@ -29,36 +42,111 @@ def new_id(uses: Collection[Use]) -> str:
 
 @dataclass(slots=True)
 class Load:
-    """Something that was found by clustering, taught, or followed from a plug."""
+    """One of the networks' kinds, a cluster, something that was taught, or a lent plug's load."""
 
-    # What stands in for its signature while it has few uses.
-    taught: Signature | None = None
-    # How many settings it has. Each has a signature under its own label.
-    modes: int = 1
-    # The share of its first uses that each of the network's loads had taken.
-    claimed: dict[str, float] = field(default_factory=dict)
-    # Uses that the user said were not its own.
-    rejected: list[Use] = field(default_factory=list)
+    # None for a load that is known only by its steps.
+    kind: str | None = None
+    # Only a load that has been offered gets any energy.
+    offered: bool = False
     # A confirmed load is kept for good. Any other is forgotten long after it was last seen.
     confirmed: bool = False
     seen_at: float = 0.0
-    # Whether it has had a use since it was last named.
-    changed: bool = False
+    verdict: Verdict | None = None
+    # The step by which it switches off, where a network is told that.
+    level_w: float = 0.0
+    # How many settings it has. Each has a signature under its own label.
+    modes: int = 1
+    # What stands in for its signature while it has few uses.
+    taught: Signature | None = None
+    # The share of its first uses that each of the networks' kinds had taken.
+    shared_with: dict[str, float] = field(default_factory=dict)
+    rejected: list[Block] = field(default_factory=list)
+    # Whether its steps announce it, which is quicker than a network can.
+    by_steps: bool = True
+    loan: Loan | None = None
+    track: Track = field(default_factory=Track)
+    sightings: Floats = field(default_factory=NO_SIGHTINGS.copy)
+
+    @property
+    def shape(self) -> RunShape:
+        """Return the limits of its runs."""
+        return shape_of(self.kind)
+
+    @property
+    def kept_bins(self) -> int:
+        """Return how much of its past is held: for taking it back, or to learn its heatings."""
+        return LEARNT_BINS if self.loan or self.kind == "dishwasher" else 0
+
+    @property
+    def is_slot(self) -> bool:
+        """Return whether it stands for one of the networks' kinds."""
+        return self.kind is not None and self.loan is None
+
+    @property
+    def is_followed(self) -> bool:
+        """Return whether it is picked out by its steps and by the follower."""
+        return self.kind is None or (self.loan is not None and self.kind not in KINDS)
+
+    @property
+    def is_stepped(self) -> bool:
+        """Return whether it is one of the networks' kinds, and switches by one known step."""
+        return bool(self.is_slot and self.by_steps and self.level_w and len(self.sightings))
+
+    @property
+    def habits(self) -> Habits:
+        """Return what its runs say that the follower should be told."""
+        starts, lengths_s = self.sightings[:, [Column.START, Column.DURATION_S]].T
+        duty = lengths_s.sum() / max(starts[-1] - starts[0], DAY_S)
+        return self.level_w, float(np.median(lengths_s)), min(float(duty), 1.0)
+
+    @property
+    def phase(self) -> int | None:
+        """Return which phase it is on, counted from zero, if it is on just one."""
+        shares = phase_shares(self.sightings)
+        return int(shares.argmax()) if shares is not None and shares.max() > ON_PHASE else None
+
+    def see(self, rows: Sequence[Floats]) -> None:
+        """Note some more runs."""
+        sightings = np.vstack([self.sightings, *rows])[-JUDGED_RUNS:]
+        starts = sightings[:, Column.START]
+        self.sightings = sightings[starts > starts[-1] - JUDGED_S]
+        self.seen_at = max(self.seen_at, float(starts[-1]))
+
+    def learn_level(self) -> None:
+        """Take the level of its runs, once they amount to a certain one."""
+        if conviction(self.sightings).sum() >= 1:
+            self.level_w = usual_level_w(self.sightings, self.shape.spread)[0]
+
+
+def _kinds() -> dict[str, Load]:
+    return {
+        kind_load(kind): Load(kind, by_steps=shape_of(kind).is_block)
+        for kind in (*KINDS, *SLOW_KINDS)
+    }
 
 
 @dataclass(slots=True)
 class Catalogue:
-    """The loads, and the history that they are known by."""
+    """The loads, and the uses that they are known by."""
 
-    loads: dict[str, Load] = field(default_factory=dict)
+    loads: dict[str, Load] = field(default_factory=_kinds)
     history: History = field(default_factory=History)
 
+    @property
+    def offered(self) -> dict[str, Load]:
+        """Return the loads that get a share of the mains."""
+        return {id_: load for id_, load in self.loads.items() if load.offered}
+
+    def levels_w(self) -> Floats32:
+        """Return the levels that the network is told."""
+        return np.array([self.loads[kind_load(kind)].level_w for kind in KINDS], np.float32)
+
     def labels(self, *loads: str) -> list[str]:
-        """Return the labels of these loads, or else of all those in the catalogue."""
+        """Return the labels of these loads, or else of all that are followed by their steps."""
         return [
             f"{load}{MODE_MARK}{mode}" if mode else load
-            for load in loads or self.loads
-            for mode in range(self.loads[load].modes if load in self.loads else 1)
+            for load in loads or (id_ for id_, it in self.offered.items() if it.is_followed)
+            for mode in range(self.loads[load].modes if load in self.loads else 0)
         ]
 
     def signatures(self, load: str) -> list[Signature]:
@@ -77,95 +165,40 @@ class Catalogue:
         """Return whether a load has too few uses to be known by them."""
         return len(self.history.of(label)) < USES_TO_LEARN_DURATION
 
-    def match(self, use: Use, labels: Collection[str] | None = None) -> str | None:
+    def match(self, use: Use, labels: Collection[str]) -> str | None:
         """Return the label whose uses are most like this one, if any are."""
         misses = {
             label: miss
-            for label in (self.labels() if labels is None else labels)
-            if (signature := self.signature(label))
-            and (miss := signature.miss(use)) <= REACH
-            and not self._is_rejected(label, use, miss)
+            for label in labels
+            if (signature := self.signature(label)) and (miss := signature.miss(use)) <= REACH
         }
         return min(misses, key=misses.__getitem__, default=None)
 
-    def give(self, use: Use, label: str, accounts: Accounts, out: list[Report]) -> None:
-        """Book a use to a load, taking its energy back from any that had it."""
-        self.take_back(use, accounts, out)
-        if use.claim:
-            accounts.book(replace(use.claim, power_w=-use.claim.power_w), out)
-        load = load_of(label)
-        self.loads[load].changed = True
-        self.loads[load].seen_at = max(self.loads[load].seen_at, use.end)
-        start, power_w = use.bins()
-        use.load, use.claim, use.claimant = label, None, None
-        use.booked = accounts.affordable(start, power_w)
-        accounts.book(Booked(load, start, power_w * use.booked), out)
-        out.append(Settled(load, use.run()))
-
-    def take_back(self, use: Use, accounts: Accounts, out: list[Report]) -> None:
-        """Leave a use to nobody."""
-        if use.booked and use.load:
-            start, power_w = use.bins()
-            accounts.book(Booked(load_of(use.load), start, -power_w * use.booked), out)
-        use.load, use.booked = None, 0.0
-
-    def gather(
-        self, label: str, uses: Collection[Use], accounts: Accounts, out: list[Report]
-    ) -> None:
+    def gather(self, label: str, uses: Collection[Use]) -> None:
         """Give past uses to a load."""
-        for use in sorted(uses, key=lambda use: use.start):
-            self.give(use, label, accounts, out)
+        for use in uses:
+            use.load = label
         self.history.relearn()
 
-    def reject(self, load: str, run: Run) -> None:
-        """Learn that the uses in a run were not this load's."""
-        labels = self.labels(load)
+    def reject(self, id_: str, run: Run) -> None:
+        """Learn that a run was not this load's."""
+        load, labels = self.loads[id_], self.labels(id_)
         for use in self.history.uses:
-            if use.label in labels and use.start < run.end and use.end > run.start:
-                use.load, use.claimant, use.booked = None, ELSEWHERE, 0.0
-                if own := self.loads.get(load):
-                    own.rejected = [*own.rejected[1 - REJECTED_KEPT :], replace(use)]
+            if use.load in labels and use.start < run.end and use.end > run.start:
+                use.load = ELSEWHERE
         self.history.relearn()
+        starts, lengths_s = load.sightings[:, [Column.START, Column.DURATION_S]].T
+        wrong = (starts < run.end) & (starts + lengths_s > run.start)
+        level_w = float(load.sightings[wrong, Column.LEVEL_W].max(initial=0)) or load.level_w
+        block = Block(run.start, max(level_w, 1), (0, max(round(run.duration_s), 1)))
+        load.rejected = [*load.rejected[1 - REJECTED_KEPT :], block]
+        load.sightings = load.sightings[~wrong]
 
-    def has_taken_over(self, rival: str, twins: Collection[str]) -> bool:
-        """Return whether what is left to one of the network's loads is the remains of one here.
-
-        `twins` are the loads here that seem to be of its kind.
-        """
-        left = [use for use in self.history.uses if use.claimant == rival]
-        for id_, load in self.loads.items():
-            if id_ in twins or load.claimed.get(rival, 0.0) >= TAKEN_OVER_SHARE:
-                signatures = self.signatures(id_)
-                least_w = min((it.power_w for it in signatures), default=0.0) / 2
-                apart = [
-                    use
-                    for use in left
-                    if use.power_w > least_w
-                    and all(it.power_miss(use.power_w) > 2 * REACH for it in signatures)
-                ]
-                usual_w = median(use.power_w for use in apart) if apart else 0.0
-                steady = sum(same_power(use.power_w, usual_w) for use in apart)
-                if steady < max(USES_OF_ITS_OWN, sum(use.power_w > least_w for use in left) / 2):
-                    return True
-        return False
-
-    def prune(self, now: float, others: Collection[str]) -> None:
-        """Forget old loads and uses, but not what these other loads are known by."""
+    def prune(self, now: float) -> None:
+        """Forget old loads and uses."""
         self.loads = {
             id_: load
             for id_, load in self.loads.items()
-            if load.confirmed or now - load.seen_at < UNSEEN_LIFE_S
+            if load.kind or load.confirmed or now - load.seen_at < UNSEEN_LIFE_S
         }
-        self.history.prune(now, {*self.labels(), *others})
-
-    def take_changed(self) -> list[str]:
-        """Return the loads that have had a use since the last call."""
-        changed = [id_ for id_, load in self.loads.items() if load.changed]
-        for id_ in changed:
-            self.loads[id_].changed = False
-        return changed
-
-    def _is_rejected(self, label: str, use: Use, miss: float) -> bool:
-        """Return whether a use is more like one that the user rejected than like the usual ones."""
-        load = self.loads.get(load_of(label))
-        return bool(load and any(Signature.of([it]).miss(use) < miss - 1 for it in load.rejected))
+        self.history.prune(now, self.labels(*self.loads))

@@ -1,191 +1,209 @@
-"""Decides what a cluster is: a new load, more of a known one, or a part of something else."""
+"""Reviews the networks' kinds and the clusters, and offers those that are appliances."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import tzinfo
 
-from ..reports import Report
-from ..units import DAY_S, WS_PER_KWH
-from .accounts import Accounts
+from ..reports import Verdict
+from ..units import BIN_S, DAY_S, WS_PER_KWH, Floats
 from .catalogue import Catalogue, Load, new_id
-from .signature import REACH, Signature
-from .unrest import are_crowded, are_restless
-from .uses import ELSEWHERE, LONGEST_PAUSE_S, Use, load_of
+from .sightings import Column
+from .solver import PART_OF
+from .spans import LAUNDRY
+from .steps.clustering import QUICK, Clustering
+from .steps.signature import REACH, Signature
+from .steps.uses import LONGEST_PAUSE_S, Use, load_of
 
-# If the network or a plug has this share of the uses like a cluster's, the cluster is its remains.
-RIVAL_SHARE = 0.3
-# The network has this many uses, or days with one, to make up its mind about such a load.
-RIVAL_USES = 14
-RIVAL_DAYS = 7
-# A card is worth showing for uses of this much, a minute or two of a toaster, or for briefer
-# ones that add up to this much in a day, as a pump's do.
-LEAST_USE_KWH = 0.02
-LEAST_BRIEF_USE_KWH = 0.008
-LEAST_DAILY_KWH = 0.04
-# Below this, a house has too many lamps, screens and fridges to tell apart by their steps.
-LEAST_W = 250.0
-# Uses of two clusters are one appliance's if this share of them go together.
-TOGETHER_SHARE = 0.6
-NEAR_S = 1200.0
-# Modes change at the turn of a knob.
-MODE_CHANGE_S = 45.0
-# Two clusters of one power are one load unless their durations differ by more than this factor,
-# and one of them is not brief.
+# Smaller uses are lost among lamps and screens, or too brief to matter.
+LEAST_W, LEAST_USE_KWH = 50.0, 0.008
+# A cluster that was turned down is tried again after as long as it has been known, up to this.
+LONGEST_WAIT_S = 8 * DAY_S
+# Two clusters are one appliance's if this share of their uses start or stop this near together.
+TOGETHER_SHARE, MODE_CHANGE_S = 0.6, 45.0
+# Two clusters of one power are one load unless their durations differ by more than this factor.
 DURATION_FACTOR = 3.5
-MOST_MODES = 4
-MOST_LOADS = 30
+# Each costs a pass of the follower an hour.
+MOST_MODES, MOST_CLUSTERS = 3, 12
+# A kind is announced by its steps if plain ones hold this share of its energy.
+STEPPED_SHARE = 0.8
 
 
 def is_worth_clustering(use: Use) -> bool:
     """Return whether a use could be evidence of a load that is worth a card."""
-    energy_kwh = use.energy_ws / WS_PER_KWH
-    return use.clear and use.power_w >= 0.9 * LEAST_W and energy_kwh >= LEAST_BRIEF_USE_KWH
+    return use.clear and use.power_w >= LEAST_W and use.energy_ws >= LEAST_USE_KWH * WS_PER_KWH
 
 
 @dataclass(frozen=True, slots=True)
-class Discovery:
-    """One review of the clusters that have met the rule."""
+class Review:
+    """What a review needs of the settled view."""
 
+    now: float
+    zone: tzinfo
     catalogue: Catalogue
-    accounts: Accounts
-    # The network's loads that the user has been, or will be, told about.
-    offered: Collection[str]
-    # Those of them that run programmes.
-    programmes: Collection[str]
-    # For the large loads, whether to wait until the network has made up its mind.
-    awaited: Mapping[str, bool]
-    out: list[Report]
+    # Returns the verdict on a load with some runs and uses.
+    judge: Callable[[Load, Sequence[Use]], Verdict | None]
+    # Returns the runs that a load with a signature and some uses would lately have had.
+    try_out: Callable[[Signature, Sequence[Use]], Floats]
 
-    def consider(self, starts: Collection[float]) -> list[float]:
+
+@dataclass(frozen=True, slots=True)
+class Refusal:
+    """A cluster that was turned down."""
+
+    signature: Signature
+    first_at: float
+    again_at: float
+
+
+@dataclass(slots=True)
+class Discovery:
+    """The clusters of uses that no load has."""
+
+    clustering: Clustering = field(default_factory=Clustering)
+    refusals: list[Refusal] = field(default_factory=list)
+
+    def review(self, review: Review) -> bool:
+        """Judge everything again, and return whether the offered loads have changed."""
+        catalogue = review.catalogue
+        before = catalogue.labels(*catalogue.offered)
+        for id_, load in catalogue.loads.items():
+            if not load.loan and len(load.sightings):
+                _judge_again(review, id_, load)
+        seen = [use for use in catalogue.history.uses if use.clear and not use.plugged]
+        for find in self.clustering.review(QUICK, review.now, seen, review.zone):
+            if done := self._consider(review, set(find.members)):
+                self.clustering.remove(done)
+        self.refusals = [it for it in self.refusals if it.again_at > review.now - LONGEST_WAIT_S]
+        return bool(catalogue.offered) and catalogue.labels(*catalogue.offered) != before
+
+    def _consider(self, review: Review, starts: Collection[float]) -> list[float]:
         """Deal with a cluster, and return the uses that need no more clustering."""
-        history = self.catalogue.history
-        free = [use for use in history.uses if use.load is None]
-        members = [use for use in free if use.start in starts]
+        catalogue = review.catalogue
+        uses = [use for use in catalogue.history.uses if not use.plugged]
+        members = [use for use in uses if use.start in starts and use.load is None]
         if len(members) < len(starts) / 2:
             return list(starts)
         signature = Signature.of(members)
-        if not _is_worth_a_card(signature, members):
+        refusal = next((it for it in self.refusals if _alike(signature, it.signature)), None)
+        if refusal and review.now < refusal.again_at:
             return []
-        is_mode = any(self._is_mode(signature, members, it) for it in self.catalogue.labels())
-        if not is_mode and self._modulates(signature, members, free):
-            return []
-        alike = [use for use in free if signature.miss(use) <= REACH]
-        rivals = Counter(use.claimant for use in alike if use.claimant)
-        for rival, count in rivals.items():
-            if count >= self._rival_share(rival, signature) * len(alike):
-                if rival == ELSEWHERE or rival in self.offered:
-                    return list(starts)
-                days = len({use.start // DAY_S for use in alike})
-                if self.awaited.get(rival, len(alike) < RIVAL_USES and days < RIVAL_DAYS):
-                    return []
-        own = [
-            use for use in alike if use.claimant != ELSEWHERE and use.claimant not in self.offered
-        ]
-        if not own or self._is_part(own) or self._is_variant(signature):
+        alike = [use for use in uses if signature.miss(use) <= REACH]
+        own = [use for use in alike if use.load is None]
+        # What a network or a plug has a good share of is only its remains.
+        if len(own) <= (1 - PART_OF) * len(alike):
             return list(starts)
-        if label := self._label(signature, own):
-            self.catalogue.gather(label, own, self.accounts, self.out)
+        label = _mode(catalogue, signature, own) or _found(review, signature, own, refusal)
+        if label is None:
+            first_at = refusal.first_at if refusal else review.now
+            wait_s = min(max((review.now - first_at) / 2, DAY_S), LONGEST_WAIT_S)
+            others = [it for it in self.refusals if it is not refusal]
+            self.refusals = [*others, Refusal(signature, first_at, review.now + wait_s)]
+            return []
+        catalogue.gather(label, own)
         return [*starts, *(use.start for use in own)]
 
-    def _modulates(self, signature: Signature, members: Sequence[Use], free: Sequence[Use]) -> bool:
-        """Return whether a cluster may be a chance sample of something that modulates."""
-        unexplained = [use for use in free if use.claimant not in self.offered]
-        # The calmest few of its steps would pass, so all those of that power are judged too.
-        of_its_power = [it for it in unexplained if signature.power_miss(it.power_w) <= REACH / 2]
-        return any(
-            are_restless(uses) or are_crowded(uses, unexplained)
-            for uses in (members, of_its_power)
-            if uses
-        )
 
-    def _rival_share(self, rival: str, signature: Signature) -> float:
-        """Return the share of a cluster that makes it the remains of the load that took them."""
-        if rival not in self.offered:
-            return RIVAL_SHARE
-        # The network misses more of a programme than of a kettle.
-        share = RIVAL_SHARE / 2 if rival in self.programmes else RIVAL_SHARE
-        return share if self.catalogue.history.has_element(rival, signature.power_w) else 2 * share
-
-    def _is_variant(self, signature: Signature) -> bool:
-        """Return whether a cluster is just shorter or longer uses of the network's kettle, say."""
-        return any(
-            other.power_miss(signature.power_w) <= REACH / 2 and _alike_in_length(signature, other)
-            for load in self.offered
-            if load not in self.programmes and (other := self.catalogue.signature(load))
-        )
-
-    def _is_part(self, uses: Sequence[Use]) -> bool:
-        """Return whether the uses happen within a programme that is already known."""
-        for load in self.programmes:
-            others = [u for u in self.catalogue.history.uses if u.claimant == load]
-            large = [other for other in others if other.power_w > uses[0].power_w / 2]
-            if _share_near(uses, large, NEAR_S) >= TOGETHER_SHARE:
-                return True
-        return False
-
-    def _label(self, signature: Signature, uses: Sequence[Use]) -> str | None:
-        """Return the label for a cluster's uses, making a load or a mode for it if need be."""
-        catalogue = self.catalogue
-        for label in catalogue.labels():
-            if self._is_mode(signature, uses, label):
-                load = catalogue.loads[load_of(label)]
-                if load.modes == MOST_MODES:
-                    return label
-                load.modes += 1
-                return catalogue.labels(load_of(label))[-1]
-        label = new_id(uses)
-        if len(catalogue.loads) >= MOST_LOADS or label in catalogue.loads:
-            return None
-        claims = Counter(use.claimant for use in uses if use.claimant)
-        catalogue.loads[label] = Load(claimed={it: n / len(uses) for it, n in claims.items()})
-        return label
-
-    def _is_mode(self, signature: Signature, uses: Sequence[Use], label: str) -> bool:
-        """Return whether a cluster is the same appliance as the uses with this label."""
-        other = self.catalogue.signature(label)
-        if other is None:
-            return False
-        others = [use for use in self.catalogue.history.uses if use.load == label]
-        misses = other.power_miss(signature.power_w), signature.power_miss(other.power_w)
-        if min(misses) > REACH:
-            return _go_together(uses, others, MODE_CHANGE_S, _share_touching)
-        if _alike_in_length(signature, other):
-            return True
-        return max(misses) <= REACH / 2 and _go_together(uses, others, NEAR_S, _share_near)
+def _judge_again(review: Review, id_: str, load: Load) -> None:
+    catalogue, labels = review.catalogue, review.catalogue.labels(id_)
+    uses = [it for it in catalogue.history.uses if it.load in labels or it.claimant == id_]
+    load.learn_level()
+    if load.is_slot:
+        if not load.shape.is_block and load.kind not in LAUNDRY:
+            load.by_steps = _is_stepped(load, uses)
+    # A name that was sure stays, and one that the user gave needs no second opinion.
+    if load.verdict and load.offered and (load.verdict.sure or load.confirmed):
+        return
+    # What is left of a cluster that a network also sees is not another appliance.
+    taken_ws = sum(use.energy_ws for use in uses if use.load and use.load not in labels)
+    remains = not load.offered and taken_ws > sum(use.energy_ws for use in uses) / 2
+    load.verdict = None if remains else review.judge(load, uses) or load.verdict
+    if load.verdict and load.verdict.ready and not load.offered:
+        load.offered = True
+        catalogue.gather(id_, [use for use in uses if use.load is None and owns(load, use)])
 
 
-def _is_worth_a_card(signature: Signature, uses: Sequence[Use]) -> bool:
-    use_kwh = signature.power_w * signature.on_s / WS_PER_KWH
-    days = (max(use.end for use in uses) - min(use.start for use in uses)) / DAY_S + 1
-    enough = use_kwh >= LEAST_USE_KWH or use_kwh * len(uses) / days >= LEAST_DAILY_KWH
-    return enough and signature.power_w >= LEAST_W
+def owns(load: Load, use: Use) -> bool:
+    """Return whether a use that rose with a load's share is its own, and not a look-alike's."""
+    near = abs(use.power_w - load.level_w) <= 2 * load.shape.spread * load.level_w
+    return not load.is_followed and (near or not load.shape.is_block or not load.level_w)
 
 
-def _alike_in_length(a: Signature, b: Signature) -> bool:
-    shorter_s, longer_s = sorted((a.on_s, b.on_s))
-    return longer_s <= max(DURATION_FACTOR * shorter_s, LONGEST_PAUSE_S)
-
-
-def _go_together(
-    uses: Sequence[Use],
-    others: Sequence[Use],
-    within_s: float,
-    share: Callable[[Sequence[Use], Sequence[Use], float], float],
-) -> bool:
-    return bool(others) and (
-        max(share(uses, others, within_s), share(others, uses, within_s)) >= TOGETHER_SHARE
+def _is_stepped(load: Load, uses: Sequence[Use]) -> bool:
+    plain = [use for use in uses if use.clear and use.end > load.sightings[0, Column.START]]
+    usual = (
+        Signature.of([it for it in plain if it.power_w > load.level_w / 2] or plain)
+        if plain
+        else None
     )
+    stepped_ws = sum(it.energy_ws for it in plain if usual and usual.miss(it) <= REACH)
+    settled_ws = float(load.sightings[:, Column.ENERGY_KWH].sum()) * WS_PER_KWH
+    return stepped_ws >= STEPPED_SHARE * settled_ws
 
 
-def _share_near(uses: Sequence[Use], others: Sequence[Use], within_s: float) -> float:
-    """Return the share of the uses that overlap one of the others, or nearly."""
-    return sum(any(use.is_near(other, within_s) for other in others) for use in uses) / len(uses)
+def _found(
+    review: Review, signature: Signature, uses: Sequence[Use], refusal: Refusal | None
+) -> str | None:
+    """Add a load for a cluster, if it is an appliance that no network is about to name."""
+    loads, id_ = review.catalogue.loads, new_id(uses)
+    if id_ in loads or sum(it.kind is None for it in loads.values()) >= MOST_CLUSTERS:
+        return None
+    claims = Counter(use.claimant for use in uses if use.claimant)
+    shared_with = {host: count / len(uses) for host, count in claims.items()}
+    waited = refusal is not None and review.now - refusal.first_at >= LONGEST_WAIT_S / 2
+    if not waited and _is_awaited(loads, shared_with):
+        return None
+    load = Load(offered=True, shared_with=shared_with, seen_at=review.now)
+    if len(rows := review.try_out(signature, uses)):
+        load.see(list(rows))
+        load.learn_level()
+        load.verdict = review.judge(load, uses)
+    if load.verdict is None or not load.verdict.ready:
+        return None
+    loads[id_] = load
+    return id_
 
 
-def _share_touching(uses: Sequence[Use], others: Sequence[Use], within_s: float) -> float:
-    """Return the share of the uses that start or end when one of the others does."""
-    edges = [edge for other in others for edge in (other.start, other.end)]
-    return sum(
-        any(min(abs(use.start - edge), abs(use.end - edge)) <= within_s for edge in edges)
-        for use in uses
-    ) / len(uses)
+def _is_awaited(loads: Mapping[str, Load], shared_with: Mapping[str, float]) -> bool:
+    """Return whether a kind that has a cluster's uses, and more besides, may soon be offered."""
+    for id_, share in shared_with.items():
+        host = loads.get(id_)
+        if host and share >= PART_OF and not host.offered and not host.shape.is_block:
+            candidates = host.verdict.candidates if host.verdict else ()
+            if any(it.kind == host.kind and it.probability >= PART_OF for it in candidates):
+                return True
+    return False
+
+
+def _mode(catalogue: Catalogue, signature: Signature, uses: Sequence[Use]) -> str | None:
+    """Return a label for a cluster that is more of a known load, giving that a mode if it can."""
+    for label in catalogue.labels():
+        load, other = catalogue.loads[load_of(label)], catalogue.signature(label)
+        others = [use for use in catalogue.history.uses if use.load == label]
+        if other and not load.loan and (_alike(signature, other) or _go_together(uses, others)):
+            if load.modes == MOST_MODES:
+                return label
+            load.modes += 1
+            return catalogue.labels(load_of(label))[-1]
+    return None
+
+
+def _alike(a: Signature, b: Signature) -> bool:
+    shorter_s, longer_s = sorted((a.on_s, b.on_s))
+    same_power = min(a.power_miss(b.power_w), b.power_miss(a.power_w)) <= REACH
+    return same_power and longer_s <= max(DURATION_FACTOR * shorter_s, LONGEST_PAUSE_S)
+
+
+def _go_together(uses: Sequence[Use], others: Sequence[Use]) -> bool:
+    """Return whether most of either lot start or end when one of the other does."""
+
+    def touching(some: Sequence[Use], rest: Sequence[Use]) -> bool:
+        slots = {round(edge / BIN_S) for use in rest for edge in (use.start, use.end)}
+        near = (-MODE_CHANGE_S / 2, MODE_CHANGE_S / 2)
+        hits = sum(
+            any(round((edge + by) / BIN_S) in slots for edge in (it.start, it.end) for by in near)
+            for it in some
+        )
+        return hits >= TOGETHER_SHARE * len(some)
+
+    return bool(others) and (touching(uses, others) or touching(others, uses))

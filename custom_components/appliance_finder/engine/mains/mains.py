@@ -9,31 +9,28 @@ import numpy as np
 from ..evidence import Evidence
 from ..home import HOUSE_ROLES, Home, Role
 from ..integrator import Integrator
-from ..kinds import KindTable, Models
-from ..reports import HOUSE, Booked, Fault, Report, Run, Verdict
-from ..units import BIN_S, DAY_S, HOUR_S, WS_PER_KWH
-from .always_on import AlwaysOn
-from .faults import Checks
-from .known.known_kinds import KnownKinds, Shares
-from .known.roster import kind_load
-from .known.verdicts import is_large
-from .large.large_loads import UNDERLYING
+from ..kinds import Models
+from ..reports import HOUSE, UNKNOWN, Booked, Candidate, Fault, Report, Run, Solved, Verdict
+from ..units import BIN_S, BINS_PER_HOUR, WS_PER_KWH
+from .catalogue import Load, kind_load
 from .lending import Lending
-from .live import Live, Spotter
-from .magnetron import microwave_level_w
-from .naming import best_guess, name_load
-from .settler import REVIEW_EVERY_S, Settler
+from .listener import PROGRAMME, SLOW, Listener
+from .network.loan import LEARNT_BINS
+from .settler import REVIEW_BINS, Settler
+from .signal.accounts import Accounts
+from .signal.always_on import AlwaysOn
+from .signal.faults import Checks
+from .signal.series import bin_at, next_hour
+from .signal.stretch import Signal
 from .steps import Switching
-from .switchboard import Bin, Switchboard
+from .steps.spotter import Live, Spotter
+from .steps.switchboard import Switchboard
+from .steps.uses import Use
 from .teaching import add_load, loads_like
+from .windows import AHEAD_BINS
 
 # A bin counts as seen when the meter was there for this share of it.
 SEEN_SHARE = 0.5
-# A kind that the network has found already is unlikely to be there twice. One that it has not is
-# likelier for each of this load's uses that it took for that kind.
-TAKEN_ODDS = 0.15
-CLAIM_ODDS = 4.0
-LONGEST_FILL_S = 14 * DAY_S
 
 
 @dataclass(slots=True)
@@ -41,23 +38,24 @@ class Mains:
     """Finds appliances in what the plugs leave of the mains, live and settled."""
 
     board: Switchboard = field(default_factory=Switchboard)
-    known: KnownKinds = field(default_factory=KnownKinds)
+    accounts: Accounts = field(default_factory=Accounts)
     settler: Settler = field(default_factory=Settler)
     live: Live = field(default_factory=Live)
+    listener: Listener = field(default_factory=Listener)
     always_on: AlwaysOn = field(default_factory=AlwaysOn)
     checks: Checks = field(default_factory=Checks)
-    # The verdicts on the loads that switch on and off.
-    named: dict[str, Verdict] = field(default_factory=dict)
     deadline: float = math.inf
     # Each of the supply's sensors, for the evidence.
     sensors: dict[str, Integrator] = field(default_factory=dict)
+    outdoors_c: float | None = None
+    # The bin after the last that it has searched.
+    now: int = 0
     # False after a failure: the house is still measured, but nothing is looked for in it.
     is_searching: bool = True
-    _evidence: Evidence = field(init=False, default_factory=Evidence)
-    _table: KindTable = field(init=False, default_factory=lambda: KindTable({}, {}))
+    # True in history that nobody waits on: it settles seldom, and announces nothing.
+    is_hurried: bool = False
+    _signal: Signal = field(init=False, default_factory=Signal)
     _has_solar: bool = field(init=False, default=False)
-    _phases: list[str] = field(init=False, default_factory=list)
-    _thermometers: list[str] = field(init=False, default_factory=list)
 
     @property
     def available(self) -> bool:
@@ -78,33 +76,26 @@ class Mains:
     @property
     def unbooked_kwh(self) -> float:
         """Return what the house has used that the ledger has not been given yet."""
-        return (
-            sum(self.settler.accounts.unbooked_w) * BIN_S + self.board.meter.bin_ws
-        ) / WS_PER_KWH
+        return (sum(self.accounts.unbooked_w) * BIN_S + self.board.meter.bin_ws) / WS_PER_KWH
 
     def configure(self, home: Home, models: Models, evidence: Evidence) -> None:
         """Take the home's sensors, the models, and where to keep what is seen."""
-        self._evidence, self.board.keep = evidence, self._keep_step
+        self._signal, self.board.keep = Signal.of(home, evidence), self._keep_step
         supply = (sensor.id for sensor in home.with_role(*HOUSE_ROLES))
         self.sensors = {it: self.sensors.get(it) or Integrator() for it in supply}
-        self._table, self._has_solar = models.table, bool(home.with_role(Role.SOLAR))
-        self.settler.zone = home.time_zone
+        self._has_solar = bool(home.with_role(Role.SOLAR))
         self.board.configure(home)
-        self.known.configure(models, home.time_zone)
-        grid = [sensor.id for sensor in home.with_role(Role.MAINS)]
-        # Where export has sensors of its own, a phase shows nothing while it exports.
-        self._phases = grid if len(grid) in (2, 3) and not home.with_role(Role.EXPORT) else []
-        self._thermometers = [sensor.id for sensor in home.with_role(Role.TEMPERATURE)]
-        if not self._thermometers:
-            self.known.large.climate.outdoors_c = None
+        self.settler.configure(self._signal, models, home.time_zone)
+        if not self._signal.thermometer:
+            self.outdoors_c = None
 
     def update(self, time: float, sensor_id: str, value: float | None, out: list[Report]) -> None:
         """Take a reading from the supply, or from a plug that it feeds directly."""
         board = self.board
         if sensor := self.sensors.get(sensor_id):
             sensor.update(time, value)
-        elif sensor_id in self._thermometers:
-            self.known.large.climate.outdoors_c = value
+        elif sensor_id == self._signal.thermometer:
+            self.outdoors_c = value
         board.update(time, sensor_id, value)
         self.deadline = board.deadline
         if board.happenings:
@@ -118,102 +109,139 @@ class Mains:
             self._announce(now, out)
 
     def close_bin(
-        self, end: float, plugs_w: float, lent_w: Mapping[str, float], out: list[Report]
+        self,
+        end: float,
+        plugs_w: float,
+        lent_w: Mapping[str, float],
+        quiet_until: float,
+        out: list[Report],
     ) -> None:
         """End a bin, given the mean of all plugs in it and of each lent load."""
-        board, settler = self.board, self.settler
+        board = self.board
         bin_ = board.close_bin(end, plugs_w, self.always_on.power_w or 0.0)
         self.deadline = board.deadline
         seen = bin_.covered >= SEEN_SHARE
         self.checks.add_bin(bin_, self._has_solar)
         board.has_hidden_solar = self.checks.negative.raised
         self.always_on.add_bin(end, bin_.remainder_w if seen and board.shows_floor(end) else None)
-        settler.add_bin(bin_, out)
-        sensors_w = {}
+        self.accounts.add_bin(bin_, out)
+        sensors_w = {} if self.outdoors_c is None else {self._signal.thermometer: self.outdoors_c}
         for key, sensor in self.sensors.items():
             sensor.close_bin(end)
             mean_w = sensor.bins_w.pop()
             sensors_w[key], sensor.seen_bins = mean_w if sensor.seen_bins else math.nan, 0
-        self._evidence.add_bin(end, bin_.prompt_w if seen else math.nan, plugs_w, sensors_w, lent_w)
-        if self.is_searching:
-            self.search(bin_, sensors_w, lent_w, out)
-        else:
+        remainder_w = bin_.prompt_w if seen else math.nan
+        self._signal.evidence.add_bin(end, remainder_w, plugs_w, sensors_w, lent_w)
+        if not self.is_searching:
             board.take_uses(end)
-            settler.clouded.clear()
+            return
+        loads = self.settler.catalogue.loads
+        for load in lent_w:
+            if load in loads and (loan := loads[load].loan):
+                loan.seen_bins += 1
+        if bin_.clouded:
+            self.settler.note_cloud(end)
+        self.is_hurried = quiet_until > end + REVIEW_BINS * BIN_S and not any(
+            it.confirmed and it.offered for it in loads.values()
+        )
+        self.search(bin_at(end), out)
 
-    def search(
-        self,
-        bin_: Bin,
-        sensors_w: Mapping[str, float],
-        lent_w: Mapping[str, float],
-        out: list[Report],
-    ) -> None:
-        """Look for the loads in a bin that has been measured."""
-        board, settler, end = self.board, self.settler, bin_.end
-        settler.loans.add_bin(lent_w)
+    def search(self, now: int, out: list[Report]) -> None:
+        """Look for the loads, now that the evidence reaches to a bin."""
+        board, settler, end = self.board, self.settler, now * BIN_S
+        if now != self.now + 1:
+            # After a jump in time, what came before can wait for nothing more.
+            self._settle(self.now, out, final=True)
+            settler.settled, settler.began = now - 1, settler.began or now
+        self.now = now
         settler.pending += board.take_uses(end)
         if board.happenings or (self.available and self.live.is_due(end)):
             self._announce(end, out).review()
-        remainder_w = max(bin_.prompt_w, 0.0) if bin_.covered >= SEEN_SHARE else math.nan
-        if end % HOUR_S == 0 and self.always_on.lows_w:
-            self.known.large.lowest_w = self.always_on.lowest_w
-        phases_w = [sensors_w.get(phase, math.nan) for phase in self._phases]
-        if shares := self.known.add_bin(end, remainder_w, bin_.plugs_w, lent_w, out, phases_w):
-            self._commit(end, shares, out)
-            self._settle(end, settler.claims.end, out)
+        if not self.is_hurried and not (now % PROGRAMME.every_bins and now % SLOW.every_bins):
+            self.listener.listen(settler, self._announced(by_steps=False), now, out)
+        if now % (REVIEW_BINS if self.is_hurried else BINS_PER_HOUR) == 0:
+            self._settle(now - AHEAD_BINS, out, final=False)
+            if not self.is_hurried:
+                Lending(settler).look_after(now)
+            if now % REVIEW_BINS == 0:
+                settler.review(now)
+        if settler.stale_from is not None and not self.is_hurried:
+            settler.solve_again(now, self._unfinished(), out)
 
     def retract(self, since: float, until: float, power_w: float, out: list[Report]) -> None:
         """Take a frozen sensor's power out of the house, between the edges of two bins."""
-        read = Booked(HOUSE, since, np.full(round((until - since) / BIN_S), power_w))
-        self.settler.accounts.book_house(until, out)
-        self.settler.accounts.count(read)
-        out.append(replace(read, power_w=-read.power_w))
-        self._evidence.forget_mains_since(since)
-        self.known.forget_since(since, out)
+        self.accounts.book_house(until, out)
+        out.append(Booked(HOUSE, since, np.full(round((until - since) / BIN_S), -power_w)))
+        self._signal.evidence.forget_mains_since(since)
+        first = next_hour(bin_at(since))
+        if (count := self.settler.settled - first) > 0:
+            for load in self.settler.catalogue.offered:
+                out.append(Solved(load, first * BIN_S, np.zeros(count), ()))
+        self.settler.doubt(bin_at(since))
 
     def close(self, now: float, out: list[Report]) -> None:
         """Settle everything, at the end of a recording."""
-        self.settler.accounts.book_house(now, out)
-        self.settler.pending += self.board.close(now)
+        settler = self.settler
+        self.accounts.book_house(now, out)
+        settler.pending += self.board.close(now)
         self.live, self.deadline = Live(), self.board.deadline
-        if shares := self.known.close():
-            self._commit(now, shares, out)
-        self._settle(now, math.inf, out)
+        if self.is_searching and settler.settled < self.now:
+            self._settle(self.now - AHEAD_BINS, out, final=False)
+            settler.review(self.now)
+            if settler.stale_from is not None:
+                settler.solve_again(self.now, (), out)
+            self._settle(self.now, out, final=True)
+
+    def solved(self) -> list[Solved]:
+        """Return every offered load's past, as it now seems."""
+        out: list[Report] = []
+        self.settler.doubt()
+        self.settler.solve_again(self.now, self._unfinished(), out)
+        return [it for it in out if isinstance(it, Solved)]
 
     def verdicts(self) -> Mapping[str, Verdict]:
         """Return what each load that was found in the mains seems to be."""
-        known = {
-            load: replace(verdict, ready=verdict.ready and load in self.settler.offered)
-            for load, verdict in self.known.verdicts().items()
+        return {
+            id_: replace(load.verdict, ready=load.offered)
+            if load.verdict
+            else Verdict(
+                (Candidate(load.kind or UNKNOWN, 0.0),), ready=load.offered and load.is_slot
+            )
+            for id_, load in self.settler.catalogue.loads.items()
+            if not load.loan
         }
-        return known | self.named
 
     def teach(self, load: str, kind: str | None) -> None:
-        """Take the user's word for a load's kind. None withdraws it."""
+        """Take the user's word that a load is real, whatever they call it. None withdraws it."""
         if own := self.settler.catalogue.loads.get(load):
             own.confirmed = kind is not None
-        elif load in self.known.verdicts():
-            self.known.teach(load, kind)
-            if kind:
-                self.settler.offer(load)
+            if kind and not own.offered:
+                own.offered = True
+                self.settler.doubt()
 
     def current(self, load: str, now: float) -> Run | None:
         """Return a load's announced run so far."""
-        if self._is_networks(load):
-            return self.known.current(load, now)
-        return self.live.current(load, now)
+        return self.listener.current(load, now) or self.live.current(load, now)
 
     def power_w(self, load: str) -> float | None:
         """Return what a load draws, by the live estimate."""
         if not self.is_searching:
             return None
-        return self.known.power_w(load) if self._is_networks(load) else self.live.power_w(load)
+        if run := self.listener.runs.get(load):
+            return min(run.power_w, max(self.board.prompt_w, 0.0))
+        return self.live.power_w(load)
 
     def switched_w(self, load: str) -> float | None:
         """Return the step by which a load switches, if it is known by its steps."""
         catalogue = self.settler.catalogue
-        signatures = catalogue.signatures(load) if load in catalogue.loads else []
+        own = catalogue.loads.get(load)
+        signatures = catalogue.signatures(load) if own and own.is_followed else []
         return signatures[0].power_w if signatures else None
+
+    def phase(self, load: str) -> int | None:
+        """Return which phase a load is on, counted from zero, if it is on just one."""
+        own = self.settler.catalogue.loads.get(load)
+        return own.phase if own else None
 
     def faults(self) -> set[Fault]:
         """Return what is wrong with the sensors."""
@@ -226,32 +254,34 @@ class Mains:
 
     def lend(self, load: str, kind: str) -> bool:
         """Start learning a plug's load, and return whether it could be followed in the mains."""
-        return self._lending.lend(load, kind, self._table)
+        return Lending(self.settler).lend(load, kind, self.now)
 
     def unlend(self, load: str) -> None:
         """Stop learning a plug's load."""
-        self._lending.unlend(load)
+        self.settler.catalogue.loads.pop(load, None)
 
     def follow(self, load: str, since: float, out: list[Report]) -> None:
         """Book a lent load from the mains, from the moment when its plug went."""
-        self._lending.follow(load, max(since, self.board.meter.time - LONGEST_FILL_S), out)
+        Lending(self.settler).follow(load, max(bin_at(since), self.now - LEARNT_BINS))
+        if self.is_searching:
+            self.settler.solve_again(self.now, self._unfinished(), out, unplugged=load)
 
     def unfollow(self, load: str, since: float, out: list[Report]) -> None:
         """Leave a load to its plug again, and take back what was booked since it returned."""
         self.live.running.pop(load, None)
-        # Without its model, a load may be followed in name only.
+        self.listener.runs.pop(load, None)
         if load in self.settler.catalogue.history.followed:
-            self._lending.unfollow(load, since, out)
+            Lending(self.settler).unfollow(load, bin_at(since), self.now, out)
 
     def follow_quality(self, load: str) -> float | None:
         """Return the energy F1 that a lent load would have in the mains, once that is known."""
-        return self._lending.quality(load)
+        own = self.settler.catalogue.loads.get(load)
+        return own.loan.quality if own and own.loan else None
 
     def forget_run(self, load: str, run: Run) -> None:
         """Learn that a run was not this load's."""
-        if load not in self.settler.catalogue.loads:
-            self.known.forget_run(load, run)
-        self.settler.catalogue.reject(load, run)
+        if load in self.settler.catalogue.loads:
+            self.settler.catalogue.reject(load, run)
 
     def switchings(self, since: float) -> list[Switching]:
         """Return the latest steps that no plug made, from a time on."""
@@ -259,7 +289,7 @@ class Mains:
 
     def loads_like(self, pairs: Sequence[tuple[Switching, Switching]]) -> list[str]:
         """Return the loads that could have made some steps, the likeliest first."""
-        return loads_like(self.settler.catalogue, self._one_step(), pairs)
+        return loads_like(self.settler.catalogue, pairs)
 
     def learn_load(
         self, pairs: Sequence[tuple[Switching, Switching]], unlike: Collection[str] = ()
@@ -271,84 +301,48 @@ class Mains:
         self.board.discard([on for on, _ in pairs])
         return load
 
-    @property
-    def _lending(self) -> Lending:
-        return Lending(self.settler, self.known)
-
     def _keep_step(self, step: Switching, plugged: bool) -> None:
         var = math.nan if step.reactive_var is None else step.reactive_var
-        self._evidence.add_step(
+        self._signal.evidence.add_step(
             (step.time, step.delta_w, var, step.surge_w, step.rise_s, step.doubtful, plugged)
         )
 
-    def _is_networks(self, load: str) -> bool:
-        """Return whether the network makes a load's live estimate."""
-        return load not in self.settler.catalogue.loads and self.known.is_live(load)
-
-    def _one_step(self) -> list[str]:
-        """Return the network's offered loads that switch in one step."""
-        return [load for load in self.settler.offered if not self.known.is_live(load)]
+    def _announced(self, *, by_steps: bool) -> dict[str, Load]:
+        """Return the loads that the steps announce, or the networks. A run stays with its own."""
+        offered = self.settler.catalogue.offered
+        own, other = (self.live.running, self.listener.runs)[:: 1 if by_steps else -1]
+        only = {
+            kind_load(it.kind)
+            for it in offered.values()
+            if it.kind and it.loan and not it.loan.has_twin
+        }
+        return {
+            id_: it
+            for id_, it in offered.items()
+            if id_ in own or (it.by_steps == by_steps and id_ not in other and id_ not in only)
+        }
 
     def _announce(self, now: float, out: list[Report]) -> Spotter:
-        catalogue = self.settler.catalogue
-        loads = [*self._one_step(), *catalogue.loads]
-        spotter = Spotter(self.live, catalogue, loads, now, out)
+        loads = list(self._announced(by_steps=True)) if not self.is_hurried else []
+        spotter = Spotter(self.live, self.settler.catalogue, loads, now, out)
         for happening in self.board.happenings if self.is_searching else ():
             spotter.take(happening)
         self.board.happenings.clear()
         return spotter
 
-    def _commit(self, now: float, shares: Shares, out: list[Report]) -> None:
-        settler = self.settler
-        running = [
-            running.so_far(now)
-            for load, running in self.live.running.items()
-            if load in settler.catalogue.loads
-        ]
-        settler.correct(shares, running, self.board.joiner.uses)
-        self.known.commit(shares, out)
-        large_w = (shares.power_w.get(kind_load(kind), 0.0) for kind in UNDERLYING)
-        self.always_on.add_hour(shares.remainder_w - sum(large_w))
-        settler.book_always_on(shares, self.always_on.power_w or 0.0, out)
-        for load, verdict in self.known.verdicts().items():
-            if verdict.ready and load not in settler.offered:
-                twins = [
-                    id_ for id_, own in self.named.items() if best_guess(own) == best_guess(verdict)
-                ]
-                remains = settler.catalogue.has_taken_over(load, twins)
-                if not remains or is_large(self.known.roster.kinds[load]):
-                    self.settler.offer(load)
+    def _unfinished(self) -> list[Use]:
+        """Return the uses that may still grow."""
+        running = self.live.running.values()
+        return [*self.board.joiner.uses, *(it.so_far(self.now * BIN_S) for it in running)]
 
-    def _settle(self, now: float, until: float, out: list[Report]) -> None:
-        catalogue = self.settler.catalogue
-        programmes = [load for load in self.settler.offered if self.known.runs_programmes(load)]
-        for use in self.settler.pending:
-            use.unrest = self.board.unrest.around(use)
-        self.settler.settle(now, until, programmes, self.known.awaited(), out)
-        if now % REVIEW_EVERY_S == 0:
-            self._hint_at_microwave()
-        self.named = {load: it for load, it in self.named.items() if load in catalogue.loads}
-        for load in catalogue.take_changed():
-            uses = [use for label in catalogue.labels(load) for use in catalogue.history.of(label)]
-            if uses and load not in self.settler.loans.by_load:
-                self.named[load] = name_load(uses, self._table, self._network_odds(load))
-
-    def _hint_at_microwave(self) -> None:
-        load = kind_load("microwave")
-        uses = self.settler.catalogue.history.uses
-        if load not in self.settler.offered:
-            free = [use for use in uses if use.load is None and use.claimant in (None, load)]
-            self.known.hint("microwave", microwave_level_w(free))
-
-    def _network_odds(self, load: str) -> dict[str, float]:
-        """Return what the network makes of the chance that a load is each of its kinds."""
-        claimed = self.settler.catalogue.loads[load].claimed
-        lent = {loan.kind for loan in self.settler.loans.by_load.values()}
-        return {
-            best_guess(verdict): (
-                TAKEN_ODDS
-                if rival in self.settler.offered or best_guess(verdict) in lent
-                else 1 + CLAIM_ODDS * claimed.get(rival, 0.0)
-            )
-            for rival, verdict in self.known.verdicts().items()
-        }
+    def _settle(self, until: int, out: list[Report], *, final: bool) -> None:
+        settler, always_on = self.settler, self.always_on
+        if (first := settler.settled) >= until:
+            return
+        settler.meter_interval_s = self.board.meter.interval_s or settler.meter_interval_s
+        if always_on.lowest_w is not None:
+            settler.lowest_w = always_on.lowest_w
+        room_w, left_w = settler.settle(until, self.now, self._unfinished(), out, final=final)
+        for at in range(0, len(left_w), BINS_PER_HOUR):
+            always_on.add_hour(left_w[at : at + BINS_PER_HOUR])
+        self.accounts.book_always_on(first * BIN_S, room_w, always_on.power_w or 0.0, out)

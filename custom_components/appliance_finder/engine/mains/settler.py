@@ -1,167 +1,259 @@
-"""Has the final word on each hour: what is the network's, what a load's, and what always on."""
+"""Keeps the settled view up to date: hour by hour, and afresh when its beliefs change."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from datetime import UTC, tzinfo
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime, tzinfo
+from functools import partial
 
 import numpy as np
 
-from ..reports import Booked, Report
-from ..units import BIN_S, DAY_S, HOUR_S, Floats
-from .accounts import Accounts
-from .catalogue import Catalogue
-from .claims import KEPT_BINS, MARGIN_BINS, TAKEN, Claims
-from .clustering import QUICK, Clustering
-from .discovery import Discovery, is_worth_clustering
-from .history import LARGE_W
-from .known.known_kinds import Shares
-from .loans import StepLoans
-from .switchboard import Bin
-from .uses import ELSEWHERE, Use
+from ..kinds import KindTable, Models
+from ..reports import Booked, Report, Run, Settled, Solved, Verdict
+from ..units import BIN_S, BINS_PER_HOUR, DAY_S, Floats, Floats32
+from .catalogue import JUDGED_RUNS, JUDGED_S, Catalogue, Load, kind_load
+from .claims import MARGIN_BINS, claimant
+from .discovery import Discovery, Review, is_worth_clustering, owns
+from .network.network import Network
+from .offers import Case, Judge, verdict
+from .sightings import NO_SIGHTINGS, Column, sighting
+from .signal.series import BINS_PER_DAY, next_hour
+from .signal.stretch import Signal
+from .slow.network import UNDERLYING, Memory, SlowNetwork
+from .solver import Period, Solver
+from .spans import ANY_SHAPE, as_run
+from .steps.clustering import QUICK
+from .steps.signature import Signature
+from .steps.uses import Use
+from .track import Share, Track
 
-REVIEW_EVERY_S = 6 * HOUR_S
+REVIEW_BINS = 6 * BINS_PER_HOUR
+# The ledger can be revised this far back.
+SOLVED_BINS = 30 * BINS_PER_DAY
+# A cluster is tried out on this much of the evidence.
+TRIED_BINS = 7 * BINS_PER_DAY
+# A kind that the home has already is less likely to be there twice, unless it is a fridge.
+SECOND_ODDS = 0.2
 
 
 @dataclass(slots=True)
 class Settler:
-    """Holds uses until the network has had its say on them."""
+    """The loads, and how far their energy has been booked."""
 
-    accounts: Accounts = field(default_factory=Accounts)
     catalogue: Catalogue = field(default_factory=Catalogue)
-    clustering: Clustering = field(default_factory=Clustering)
-    loans: StepLoans = field(default_factory=StepLoans)
-    claims: Claims = field(default_factory=Claims)
+    discovery: Discovery = field(default_factory=Discovery)
+    memory: Memory = field(default_factory=Memory)
+    # The uses that are over, until the bins around them have settled.
     pending: list[Use] = field(default_factory=list)
-    # The network's loads that have been put to the user, or that the user has named.
-    offered: list[str] = field(default_factory=list)
-    # The ends of the unsettled bins whose remainder may hold clouds.
-    clouded: list[float] = field(default_factory=list)
-    unreviewed: bool = False
-    reviewed_until: float = 0.0
-    # Those of the offered loads that run programmes.
-    programmes: list[str] = field(default_factory=list)
-    pruned_at: float = 0.0
+    # The first bin that it saw, the first that has not settled, and when it last reviewed.
+    began: int = 0
+    settled: int = 0
+    reviewed: int = 0
+    # The bin from which the past must be solved again, if any.
+    stale_from: int | None = None
+    # The least that the house has lately drawn, and how often the meter reports.
+    lowest_w: float = np.inf
+    meter_interval_s: float = 0.0
+    # When clouds may have been in the mains. A run there is no evidence of a new load.
+    clouded: list[tuple[float, float]] = field(default_factory=list)
+    solver: Solver = field(init=False, default_factory=Solver)
+    judge: Judge | None = field(init=False, default=None)
     zone: tzinfo = field(init=False, default=UTC)
+    table: KindTable = field(init=False, default_factory=lambda: KindTable({}, {}))
 
-    def add_bin(self, bin_: Bin, out: list[Report]) -> None:
-        """Count a bin."""
-        self.accounts.add_bin(bin_, out)
-        if bin_.clouded:
-            self.clouded.append(bin_.end)
+    def configure(self, signal: Signal, models: Models, zone: tzinfo) -> None:
+        """Take the evidence and the models."""
+        self.zone, self.table = zone, models.table
+        self.judge = Judge(models.mains_offers) if models.mains_offers else None
+        self.solver = Solver(
+            signal,
+            Network(models.mains_network) if models.mains_network else None,
+            Network(models.mains_follower) if models.mains_follower else None,
+            SlowNetwork(models.mains_slow_loads, zone) if models.mains_slow_loads else None,
+        )
 
-    def offer(self, load: str) -> None:
-        """Take one of the network's loads as real, so that its uses found no load of their own."""
-        if load not in self.offered:
-            self.offered.append(load)
+    def note_cloud(self, end: float) -> None:
+        """Take a bin whose remainder may hold clouds."""
+        recent = [it for it in self.clouded if it[1] > end - JUDGED_S]
+        goes_on = recent and recent[-1][1] >= end - BIN_S
+        self.clouded = (
+            [*recent[:-1], (recent[-1][0], end)] if goes_on else [*recent, (end - BIN_S, end)]
+        )
 
-    def correct(self, shares: Shares, running: Sequence[Use], joining: Sequence[Use]) -> None:
-        """Take from the network's shares what is better explained, or is not there.
-
-        `running` are our loads' announced runs, and `joining` the uses that are not over yet.
-        """
-        count = len(shares.remainder_w)
-        edges = shares.start + BIN_S * np.arange(count + 1, dtype=np.float64)
-        clouded = np.isin(edges[1:], self.clouded)
-        self.clouded = [end for end in self.clouded if end > edges[-1]]
-        for load, power_w in shares.power_w.items():
-            if load not in self.offered:
-                power_w[clouded] = 0.0
-        self.claims.extend(shares.start, count, shares.power_w)
-        ours_w = np.zeros(count)
-        for use in (*self.pending, *joining):
-            if use.start < edges[-1] and use.end > edges[0] and self._label(use):
-                ours_w += use.means_w(edges)
-        ours_w = np.maximum(ours_w, sum((use.means_w(edges) for use in running), 0.0))
-        _make_room(shares, ours_w)
-        total_w = sum(shares.power_w.values(), np.zeros(count))
-        affordable = self.accounts.affordable(shares.start, total_w)
-        for power_w in shares.power_w.values():
-            power_w *= affordable
-        self.claims.extend(shares.start, count, shares.power_w)
-        self.accounts.count(Booked("", shares.start, total_w * affordable))
-
-    def book_always_on(self, shares: Shares, always_on_w: float, out: list[Report]) -> None:
-        """Book the standing draw of a corrected hour."""
-        room_w = np.nan_to_num(shares.remainder_w) - sum(shares.power_w.values())
-        self.accounts.book_always_on(shares.start, room_w, always_on_w, out)
+    def doubt(self, since: int = 0) -> None:
+        """Have the past solved again, from a bin on."""
+        self.stale_from = min(since, since if self.stale_from is None else self.stale_from)
 
     def settle(
-        self,
-        now: float,
-        until: float,
-        programmes: Sequence[str],
-        awaited: Mapping[str, bool],
-        out: list[Report],
+        self, until: int, now: int, unfinished: Sequence[Use], out: list[Report], *, final: bool
+    ) -> tuple[Floats32, Floats32]:
+        """Book the bins up to `until`, and return what all loads, and the slow ones, leave."""
+        period = Period.of(self.solver.signal, self.settled, until, now)
+        hours = np.isfinite(period.mains_w).sum() / BINS_PER_HOUR
+        shares = self._solve(period, [*self.pending, *unfinished], float(hours))
+        for id_, power_w, runs in self._file(period, shares, final=final):
+            if self.catalogue.loads[id_].offered and power_w.any():
+                out.append(Booked(id_, period.first * BIN_S, power_w))
+            out += [Settled(id_, run) for run in runs]
+        self.settled = until
+        self._label_uses(np.inf if final else (until - MARGIN_BINS) * BIN_S)
+        likely = [kind_load(it) for it in UNDERLYING if self.memory.chances.get(it, 0.0) > 0.5]
+        booked_w, slow_w = (
+            sum(shares[id_].power_w for id_ in loads if id_ in shares)
+            for loads in (self.catalogue.offered, likely)
+        )
+        return period.mains_w - booked_w, period.mains_w - slow_w
+
+    def review(self, now: int) -> None:
+        """Look for new loads, and judge the known ones again."""
+        if now // BINS_PER_DAY != self.reviewed // BINS_PER_DAY:
+            self.catalogue.prune(now * BIN_S)
+        self.reviewed = now
+        review = Review(
+            now * BIN_S, self.zone, self.catalogue, self._verdict, partial(self._try_out, now)
+        )
+        if self.discovery.review(review):
+            self.doubt()
+
+    def solve_again(
+        self, now: int, unfinished: Sequence[Use], out: list[Report], unplugged: str = ""
     ) -> None:
-        """Say whose each use that ended by then is, and look for new loads among the rest."""
-        self.programmes = list(programmes)
-        history = self.catalogue.history
-        self.loans.file(now, history)
-        due = [use for use in self.pending if use.end + MARGIN_BINS * BIN_S <= until]
-        self.pending = [use for use in self.pending if use.end + MARGIN_BINS * BIN_S > until]
-        for use in sorted(due, key=lambda use: use.start):
-            self.unreviewed |= self._settle_use(use, out)
-        if self.unreviewed and until - self.reviewed_until >= REVIEW_EVERY_S:
-            self.unreviewed, self.reviewed_until = False, min(until, now)
-            seen = [use for use in history.uses if use.clear and not use.plugged]
-            discovery = Discovery(
-                self.catalogue, self.accounts, self.offered, programmes, awaited, out
+        """Give the ledger the settled past as it now seems.
+
+        `unplugged` is a lent load that has had nothing booked since its plug went.
+        """
+        since, self.stale_from = max(self.stale_from or 0, self.settled - SOLVED_BINS), None
+        first = self.solver.signal.first_bin(since, self.settled)
+        for load in self.catalogue.loads.values():
+            load.sightings = load.sightings[load.sightings[:, Column.START] < first * BIN_S]
+            load.track.running = load.track.running[:0]
+        found: dict[str, tuple[list[Floats], list[Run]]] = {}
+        for period in self._days(first, now):
+            unseen = np.where(np.isnan(period.mains_w), np.nan, 0)
+            shares = self._solve(period, [*self.pending, *unfinished], 0.0)
+            for id_, power_w, runs in self._file(period, shares, final=False):
+                days_w, all_runs = found.setdefault(id_, ([], []))
+                days_w.append(power_w + unseen)
+                all_runs += runs
+        for id_, (days_w, runs) in found.items():
+            load, power_w = self.catalogue.loads[id_], np.concatenate(days_w)
+            # The hour in which a plug went also holds what the plug measured.
+            start = max(first, next_hour(load.loan.since) if load.loan else 0)
+            if id_ == unplugged:
+                out.append(Booked(id_, first * BIN_S, np.nan_to_num(power_w)))
+                out += [Settled(id_, run) for run in runs]
+            elif load.offered:
+                out.append(Solved(id_, start * BIN_S, power_w[start - first :], tuple(runs)))
+
+    def _days(self, first: int, now: int) -> Iterator[Period]:
+        for start in range(first, self.settled, BINS_PER_DAY):
+            yield Period.of(self.solver.signal, start, min(start + BINS_PER_DAY, self.settled), now)
+
+    def _solve(
+        self, period: Period, unlabelled: Sequence[Use], new_hours: float
+    ) -> dict[str, Share]:
+        if np.isnan(period.mains_w).all():
+            return {}
+        lowest_w = self.lowest_w
+        if period.last < self.settled - BINS_PER_DAY or lowest_w == np.inf:
+            lowest_w = float(np.nanquantile(period.stretch.mains_w, 0.02))
+        wide = period.widened()
+        slow = self.solver.slow_loads(wide, lowest_w, self.memory, new_hours)
+        shares = self.solver.solve(wide, self.catalogue, unlabelled, slow)
+        own = slice(period.first - wide.first, period.last - wide.first)
+        return {id_: share[own] for id_, share in shares.items()}
+
+    def _file(
+        self, period: Period, shares: dict[str, Share], *, final: bool
+    ) -> Iterator[tuple[str, Floats, list[Run]]]:
+        """Add shares to the tracks, and yield each load's power and finished runs."""
+        nothing = Share.nothing(period.last - period.first)
+        for id_, load in self.catalogue.loads.items():
+            if load.loan and not load.offered:
+                continue
+            share = shares.get(id_, nothing)
+            runs = list(
+                load.track.add(period.first, share, load.shape, load.kept_bins, final=final)
             )
-            for find in self.clustering.review(QUICK, now, seen, self.zone):
-                if done := discovery.consider(set(find.members)):
-                    self.clustering.remove(done)
-        if now - self.pruned_at >= DAY_S:
-            self.pruned_at = now
-            self.catalogue.prune(now, {*self.offered, *self.loans.by_load})
+            if plain := [it for it in runs if load.offered or not self._is_clouded(it[0])]:
+                load.see(
+                    [sighting(start, run, period.stretch) for start, run in plain[-JUDGED_RUNS:]]
+                )
+            measured = load.loan.as_on_plug if load.loan else lambda first, power_w: power_w
+            power_w = measured(period.first, share.power_w) * np.isfinite(period.mains_w)
+            made = [as_run(start, measured(start, run.power_w)) for start, run in runs]
+            yield id_, power_w.astype(np.float64), made
 
-    def _label(self, use: Use) -> str | None:
-        """Return the label of the load that a use fits, unless it is rightly the network's."""
-        label = None if use.plugged else self.catalogue.match(use)
-        if label is None:
+    def _is_clouded(self, start: int) -> bool:
+        return any(since <= start * BIN_S <= until for since, until in self.clouded)
+
+    def _label_uses(self, until: float) -> None:
+        """Say whose each use that ended by then is, and cluster the rest."""
+        catalogue, loads = self.catalogue, self.catalogue.loads
+        due = sorted((it for it in self.pending if it.end <= until), key=lambda it: it.start)
+        self.pending = [use for use in self.pending if use.end > until]
+        labels = catalogue.labels()
+        on_plugs = [id_ for id_, it in loads.items() if it.loan and not it.offered]
+        estimated = [
+            id_
+            for id_, it in loads.items()
+            if not it.is_followed and id_ not in on_plugs and it.track.power.power_w.any()
+        ]
+        for use in due:
+            if use.plugged:
+                use.load = claimant(use, on_plugs, self.solver.signal.lent_w)
+            elif use.load is None:
+                use.claimant = claimant(
+                    use, estimated, lambda id_, *bins: loads[id_].track.power_w(*bins)
+                )
+                host = loads[use.claimant] if use.claimant else None
+                use.load = catalogue.match(use, labels)
+                # A network knows a programme by what surrounds its heater. A cluster cannot.
+                if host and host.offered and owns(host, use) and not (use.load and host.by_steps):
+                    use.load = use.claimant
+            if use.load or not use.plugged:
+                catalogue.history.add(use)
+            if use.load is None and not use.plugged and is_worth_clustering(use):
+                self.discovery.clustering.add(QUICK, use, self.zone)
+
+    def _try_out(self, now: int, signature: Signature, uses: Sequence[Use]) -> Floats:
+        track, rows, plain = Track(), [NO_SIGHTINGS], [use for use in uses if use.clear]
+        first = self.solver.signal.first_bin(self.settled - TRIED_BINS, self.settled)
+        shape = replace(ANY_SHAPE, pause_s=max(signature.pause_s, ANY_SHAPE.pause_s))
+        for period in self._days(first, now):
+            share = self.solver.follow(period, signature.habits).with_uses(period.first, plain)
+            share = share.within_runs(shape, period.first, period.mains_w, (), 0.0)
+            runs = track.add(period.first, share, shape, final=period.last == self.settled)
+            rows += [sighting(*it, period.stretch) for it in runs if not self._is_clouded(it[0])]
+        return np.vstack(rows)
+
+    def _verdict(self, load: Load, uses: Sequence[Use]) -> Verdict | None:
+        if self.judge is None:
             return None
-        claim = self.claims.on(use)
-        if claim is None or claim.fraction < TAKEN or claim.booked.load not in self.offered:
-            return label
-        # The network knows a programme by all that surrounds its heater, and a cluster cannot.
-        if claim.booked.load in self.programmes:
-            return None
-        return None if self.catalogue.history.has_element(claim.booked.load, use.power_w) else label
+        now, first = self.settled * BIN_S, float(load.sightings[0, Column.START])
+        since = max(
+            self.began * BIN_S,
+            now - (JUDGED_S if load.verdict or load.kind else TRIED_BINS * BIN_S),
+        )
+        since = first if len(load.sightings) == JUDGED_RUNS else min(since, first)
+        offset = datetime.fromtimestamp(now, self.zone).utcoffset()
+        case = Case(
+            load.kind,
+            load.sightings,
+            uses,
+            max(now - since, BIN_S) / DAY_S,
+            offset.total_seconds() if offset else 0.0,
+            self.meter_interval_s,
+            self.memory,
+        )
+        odds = dict.fromkeys(self._kinds_besides(load), SECOND_ODDS)
+        return verdict(case, self.judge.chances(case), odds, self.table)
 
-    def _settle_use(self, use: Use, out: list[Report]) -> bool:
-        """Settle a use, and return whether it went to be clustered."""
-        history = self.catalogue.history
-        if use.plugged:
-            self.loans.attribute(use, history)
-            return False
-        label = self._label(use)
-        claim = None if use.claimant == ELSEWHERE else self.claims.on(use)
-        if claim:
-            use.claimant = claim.booked.load if claim.fraction >= TAKEN else None
-            worth_keeping = use.power_w >= LARGE_W and len(claim.booked.power_w) < KEPT_BINS
-            if claim.booked.load not in self.offered and worth_keeping:
-                use.claim = claim.booked
-        if use.claimant not in self.offered:
-            self.loans.rehearse(use, history)
-        if label:
-            self.catalogue.give(use, label, self.accounts, out)
-        history.add(use)
-        if label or use.claimant in self.offered or not is_worth_clustering(use):
-            return False
-        self.clustering.add(QUICK, use, self.zone)
-        return True
-
-
-def _make_room(shares: Shares, ours_w: Floats) -> None:
-    """Take as much from the shares as our loads drew, the largest share first."""
-    if not shares.power_w or not ours_w.any():
-        return
-    power_w = np.array(list(shares.power_w.values()))
-    room_w = np.maximum(np.nan_to_num(shares.remainder_w) - ours_w, 0.0)
-    excess_w = np.where(ours_w > 0, np.maximum(power_w.sum(axis=0) - room_w, 0.0), 0.0)
-    bins = np.arange(len(ours_w))
-    for loads in np.argsort(-power_w, axis=0):
-        taken_w = np.minimum(power_w[loads, bins], excess_w)
-        power_w[loads, bins] -= taken_w
-        excess_w -= taken_w
-    for share_w, left_w in zip(shares.power_w.values(), power_w, strict=True):
-        share_w[:] = left_w
+    def _kinds_besides(self, load: Load) -> Collection[str]:
+        others = [it for it in self.catalogue.loads.values() if it is not load]
+        kinds = {it.kind for it in others if it.loan and it.kind}
+        kinds |= {
+            it.verdict.candidates[0].kind
+            for it in others
+            if it.offered and it.verdict and it.verdict.sure
+        }
+        return kinds - {"fridge"}

@@ -1,13 +1,13 @@
 """Makes a load from the times that the user switched something on and off."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from .catalogue import Catalogue, Load, new_id
-from .operations import Operation
-from .signature import REACH, Signature
 from .steps import Switching
-from .uses import Use
+from .steps.operations import Operation
+from .steps.signature import REACH, Signature
+from .steps.uses import Use
 
 # Nothing is known yet of how long it runs: from half a minute to half a day fits.
 UNKNOWN_ON_S = 1100.0
@@ -16,15 +16,14 @@ UNKNOWN_TIME_SPREAD = 1.15
 TAUGHT_POWER_SPREAD = 0.025
 
 
-def loads_like(
-    catalogue: Catalogue, offered: Collection[str], pairs: Sequence[tuple[Switching, Switching]]
-) -> list[str]:
+def loads_like(catalogue: Catalogue, pairs: Sequence[tuple[Switching, Switching]]) -> list[str]:
     """Return the loads that could have made the steps, the likeliest first."""
     uses = [Use.of(Operation.between(on, off)) for on, off in pairs]
     shown = Signature.of(uses)
     misses = {
         load: signature.power_miss(shown.power_w)
-        for load in (*offered, *catalogue.loads)
+        for load, it in catalogue.offered.items()
+        if it.by_steps
         for signature in catalogue.signatures(load)
         if all(signature.fits(replace(use.on, delta_w=use.power_w), REACH * 2 / 3) for use in uses)
     }
@@ -35,7 +34,9 @@ def add_load(catalogue: Catalogue, pairs: Sequence[tuple[Switching, Switching]])
     """Add a load that is known only by these steps, and return its id."""
     uses = [Use.of(Operation.between(on, off)) for on, off in pairs]
     load = new_id(uses)
-    catalogue.loads.setdefault(load, Load(seen_at=uses[-1].end, taught=taught_signature(uses)))
+    catalogue.loads.setdefault(
+        load, Load(offered=True, seen_at=uses[-1].end, taught=taught_signature(uses))
+    )
     return load
 
 

@@ -1,1 +1,0 @@
-"""The kinds that the residual network names in the mains, and loads that were lent a plug."""

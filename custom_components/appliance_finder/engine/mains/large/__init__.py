@@ -1,1 +1,0 @@
-"""The large loads: a heat pump, a car, a tank, an oven and a hob."""

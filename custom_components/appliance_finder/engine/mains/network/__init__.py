@@ -1,0 +1,1 @@
+"""The networks that name the small kinds and follow any one load."""

@@ -1,0 +1,1 @@
+"""What the house draws: its sensors added up, and read back from the evidence."""

@@ -1,0 +1,212 @@
+"""The settled view: what each load drew in some bins, given the evidence and the catalogue."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+
+import numpy as np
+
+from ..units import BIN_S, DAY_S, Floats32
+from .allocate import allocate
+from .catalogue import Catalogue, Load, kind_load
+from .network.inputs import KINDS, WINDOW_BINS
+from .network.loan import Loan
+from .network.network import Habits, Network
+from .signal.stretch import Signal, Stretch
+from .slow.network import READ_BINS, Memory, SlowNetwork
+from .steps.signature import REACH
+from .steps.uses import Use, same_power
+from .track import Share
+from .windows import AHEAD_BINS, Tiling
+
+# A load that one of the networks' kinds had taken this much of comes out of that kind's share.
+PART_OF = 0.3
+# A plain use that misses a load's signature by this much is not that load's, whatever its power.
+UNLIKE = 1.5 * REACH
+import os
+X = os.environ
+
+type Labelled = Sequence[tuple[str | None, Use]]
+
+
+@dataclass(frozen=True, slots=True)
+class Period:
+    """The bins to solve, and the evidence around them."""
+
+    first: int
+    last: int
+    stretch: Stretch
+    # What each of three phases has of its own, in the same bins as the stretch.
+    own_phases_w: Floats32 | None
+
+    @classmethod
+    def of(cls, signal: Signal, first: int, last: int, now: int) -> Period:
+        """Read the evidence, up to bin `now` at most."""
+        stretch = signal.read(first - READ_BINS, min(last + AHEAD_BINS, now))
+        return cls(first, last, stretch, signal.own_phases_w(stretch))
+
+    @property
+    def mains_w(self) -> Floats32:
+        """Return what the plugs left."""
+        return self.stretch.mains_w[self.stretch.bins(self.first, self.last)]
+
+    def widened(self) -> Period:
+        """Return it with the hours around it, so that a run at its edge can be judged whole."""
+        return replace(self, first=self.first - 2 * AHEAD_BINS, last=self.stretch.end)
+
+    def tiling(self, window: int = WINDOW_BINS) -> Tiling:
+        """Return the windows in which a network reads it."""
+        start = self.stretch.start
+        return Tiling.of(self.first - start, self.last - start, len(self.stretch.mains_w), window)
+
+
+@dataclass(frozen=True, slots=True)
+class Solver:
+    """The estimators. Each proposes shares, and `allocate` has the last word."""
+
+    signal: Signal = field(default_factory=Signal)
+    # A model with no weights proposes nothing.
+    network: Network | None = None
+    follower: Network | None = None
+    slow: SlowNetwork | None = None
+
+    def solve(
+        self,
+        period: Period,
+        catalogue: Catalogue,
+        unlabelled: Sequence[Use],
+        slow: dict[str, Share],
+    ) -> dict[str, Share]:
+        """Return each load's share. One that is not offered gets what it would have if it were.
+
+        `unlabelled` are the uses that have not settled, and `slow` is from `slow_loads`.
+        """
+        mains_w, loads = period.mains_w, catalogue.loads
+        proposed = self.kinds(period, catalogue) | slow
+        labelled = _labelled(period, catalogue, unlabelled)
+        for id_, load in catalogue.offered.items():
+            if load.loan:
+                proposed[id_] = self._lent(period, load, [it for own, it in labelled if own == id_])
+            elif load.is_followed:
+                proposed[id_] = self._cluster(period, catalogue, id_, labelled)
+            elif load.is_stepped and id_ in proposed:
+                proposed[id_] = self._sharpened(period, catalogue, id_, labelled, proposed[id_])
+        for id_, share in proposed.items():
+            load = loads[id_]
+            proposed[id_] = share.within_runs(
+                load.shape, period.first, mains_w, load.rejected, load.level_w
+            )
+        _make_way(proposed, catalogue, period.first)
+        room_w = np.nan_to_num(mains_w)
+        offered = allocate(room_w, {id_: it for id_, it in proposed.items() if loads[id_].offered})
+        return allocate(room_w, proposed) | offered
+
+    def slow_loads(
+        self, period: Period, lowest_w: float, memory: Memory, new_hours: float
+    ) -> dict[str, Share]:
+        """Return what the slow loads' network proposes."""
+        if self.slow is None:
+            return {}
+        found = self.slow.share(
+            period.stretch, period.tiling(READ_BINS), lowest_w, memory, new_hours
+        )
+        return {kind_load(kind): share for kind, share in found.items()}
+
+    def follow(self, period: Period, habits: Habits, phase: int | None = None) -> Share:
+        """Return what the follower proposes for a load with these habits."""
+        if self.follower is None:
+            return Share.nothing(period.last - period.first)
+        own_w = period.own_phases_w
+        mains_w = period.stretch.mains_w if own_w is None or phase is None else own_w[phase]
+        return self.follower.follow(mains_w, period.tiling(), habits).share(0)
+
+    def network_for(self, loan: Loan) -> Network | None:
+        """Return the network that follows a lent load."""
+        return self.follower if loan.slot is None else self.network
+
+    def kinds(
+        self, period: Period, catalogue: Catalogue, window: int = WINDOW_BINS
+    ) -> dict[str, Share]:
+        """Return what the network proposes for the small kinds."""
+        if (network := self.network) is None:
+            return {}
+        levels_w, tiling = catalogue.levels_w(), period.tiling(window)
+        phases_w = () if period.own_phases_w is None else tuple(period.own_phases_w)
+        rows_w = (period.stretch.mains_w, *phases_w)
+        read = cache(lambda row: network.name(rows_w[row], tiling, levels_w))
+        # A phase still holds its plugs' appliances, so those kinds are sought in the sum.
+        plugged = {it.kind for it in catalogue.loads.values() if it.loan and not it.offered}
+        found = {}
+        for slot, kind in enumerate(KINDS):
+            rows = (1, 2, 3) if phases_w and kind not in plugged else (0,)
+            shares = [read(row).share(slot) for row in rows]
+            running = np.max([it.running for it in shares], axis=0)
+            # Its doubts about the other phases do not add up to anything.
+            kept_w = [it.power_w * (it.running >= running / 2) for it in shares]
+            found[kind_load(kind)] = Share(np.sum(kept_w, axis=0), running)
+        return found
+
+    def _cluster(self, period: Period, catalogue: Catalogue, id_: str, labelled: Labelled) -> Share:
+        """Return the share of a load that is known by its steps. Plain uses settle the matter."""
+        found, labels = Share.nothing(period.last - period.first), catalogue.labels(id_)
+        for label in labels:
+            if signature := catalogue.signature(label):
+                share = self.follow(period, signature.habits, catalogue.loads[id_].phase)
+                others = [
+                    use
+                    for own, use in labelled
+                    if own not in labels
+                    and same_power(use.power_w, signature.power_w)
+                    and (own or signature.miss(use) > UNLIKE)
+                ]
+                own_uses = [use for own, use in labelled if own == label]
+                found = found.joined(share.with_uses(period.first, own_uses, others))
+        return found
+
+    def _sharpened(
+        self, period: Period, catalogue: Catalogue, id_: str, labelled: Labelled, share: Share
+    ) -> Share:
+        """Return a kind's share, now that it is known how this home's appliance switches."""
+        load, signature = catalogue.loads[id_], catalogue.signature(id_)
+        if load.kind in X.get("F", ""):
+            share = share.joined(self.follow(period, load.habits, load.phase))
+        if signature and load.kind in X.get("U", ""):
+            uses = [it for own, it in labelled if own in (None, id_) and signature.miss(it) <= REACH]
+            share = share.joined(Share.nothing(len(share.running)).with_uses(period.first, uses))
+        return share
+
+    def _lent(self, period: Period, load: Load, uses: Sequence[Use]) -> Share:
+        """Return a lent load's share, in the bins since its plug went."""
+        share, loan = Share.nothing(period.last - period.first), load.loan
+        if loan and loan.habits[0] and (network := self.network_for(loan)):
+            share = loan.share(
+                loan.read(network, period.stretch.mains_w, period.tiling()), loan.head
+            )
+        if load.is_followed:
+            share = share.with_uses(period.first, uses)
+        gone = np.arange(period.first, period.last) >= (loan.since if loan else 0)
+        return Share(share.power_w * gone, share.running * gone)
+
+
+def _labelled(period: Period, catalogue: Catalogue, unlabelled: Sequence[Use]) -> Labelled:
+    """Return the plain uses in a period, each with its label."""
+    labels, begin, end = catalogue.labels(), period.first * BIN_S, period.last * BIN_S
+    return [
+        (use.load or catalogue.match(use, labels), use)
+        for use in (*unlabelled, *catalogue.history.uses)
+        if begin - DAY_S < use.on.time < end and use.end > begin and use.clear and not use.plugged
+    ]
+
+
+def _make_way(proposed: dict[str, Share], catalogue: Catalogue, first: int) -> None:
+    """Take from each kind what belongs to a load that is known better."""
+    for id_, load in catalogue.offered.items():
+        hosts = [it for it, share in load.shared_with.items() if share >= PART_OF]
+        hosts += [kind_load(load.kind)] if load.loan and load.kind else []
+        for host in proposed.keys() & hosts if id_ in proposed else ():
+            share = proposed[host]
+            left_w = (share.power_w - proposed[id_].power_w).clip(0)
+            # The rest of its kind is another appliance only if one showed beside the plug.
+            if load.loan and not load.loan.has_twin:
+                left_w[max(load.loan.since - first, 0) :] = 0
+            proposed[host] = Share(left_w, share.running * (left_w >= share.power_w / 4))
