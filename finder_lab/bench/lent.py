@@ -13,9 +13,8 @@ from finder_tools.replay import Replayed
 from finder_tools.table import print_table
 from finder_tools.trace import Trace
 
-
 from ..recordings import house
-from .mains.real import SCORED_KINDS, Played, models_for, replay_home, scored_from
+from .mains.real import SCORED_KINDS, Played, replay_home, scored_from
 from .runs.marked import judge, marked_runs
 
 # redd5 is too short to lend a plug in.

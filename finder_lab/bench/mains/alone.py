@@ -39,7 +39,9 @@ def networks_alone(channels: Channels, models: Models) -> Played:
     for at in range(0, count, REVIEW_BINS):
         period = Period.of(solver.signal, first + at, first + at + REVIEW_BINS, first + count)
         if np.isfinite(period.mains_w).any():
-            lowest_w = float(np.nanquantile(mains_w[max(at - 8 * REVIEW_BINS, 0) : at + REVIEW_BINS], 0.01))
+            lowest_w = float(
+                np.nanquantile(mains_w[max(at - 8 * REVIEW_BINS, 0) : at + REVIEW_BINS], 0.01)
+            )
             shares = solver.slow_loads(period, lowest_w, memory, REVIEW_BINS / BINS_PER_HOUR)
             for load, share in (shares | solver.kinds(period, catalogue)).items():
                 found_w[load][at : at + REVIEW_BINS] = share.power_w * np.isfinite(period.mains_w)

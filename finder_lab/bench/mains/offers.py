@@ -10,7 +10,6 @@ from finder_tools.replay import Replayed, merge, replay
 from finder_tools.table import print_table
 from finder_tools.trace import Trace
 
-
 from ...recordings import house
 from .mixed import simulated_homes
 from .real import models_for, replay_home

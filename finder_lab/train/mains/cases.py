@@ -12,8 +12,11 @@ from custom_components.appliance_finder.engine import (
     Models,
     Recall,
 )
+from custom_components.appliance_finder.engine.mains.catalogue import Catalogue
 from custom_components.appliance_finder.engine.mains.offers import MIXED, Case, Judge
 from custom_components.appliance_finder.engine.mains.sightings import Column
+from custom_components.appliance_finder.engine.mains.solver import Labelled, Period, Solver
+from custom_components.appliance_finder.engine.mains.track import Share
 from finder_tools.replay import merge
 
 from .homes import GRID_S, START, SimulatedHome
@@ -73,12 +76,24 @@ class Oracle(Judge):
         return str(kinds[agreement.argmax()]) if agreement.max() >= AGREEMENT else MIXED
 
 
+class Unsharpened(Solver):
+    """Leaves a kind's share as it was before it was offered, which would give the answer away."""
+
+    def sharpened(
+        self, period: Period, catalogue: Catalogue, id_: str, labelled: Labelled, share: Share
+    ) -> Share:
+        """Return the share as it is."""
+        return share
+
+
 def cases(home: SimulatedHome, models: Models) -> tuple[list[Floats], list[str]]:
     """Return the features of each load that was judged, and what it really was."""
     engine, oracle, readings = Engine(home.home, models), Oracle(home), merge(home.readings)
     engine.advance(START)
     engine.command(Recall({}, readings[-1][0] + DAY_S))
     if mains := engine._state.mains:
-        mains.settler.judge = oracle
+        settler, solver = mains.settler, mains.settler.solver
+        settler.judge = oracle
+        settler.solver = Unsharpened(solver.signal, solver.network, solver.follower, solver.slow)
     engine.feed(readings)
     return oracle.features, oracle.truths

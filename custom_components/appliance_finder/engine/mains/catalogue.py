@@ -89,8 +89,11 @@ class Load:
 
     @property
     def is_stepped(self) -> bool:
-        """Return whether it is one of the networks' kinds, and switches by one known step."""
-        return bool(self.is_slot and self.by_steps and self.level_w and len(self.sightings))
+        """Return whether it is one of the networks' kinds, and runs for long at one known step."""
+        lasts = self.kind in ("fridge", *SLOW_KINDS)
+        return bool(
+            lasts and self.is_slot and self.by_steps and self.level_w and len(self.sightings)
+        )
 
     @property
     def habits(self) -> Habits:

@@ -1,6 +1,6 @@
 """The settled view: what each load drew in some bins, given the evidence and the catalogue."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 
@@ -23,8 +23,6 @@ from .windows import AHEAD_BINS, Tiling
 PART_OF = 0.3
 # A plain use that misses a load's signature by this much is not that load's, whatever its power.
 UNLIKE = 1.5 * REACH
-import os
-X = os.environ
 
 type Labelled = Sequence[tuple[str | None, Use]]
 
@@ -90,7 +88,7 @@ class Solver:
             elif load.is_followed:
                 proposed[id_] = self._cluster(period, catalogue, id_, labelled)
             elif load.is_stepped and id_ in proposed:
-                proposed[id_] = self._sharpened(period, catalogue, id_, labelled, proposed[id_])
+                proposed[id_] = self.sharpened(period, catalogue, id_, labelled, proposed[id_])
         for id_, share in proposed.items():
             load = loads[id_]
             proposed[id_] = share.within_runs(
@@ -163,17 +161,15 @@ class Solver:
                 found = found.joined(share.with_uses(period.first, own_uses, others))
         return found
 
-    def _sharpened(
+    def sharpened(
         self, period: Period, catalogue: Catalogue, id_: str, labelled: Labelled, share: Share
     ) -> Share:
         """Return a kind's share, now that it is known how this home's appliance switches."""
         load, signature = catalogue.loads[id_], catalogue.signature(id_)
-        if load.kind in X.get("F", ""):
-            share = share.joined(self.follow(period, load.habits, load.phase))
-        if signature and load.kind in X.get("U", ""):
-            uses = [it for own, it in labelled if own in (None, id_) and signature.miss(it) <= REACH]
-            share = share.joined(Share.nothing(len(share.running)).with_uses(period.first, uses))
-        return share
+        share = share.joined(self.follow(period, load.habits, load.phase))
+        free = (use for own, use in labelled if own in (None, id_))
+        uses = [use for use in free if signature and signature.miss(use) <= REACH]
+        return share.joined(Share.nothing(len(share.running)).with_uses(period.first, uses))
 
     def _lent(self, period: Period, load: Load, uses: Sequence[Use]) -> Share:
         """Return a lent load's share, in the bins since its plug went."""
