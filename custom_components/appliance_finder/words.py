@@ -77,7 +77,7 @@ class Words:
         if suggestion.replaces:
             return self.say("title_changed", plug=plug)
         if plug is None and not verdict.sure and suggestion.typical:
-            return self._say_typical("title_load", suggestion.typical)
+            return self._describe(suggestion, suggestion.typical)
         if verdict.sure:
             what = self.name(suggestion.kind)
         else:
@@ -119,6 +119,17 @@ class Words:
             return f"{' '.join(sentences)}\n\n{self.say('seen_nameless')}"
         phrase = "seen_sure" if suggestion.verdict.sure else "seen_unsure"
         return f"{' '.join(sentences)}\n\n{self.say(phrase, kinds=', '.join(likeliest))}"
+
+    def _describe(self, suggestion: Suggestion, typical: Typical) -> str:
+        """Return the title of a load in the mains that has no name."""
+        where = self.say("title_phase", number=suggestion.phase) if suggestion.phase else ""
+        if suggestion.varying_w is None:
+            return self._say_typical("title_load", typical) + (where and f", {where}")
+        low, high = map(self.power, suggestion.varying_w)
+        energy = self._number(suggestion.daily_kwh, 0 if suggestion.daily_kwh >= 10 else 1)
+        return self.say(
+            "title_varying", low=low, high=high, where=where and f" {where}", energy=energy
+        )
 
     def _say_typical(self, phrase: str, typical: Typical) -> str:
         power, duration = self.power(typical.power_w), self.duration(typical.duration_s)

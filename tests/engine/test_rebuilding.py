@@ -162,7 +162,8 @@ def test_what_the_mains_missed_while_it_was_failing_is_booked_once_it_works(mode
 
 def test_each_model_has_an_id_of_its_own_and_says_what_it_was_trained_on(models):
     origins, others = models.origins, other_weights(models).origins
-    assert len(origins) == 4 and all(len(it.trained_on) > 20 for it in origins.values())
+    assert len({it.id for it in origins.values()}) == len(origins) > 4
+    assert all(len(it.trained_on) > 20 for it in origins.values())
     assert origins["mains_network"].id != others["mains_network"].id
     assert origins["plug_forest"].id == others["plug_forest"].id
 

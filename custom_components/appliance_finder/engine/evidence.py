@@ -51,7 +51,7 @@ class MainsDay:
     # What the plugs leave of the house, and what they draw together.
     remainder_w: Floats32
     plugs_w: Floats32
-    # Each phase, and each export, solar and battery sensor.
+    # Each phase, each export, solar and battery sensor, and the outdoor temperature in °C.
     sensors_w: dict[str, Floats32] = field(default_factory=dict)
     lent_w: dict[str, Floats32] = field(default_factory=dict)
     steps: Floats32 = field(default_factory=lambda: np.zeros((0, len(STEP_COLUMNS)), np.float32))

@@ -113,11 +113,12 @@ class MainsLoad:
     offered: bool = False
     # The share of its first uses that each other load had also taken.
     shared_with: dict[str, float] = field(default_factory=dict)
+    # Whether its steps announce it, and not a network.
+    by_steps: bool = False
     # The rest is for a load that was lent a plug.
     standby_w: float = 0.0
     gain: float = 1.0
     has_twin: bool = False
-    by_steps: bool = False
     quality: float | None = None
 
 

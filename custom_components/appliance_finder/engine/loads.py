@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from .facts import Appliance
-from .home import Home
+from .home import Home, Role
 from .kinds import Models, RunStyle
 from .reports import UNKNOWN, Run, Verdict
 from .state import Plug, State
@@ -47,6 +47,13 @@ class Loads:
     def switched_w(self, load: str) -> float | None:
         """Return the step by which a load switches, if it was found by its steps in the mains."""
         return self.state.mains.switched_w(load) if self.state.mains else None
+
+    def phase(self, load: str) -> int | None:
+        """Return which phase a load in the mains is on, counted from one, if it is on just one."""
+        sensor = self.state.mains.phase(load) if self.state.mains else None
+        # Phases may be chosen in any order, but their names end in A, B and C, or in numbers.
+        phases = sorted(self.home.with_role(Role.MAINS), key=lambda it: it.name or it.id)
+        return next((number for number, it in enumerate(phases, 1) if it.id == sensor), None)
 
     def style(self, kind: str) -> RunStyle:
         """Return how a kind's runs go."""

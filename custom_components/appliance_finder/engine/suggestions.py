@@ -8,7 +8,7 @@ from .reports import Run, Verdict
 from .runs.rejoin import rejoin
 from .runs.rules import LAUNDRY
 from .state import State
-from .typical import Typical, typical_run
+from .typical import Typical, typical_run, varying_w
 
 # People want to know when these finish, so they rank as if they used this much more in a day.
 _PROGRAMME_BONUS_KWH = 1.0
@@ -32,6 +32,9 @@ class Suggestion:
     # How it usually runs or, for a plug that never switches off, how it has been on.
     typical: Typical | None
     steady: Steady | None
+    # For a load in the mains: its range, if it has no one power, and its phase, counted from one.
+    varying_w: tuple[float, float] | None = None
+    phase: int | None = None
 
     @property
     def kind(self) -> str:
@@ -106,4 +109,6 @@ def _describe(loads: Loads, key: str, verdict: Verdict) -> Suggestion:
         daily_kwh=mean_daily_kwh(state, load, since),
         typical=typical_run(runs, loads.switched_w(load)),
         steady=on,
+        varying_w=None if sensor or loads.switched_w(load) else varying_w(runs),
+        phase=loads.phase(load),
     )

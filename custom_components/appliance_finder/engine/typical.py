@@ -4,8 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
 
+import numpy as np
+
 from .reports import Run
 from .units import WS_PER_KWH
+
+# A load varies if its usual high is this many times its usual low.
+_VARIES = 1.6
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +22,19 @@ class Typical:
     energy_kwh: float
     # What it draws while it is on. For a load that runs in bursts, this is more than its mean.
     switched_w: float
+
+
+def varying_w(runs: Sequence[Run]) -> tuple[float, float] | None:
+    """Return the usual low and high of a load's power while it is on, if those are far apart."""
+    points_w = np.array([it for run in runs for it in run.curve_w[1:-1]])
+    weights = np.array(
+        [run.duration_s / len(run.curve_w) for run in runs for _ in run.curve_w[1:-1]]
+    )
+    if not points_w.any():
+        return None
+    weights *= points_w > points_w.max() / 20
+    low_w, high_w = np.quantile(points_w, (0.15, 0.85), weights=weights, method="inverted_cdf")
+    return (float(low_w), float(high_w)) if high_w > _VARIES * low_w else None
 
 
 def typical_run(runs: Sequence[Run], switched_w: float | None = None) -> Typical | None:

@@ -19,7 +19,7 @@ from ...network.mains import HELD_OUT_WEIGHTS
 from .cases import cases
 from .homes import simulated_home
 
-HOMES, MEMBERS, HIDDEN = 400, 5, 48
+HOMES, MEMBERS, HIDDEN = 600, 5, 96
 # One home in this many is left out, to check the probabilities on.
 CHECKED_EVERY = 6
 # A kind that is found in fewer homes than this is not worth a name.
@@ -61,9 +61,14 @@ def fitted(homes: list[dict[str, Any]], kinds: Any) -> dict[str, Any]:
     rng = np.random.default_rng(SEED)
     for seed in range(MEMBERS):
         # Real appliances are less regular than simulated ones, and a home's cases are much alike.
-        noisy = np.vstack([x[~checked] + rng.normal(0, 0.2, x[~checked].shape) for _ in range(4)])
+        noisy = np.vstack([x[~checked] + rng.normal(0, 0.5, x[~checked].shape) for _ in range(4)])
         member = MLPClassifier(
-            (HIDDEN,), alpha=0.02, learning_rate_init=0.003, max_iter=12, random_state=seed
+            (HIDDEN,),
+            alpha=0.02,
+            learning_rate_init=0.003,
+            max_iter=8,
+            batch_size=400,
+            random_state=seed,
         )
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             members.append(member.fit(noisy, np.tile(truths[~checked], 4)))

@@ -108,9 +108,8 @@ def _judge_again(review: Review, id_: str, load: Load) -> None:
     catalogue, labels = review.catalogue, review.catalogue.labels(id_)
     uses = [it for it in catalogue.history.uses if it.load in labels or it.claimant == id_]
     load.learn_level()
-    if load.is_slot:
-        if not load.shape.is_block and load.kind not in LAUNDRY:
-            load.by_steps = _is_stepped(load, uses)
+    if load.is_slot and not load.shape.is_block and load.kind not in LAUNDRY:
+        load.by_steps = _is_stepped(load, uses)
     # A name that was sure stays, and one that the user gave needs no second opinion.
     if load.verdict and load.offered and (load.verdict.sure or load.confirmed):
         return

@@ -238,10 +238,11 @@ class Mains:
         signatures = catalogue.signatures(load) if own and own.is_followed else []
         return signatures[0].power_w if signatures else None
 
-    def phase(self, load: str) -> int | None:
-        """Return which phase a load is on, counted from zero, if it is on just one."""
-        own = self.settler.catalogue.loads.get(load)
-        return own.phase if own else None
+    def phase(self, load: str) -> str | None:
+        """Return the sensor of the phase that a load is on, if it is on just one."""
+        own, phases = self.settler.catalogue.loads.get(load), self._signal.phases
+        index = own.phase if own else None
+        return phases[index] if index is not None and index < len(phases) else None
 
     def faults(self) -> set[Fault]:
         """Return what is wrong with the sensors."""

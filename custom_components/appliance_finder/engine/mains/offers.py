@@ -20,9 +20,11 @@ from .steps.uses import Use
 # The model's answer for a load that is no one appliance.
 MIXED = "mixed"
 # How likely a load must be to be one appliance, and its kind to be shown.
-REAL, SURE = 0.7, 0.88
+REAL, SURE = 0.75, 0.9
 # A card is worth showing for this much a day, or for less if it has a name.
-LEAST_DAILY_KWH, LEAST_NAMED_DAILY_KWH = 0.1, 0.02
+LEAST_DAILY_KWH, LEAST_NAMED_DAILY_KWH = 0.15, 0.03
+# A card with no name waits until the load has been seen over this long, as it may yet get one.
+PATIENCE_S = 2 * DAY_S
 # A starting motor overshoots by this share of its power. A meter catches that only now and then.
 SURGE = 0.25
 
@@ -150,8 +152,13 @@ def verdict(
     family = table.kinds[best.kind].family
     of_family = sum(chance for it, chance in named.items() if table.kinds[it].family == family)
     sure = best.probability >= SURE
-    worth = case.daily_kwh >= (LEAST_NAMED_DAILY_KWH if ranked[0] is best else LEAST_DAILY_KWH)
+    has_name = sure or (ranked[0] is best and best.kind == case.kind)
+    worth = case.daily_kwh >= (LEAST_NAMED_DAILY_KWH if has_name else LEAST_DAILY_KWH)
     # A small kind that turns out to be something else is left to clustering.
     real = named.get(case.kind, 0.0) if case.kind in KINDS else 1 - weights[MIXED] / total
-    ready = real >= REAL and worth
-    return Verdict(tuple(ranked), sure, family if not sure and of_family >= SURE else None, ready)
+    ready = (
+        real >= REAL and worth and (sure or np.ptp(case.sightings[:, Column.START]) >= PATIENCE_S)
+    )
+    return Verdict(
+        tuple(ranked), sure, family if not sure and of_family >= SURE else None, bool(ready)
+    )

@@ -39,6 +39,7 @@ def mains_loads(mains: Mains) -> dict[str, MainsLoad]:
             shown=_shown(load.taught, load.seen_at) if load.taught else None,
             verdict=load.verdict,
             offered=load.offered,
+            by_steps=load.by_steps,
             shared_with=dict(load.shared_with),
         )
         if loan := load.loan:
@@ -72,6 +73,7 @@ def recall_loads(
         load.modes = 1 + max((it.mode for it in blocks), default=0)
         load.shared_with = dict(facts.shared_with)
         load.seen_at = max((it.start for it in blocks), default=0.0)
+        load.by_steps |= facts.by_steps and load.is_slot
         load.offered |= facts.offered and load.is_slot
         for block in facts.examples:
             label = catalogue.labels(id_)[block.mode]
