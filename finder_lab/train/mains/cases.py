@@ -32,6 +32,8 @@ class Oracle(Judge):
     """Stands in for the judge, answers with the truth, and keeps each question."""
 
     home: SimulatedHome
+    # Without this it offers only clusters, as happens where a network misses a kind.
+    offers_kinds: bool
     features: list[Floats] = field(default_factory=list)
     truths: list[str] = field(default_factory=list)
     _met: set[tuple[str | None, int, int]] = field(default_factory=set)
@@ -56,6 +58,7 @@ class Oracle(Judge):
             self.features.append(case.features())
             self.truths.append(truth)
         chance = ORACLE_CHANCE * (len(case.sightings) >= OFFERED_RUNS and truth != MIXED)
+        chance *= self.offers_kinds or not case.kind
         return {"fridge": 0.0, "kettle": 0.0, truth: chance, MIXED: 1 - chance}
 
     def _truth(self, sightings: Floats) -> str:
@@ -86,9 +89,15 @@ class Unsharpened(Solver):
         return share
 
 
-def cases(home: SimulatedHome, models: Models) -> tuple[list[Floats], list[str]]:
+def cases(
+    home: SimulatedHome, models: Models, *, offers_kinds: bool
+) -> tuple[list[Floats], list[str]]:
     """Return the features of each load that was judged, and what it really was."""
-    engine, oracle, readings = Engine(home.home, models), Oracle(home), merge(home.readings)
+    engine, oracle, readings = (
+        Engine(home.home, models),
+        Oracle(home, offers_kinds),
+        merge(home.readings),
+    )
     engine.advance(START)
     engine.command(Recall({}, readings[-1][0] + DAY_S))
     if mains := engine._state.mains:

@@ -24,6 +24,7 @@ GRID_S = 5.0
 INTERVALS_S = (5, 10, 10, 15, 20, 30, 60, 60, 60)
 # The share of homes that have each feature.
 AMERICAN, REAL, PHASES, PLUGS, THERMOMETER, APPARENT, BARE = 0.45, 0.2, 0.3, 0.3, 0.6, 0.25, 0.25
+ONE_OFFS, REVERSED = 0.25, 0.3
 
 _house = cache(house)
 
@@ -55,6 +56,9 @@ def simulated_home(rng: np.random.Generator, data: Path) -> SimulatedHome:
     times = START + GRID_S * np.arange(round(days * DAY_S / GRID_S), dtype=np.float64)
     rest_w, recorded, complete = _underneath(rng, data, times, real=real)
     air = weather.outdoors(rng, START, days, rng.uniform(-4, 30))
+    has_thermometer = rng.random() < THERMOMETER
+    if rng.random() < ONE_OFFS:
+        rest_w = rest_w + _one_offs(rng, len(times))
     bare = not real and rng.random() < BARE
     busy = rng.uniform(0, 0.25) if bare else rng.uniform(0.5, 1.5) * (0.25 if real else 1)
     appliances = [_block(rng, times) for _ in range(rng.poisson(1.2 if bare else 0.4))]
@@ -66,17 +70,23 @@ def simulated_home(rng: np.random.Generator, data: Path) -> SimulatedHome:
             ):
                 continue
             make = group.draw(rng, volts)
-            if make.maker in (climate.heat_pump, climate.air_conditioner):
-                mean_c = rng.uniform(-4, 12) if make.kind == "heat_pump" else rng.uniform(20, 30)
+            kind = make.kind
+            if name == "heat_pump":
+                mean_c = rng.uniform(-4, 12) if kind == "heat_pump" else rng.uniform(20, 30)
                 air = weather.outdoors(rng, START, days, mean_c)
-                trace = getattr(climate, make.kind)(rng, START, days, volts, air)
+            if make.maker in (climate.heat_pump, climate.air_conditioner):
+                trace = getattr(climate, kind)(rng, START, days, volts, air)
             else:
                 trace = made(rng, make, days, volts, data, START)
+            # A machine that works in warm weather is cooling, whatever its shape.
+            if name == "heat_pump" and has_thermometer and rng.random() < REVERSED:
+                air = Trace(air.times, 32 - air.values)
+                kind = "air_conditioner" if kind == "heat_pump" else "heat_pump"
             power_w = np.nan_to_num(trace.at(times)) * rng.lognormal(0, group.scale)
             if name == "sun":
                 sun_w = power_w
             else:
-                appliances.append(Appliance(make.kind, (power_w - min(power_w.min(), 10)).clip(0)))
+                appliances.append(Appliance(kind, (power_w - min(power_w.min(), 10)).clip(0)))
     sensors, readings = _metered(rng, times, appliances, rest_w, sun_w, volts)
     plugs = 0.3 * (rng.random() < PLUGS)
     plugged = [it.power_w.max() < 3200 and rng.random() < plugs for it in appliances]
@@ -84,7 +94,7 @@ def simulated_home(rng: np.random.Generator, data: Path) -> SimulatedHome:
         plug = Trace(times, (appliances[number].power_w * rng.normal(1, 0.05)).round())
         readings[f"plug{number}"] = plug.polled(rng.choice((15, 30, 60))).changes()
         sensors.append(Sensor(f"plug{number}", Role.PLUG))
-    if rng.random() < THERMOMETER:
+    if has_thermometer:
         readings["outdoors"] = air.polled(1800)
         sensors.append(Sensor("outdoors", Role.TEMPERATURE))
     free = [it for it, on_plug in zip(appliances, plugged, strict=True) if not on_plug]
@@ -101,6 +111,16 @@ def _block(rng: np.random.Generator, times: Floats) -> Appliance:
             last = first + int(on_s * rng.lognormal(0, spread) / GRID_S)
             power_w[max(first, 0) : max(last, 0)] = level_w * rng.normal(1, 0.01)
     return Appliance("other", power_w)
+
+
+def _one_offs(rng: np.random.Generator, count: int) -> Floats:
+    """Return many uses, no two of which are one appliance's."""
+    top_w, usual_s = log_uniform(rng, 400, 16000), log_uniform(rng, 100, 2000)
+    per_day, power_w = min(log_uniform(rng, 3, 40), 3e7 / top_w / usual_s + 3), np.zeros(count)
+    for first in rng.integers(count, size=round(per_day * count * GRID_S / DAY_S)):
+        last = first + int(usual_s * rng.lognormal(0, 0.8) / GRID_S)
+        power_w[first:last] += log_uniform(rng, top_w / 8, top_w)
+    return power_w
 
 
 def _underneath(

@@ -39,7 +39,7 @@ def train_judge(data: Path, cache: Path, out: Path) -> None:
     for number in tqdm(range(HOMES), unit="home"):
         if not (path := cache / f"cases_{number}.npz").exists():
             home = simulated_home(np.random.default_rng([SEED, number, 1]), data)
-            features, truths = cases(home, models)
+            features, truths = cases(home, models, offers_kinds=number % 10 < 7)
             np.savez(path, features=np.array(features), truths=np.array(truths))
         homes.append(load_arrays(path))
     np.savez_compressed(out / "mains_offers.npz", **fitted(homes, models.table.kinds))

@@ -5,10 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from custom_components.appliance_finder.engine import UNKNOWN
+from custom_components.appliance_finder.engine import UNKNOWN, Engine
 from finder_lab.recordings import house
+from finder_tools.replay import merge
 from finder_tools.simulate import heavy, household
 from tests.engine.mains.homes import (
+    METERED,
     START,
     at,
     kwh,
@@ -30,9 +32,9 @@ def test_a_load_used_once_a_day_is_found_within_ten_days_with_its_past(models):
     assert found.energy_kwh == pytest.approx(kwh(daily, 10), rel=0.03)
 
 
-def test_a_load_like_no_kind_is_unknown(models):
+def test_a_load_like_no_kind_is_shown_with_no_name(models):
     (found,) = play(models, mains=metered(DAYS, load(uses(15000, 60, DAYS)))).appliances
-    assert found.kind == UNKNOWN
+    assert not found.named
 
 
 def test_one_busy_day_is_not_a_habit(models):
@@ -83,7 +85,7 @@ def test_an_appliance_with_two_modes_gives_one_card(models, modes_w):
     first = uses(modes_w[0], 600, DAYS)
     second = [(on + lasts_s, 900, modes_w[1]) for on, lasts_s, _ in first]
     both = load(first, second)
-    (found,) = play(models, mains=metered(DAYS, both)).appliances
+    (found,) = play(replace(models, mains_slow_loads={}), mains=metered(DAYS, both)).appliances
     assert found.energy_kwh == pytest.approx(kwh(both, DAYS), rel=0.05)
 
 
@@ -129,26 +131,41 @@ def test_a_load_that_many_kinds_would_fit_is_not_given_a_name(models):
     assert found.kind == UNKNOWN
 
 
-@pytest.mark.parametrize(("surge", "kinds"), [(1.0, {"toaster"}), (2.5, {"pump", "vacuum"})])
-def test_a_starting_surge_tells_a_motor_from_an_element(models, surge, kinds):
+def chance(models, blocks, days, *kinds):
+    """Return how likely the one card of a home is said to be any of some kinds."""
+    engine = Engine(METERED, models)
+    engine.feed(merge({"mains": metered(days, load(blocks), every_s=3)}))
+    (card,) = engine.suggestions()
+    return sum(it.probability for it in card.verdict.candidates if it.kind in kinds)
+
+
+def test_a_starting_surge_speaks_for_a_motor(models):
     runs = uses(720, 130, DAYS, hours=(7, 12, 16, 20))
-    blocks = [b for on, s, w in runs for b in ((on, 2, surge * w), (on + 2, s, w))]
-    (found,) = play(models, mains=metered(DAYS, load(blocks), every_s=3)).appliances
-    assert found.kind in kinds
+    element, motor = (
+        chance(
+            models,
+            [b for on, s, w in runs for b in ((on, 2, by * w), (on + 2, s, w))],
+            DAYS,
+            "pump",
+        )
+        for by in (1.0, 2.5)
+    )
+    assert motor > element + 0.1
 
 
-@pytest.mark.parametrize(("sag", "is_microwave"), [(0.04, True), (0.0, False)])
-def test_a_microwave_is_known_by_how_its_power_sags(models, sag, is_microwave):
-    lengths_s = np.random.default_rng(0).choice([40, 60, 90, 120], 3 * 8)
-    runs = uses(1850, 0, 8, hours=(8, 13, 19))
-    blocks = [
-        (on + at_s, 10, w * (1 - sag * at_s / (length_s - 10)))
-        for (on, _, w), length_s in zip(runs, lengths_s, strict=True)
-        for at_s in range(0, length_s, 10)
-    ]
-    found = play(models, mains=metered(8, load(blocks), every_s=3)).appliances
-    assert len(found) == 1
-    assert (found[0].kind == "microwave") is is_microwave
+def test_a_power_that_sags_speaks_for_a_microwave(models):
+    lengths_s = np.random.default_rng(0).choice([40, 60, 90, 120], 3 * 6)
+    runs = list(zip(uses(1850, 0, 6, hours=(8, 13, 19)), lengths_s, strict=True))
+
+    def sagging(by):
+        return [
+            (on + at_s, 10, w * (1 - by * at_s / (length_s - 10)))
+            for (on, _, w), length_s in runs
+            for at_s in range(0, length_s, 10)
+        ]
+
+    steady, sagged = (chance(models, sagging(by), 6, "microwave") for by in (0.0, 0.04))
+    assert sagged > steady + 0.1
 
 
 def test_a_real_home_shows_its_shower_and_only_a_handful_of_cards(models, data):

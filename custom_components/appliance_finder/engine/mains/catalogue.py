@@ -89,10 +89,11 @@ class Load:
 
     @property
     def is_stepped(self) -> bool:
-        """Return whether it is one of the networks' kinds, and runs for long at one known step."""
-        lasts = self.kind in ("fridge", *SLOW_KINDS)
+        """Return whether it is one of the networks' kinds, and is better followed by its step."""
+        # The network already finds all of a kettle that its steps would.
+        gains = self.kind != "kettle"
         return bool(
-            lasts and self.is_slot and self.by_steps and self.level_w and len(self.sightings)
+            gains and self.is_slot and self.by_steps and self.level_w and len(self.sightings)
         )
 
     @property
@@ -116,8 +117,8 @@ class Load:
         self.seen_at = max(self.seen_at, float(starts[-1]))
 
     def learn_level(self) -> None:
-        """Take the level of its runs, once they amount to a certain one."""
-        if conviction(self.sightings).sum() >= 1:
+        """Take the level of its runs, once it is offered or they amount to a certain one."""
+        if self.offered or conviction(self.sightings).sum() >= 1:
             self.level_w = usual_level_w(self.sightings, self.shape.spread)[0]
 
 

@@ -119,6 +119,7 @@ def _judge_again(review: Review, id_: str, load: Load) -> None:
     load.verdict = None if remains else review.judge(load, uses) or load.verdict
     if load.verdict and load.verdict.ready and not load.offered:
         load.offered = True
+        load.learn_level()
         catalogue.gather(id_, [use for use in uses if use.load is None and owns(load, use)])
 
 

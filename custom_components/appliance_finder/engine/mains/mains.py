@@ -23,6 +23,7 @@ from .signal.faults import Checks
 from .signal.series import bin_at, next_hour
 from .signal.stretch import Signal
 from .steps import Switching
+from .steps.operations import Operation
 from .steps.spotter import Live, Spotter
 from .steps.switchboard import Switchboard
 from .steps.uses import Use
@@ -333,8 +334,8 @@ class Mains:
 
     def _unfinished(self) -> list[Use]:
         """Return the uses that may still grow."""
-        running = self.live.running.values()
-        return [*self.board.joiner.uses, *(it.so_far(self.now * BIN_S) for it in running)]
+        still_on = (Operation(on, self.now * BIN_S, on.delta_w) for on in self.board.pairing.open)
+        return [*self.board.joiner.uses, *map(Use.of, still_on)]
 
     def _settle(self, until: int, out: list[Report], *, final: bool) -> None:
         settler, always_on = self.settler, self.always_on

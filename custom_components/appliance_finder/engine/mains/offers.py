@@ -22,9 +22,10 @@ MIXED = "mixed"
 # How likely a load must be to be one appliance, and its kind to be shown.
 REAL, SURE = 0.75, 0.9
 # A card is worth showing for this much a day, or for less if it has a name.
-LEAST_DAILY_KWH, LEAST_NAMED_DAILY_KWH = 0.15, 0.03
-# A card with no name waits until the load has been seen over this long, as it may yet get one.
-PATIENCE_S = 2 * DAY_S
+LEAST_DAILY_KWH, LEAST_NAMED_DAILY_KWH = 0.08, 0.03
+# A load must have been seen over this long, and one with no name for twice that, as it may yet get
+# one. Only a car is plain from its first use.
+PATIENCE_S = DAY_S
 # A starting motor overshoots by this share of its power. A meter catches that only now and then.
 SURGE = 0.25
 
@@ -156,9 +157,12 @@ def verdict(
     worth = case.daily_kwh >= (LEAST_NAMED_DAILY_KWH if has_name else LEAST_DAILY_KWH)
     # A small kind that turns out to be something else is left to clustering.
     real = named.get(case.kind, 0.0) if case.kind in KINDS else 1 - weights[MIXED] / total
-    ready = (
-        real >= REAL and worth and (sure or np.ptp(case.sightings[:, Column.START]) >= PATIENCE_S)
-    )
+    seen_s = float(np.ptp(case.sightings[:, Column.START]))
+    patient = seen_s >= PATIENCE_S * (best.kind != "ev_charger" if sure else 2)
+    # A fridge's defrost heater is a part of it, and no second fridge.
+    usual_w, level_w = table.kinds["fridge"].block_w, np.median(case.sightings[:, Column.LEVEL_W])
+    defrosts = best.kind == "fridge" != case.kind and usual_w and level_w > usual_w[1]
+    ready = real >= REAL and worth and patient and not defrosts
     return Verdict(
         tuple(ranked), sure, family if not sure and of_family >= SURE else None, bool(ready)
     )

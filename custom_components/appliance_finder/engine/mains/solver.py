@@ -23,6 +23,8 @@ from .windows import AHEAD_BINS, Tiling
 PART_OF = 0.3
 # A plain use that misses a load's signature by this much is not that load's, whatever its power.
 UNLIKE = 1.5 * REACH
+# Means of 30 s show the follower too little of a kind whose runs are briefer than this.
+BRIEF_S = 240.0
 
 type Labelled = Sequence[tuple[str | None, Use]]
 
@@ -155,7 +157,7 @@ class Solver:
                     for own, use in labelled
                     if own not in labels
                     and same_power(use.power_w, signature.power_w)
-                    and (own or signature.miss(use) > UNLIKE)
+                    and (own or (signature.miss(use) > UNLIKE and use.on_s > signature.shortest_s))
                 ]
                 own_uses = [use for own, use in labelled if own == label]
                 found = found.joined(share.with_uses(period.first, own_uses, others))
@@ -166,7 +168,8 @@ class Solver:
     ) -> Share:
         """Return a kind's share, now that it is known how this home's appliance switches."""
         load, signature = catalogue.loads[id_], catalogue.signature(id_)
-        share = share.joined(self.follow(period, load.habits, load.phase))
+        if load.habits[1] > BRIEF_S:
+            share = share.joined(self.follow(period, load.habits, load.phase))
         free = (use for own, use in labelled if own in (None, id_))
         uses = [use for use in free if signature and signature.miss(use) <= REACH]
         return share.joined(Share.nothing(len(share.running)).with_uses(period.first, uses))

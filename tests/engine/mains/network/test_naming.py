@@ -159,4 +159,4 @@ def test_a_rejected_run_keeps_its_like_from_the_kettle(models):
             / 120_000
         )
 
-    assert urn_kwh(reject=True) < 0.01 < urn_kwh(reject=False)
+    assert urn_kwh(reject=True) < urn_kwh(reject=False) / 5

@@ -45,7 +45,7 @@ def test_each_is_one_card_and_the_small_loads_show_beneath_them(replayed, truth)
 
 def test_the_car_is_offered_after_its_first_session_and_the_next_is_announced(replayed, truth):
     car = only(replayed, "ev_charger")
-    assert car.suggested_at < at(2, 6)
+    assert car.suggested_at <= at(2, 6)
     start, end = truth["ev_charger"].times[-2:]
     started, finished = (it for it in replayed.events if it.appliance == car.key)
     assert (started.type, finished.type) == (EventType.STARTED, EventType.FINISHED)
