@@ -11,7 +11,13 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 from tqdm import tqdm
 
-from custom_components.appliance_finder.engine.mains.offers import MIXED, REAL, SURE, Judge
+from custom_components.appliance_finder.engine.mains.offers import (
+    LOG_PEAK,
+    MIXED,
+    REAL,
+    SURE,
+    Judge,
+)
 from custom_components.appliance_finder.models import FOLDER, load_arrays, load_models
 
 from ...network import SEED
@@ -24,6 +30,8 @@ HOMES, MEMBERS, HIDDEN = 400, 5, 96
 CHECKED_EVERY = 6
 # A kind that is found in fewer homes than this is not worth a name.
 LEAST_HOMES = 6
+# Above this power, real homes have far fewer loads of no kind than the simulated ones do.
+LARGE_W, LARGE_OTHER_WEIGHT = 2400, 0.04
 TRAINED_ON = "Simulated homes, some laid over the mains of refit2, ideal65, ukdale3 and gjw."
 
 
@@ -56,6 +64,8 @@ def fitted(homes: list[dict[str, Any]], kinds: Any) -> dict[str, Any]:
     checked = np.concatenate(
         [[n % CHECKED_EVERY == 0] * len(it["truths"]) for n, it in enumerate(homes)]
     )
+    is_rare = (truths == "other") & (features[:, LOG_PEAK] > np.log(LARGE_W))
+    counted = np.tile(np.where(is_rare, LARGE_OTHER_WEIGHT, 1)[~checked], 4)
     mean, scale = features.mean(0), features.std(0) + 1e-3
     x, members = ((features - mean) / scale).clip(-5, 5), []
     rng = np.random.default_rng(SEED)
@@ -71,7 +81,7 @@ def fitted(homes: list[dict[str, Any]], kinds: Any) -> dict[str, Any]:
             random_state=seed,
         )
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            members.append(member.fit(noisy, np.tile(truths[~checked], 4)))
+            members.append(member.fit(noisy, np.tile(truths[~checked], 4), counted))
     weights = {"kinds": members[0].classes_, "mean": mean, "scale": scale}
     for layer, name in enumerate(("hidden", "output")):
         weights[name] = np.array([it.coefs_[layer] for it in members], np.float32)

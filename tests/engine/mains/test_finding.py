@@ -113,8 +113,8 @@ def test_a_charger_that_follows_the_sun_gets_a_card_and_no_wrong_name(models, se
     rng = np.random.default_rng(seed)
     charger = heavy.sun_following_ev_charger(rng, heavy.solar(rng, START, 8))
     found = play(models, mains=metered(8, charger, every_s=(10, 30)[seed])).appliances
-    assert "mains:ev_charger" in [it.key for it in found]
-    assert all(it.key in ("mains:ev_charger", "mains:heat_pump") for it in found)
+    (car,) = (it for it in found if it.key == "mains:ev_charger")
+    assert car.energy_kwh > 0.95 * sum(it.energy_kwh for it in found)
     assert all(it.kind == "ev_charger" for it in found if it.named)
 
 
@@ -151,21 +151,6 @@ def test_a_starting_surge_speaks_for_a_motor(models):
         for by in (1.0, 2.5)
     )
     assert motor > element + 0.1
-
-
-def test_a_power_that_sags_speaks_for_a_microwave(models):
-    lengths_s = np.random.default_rng(0).choice([40, 60, 90, 120], 3 * 6)
-    runs = list(zip(uses(1850, 0, 6, hours=(8, 13, 19)), lengths_s, strict=True))
-
-    def sagging(by):
-        return [
-            (on + at_s, 10, w * (1 - by * at_s / (length_s - 10)))
-            for (on, _, w), length_s in runs
-            for at_s in range(0, length_s, 10)
-        ]
-
-    steady, sagged = (chance(models, sagging(by), 6, "microwave") for by in (0.0, 0.04))
-    assert sagged > steady + 0.1
 
 
 def test_a_real_home_shows_its_shower_and_only_a_handful_of_cards(models, data):

@@ -126,7 +126,7 @@ def _judge_again(review: Review, id_: str, load: Load) -> None:
 def owns(load: Load, use: Use) -> bool:
     """Return whether a use that rose with a load's share is its own, and not a look-alike's."""
     near = abs(use.power_w - load.level_w) <= 2 * load.shape.spread * load.level_w
-    return not load.is_followed and (near or not load.shape.is_block or not load.level_w)
+    return load.kind is not None and (near or not load.shape.is_block or not load.level_w)
 
 
 def _is_stepped(load: Load, uses: Sequence[Use]) -> bool:

@@ -28,6 +28,8 @@ LEAST_DAILY_KWH, LEAST_NAMED_DAILY_KWH = 0.08, 0.03
 PATIENCE_S = DAY_S
 # A starting motor overshoots by this share of its power. A meter catches that only now and then.
 SURGE = 0.25
+# Which of the features is the mean logarithm of the peak power.
+LOG_PEAK = 26
 
 
 @dataclass(frozen=True, slots=True)

@@ -33,6 +33,8 @@ SOLVED_BINS = 30 * BINS_PER_DAY
 TRIED_BINS = 7 * BINS_PER_DAY
 # A kind that the home has already is less likely to be there twice, unless it is a fridge.
 SECOND_ODDS = 0.2
+# A cluster is likelier to be a kind for which a network took its uses.
+CLAIM_ODDS = 5.0
 
 
 @dataclass(slots=True)
@@ -196,7 +198,7 @@ class Settler:
         estimated = [
             id_
             for id_, it in loads.items()
-            if not it.is_followed and id_ not in on_plugs and it.track.power.power_w.any()
+            if it.kind and id_ not in on_plugs and it.track.power.power_w.any()
         ]
         for use in due:
             if use.plugged:
@@ -246,6 +248,9 @@ class Settler:
             self.memory,
         )
         odds = dict.fromkeys(self._kinds_besides(load), SECOND_ODDS)
+        for id_, share in load.shared_with.items():
+            if (host := self.catalogue.loads.get(id_)) and host.kind and not host.offered:
+                odds.setdefault(host.kind, 1 + CLAIM_ODDS * share)
         return verdict(case, self.judge.chances(case), odds, self.table)
 
     def _kinds_besides(self, load: Load) -> Collection[str]:

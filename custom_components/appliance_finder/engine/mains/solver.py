@@ -159,9 +159,8 @@ class Solver:
                     and same_power(use.power_w, signature.power_w)
                     and (own or (signature.miss(use) > UNLIKE and use.on_s > signature.shortest_s))
                 ]
-                own_uses = [use for own, use in labelled if own == label]
-                found = found.joined(share.with_uses(period.first, own_uses, others))
-        return found
+                found = found.joined(share.with_uses(period.first, (), others))
+        return found.with_uses(period.first, [use for own, use in labelled if own in labels])
 
     def sharpened(
         self, period: Period, catalogue: Catalogue, id_: str, labelled: Labelled, share: Share

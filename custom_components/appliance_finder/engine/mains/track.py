@@ -45,12 +45,13 @@ class Share:
     def with_uses(self, first: int, own: Iterable[Use], others: Iterable[Use] = ()) -> Share:
         """Return it as it is in its own uses, and with nothing in others'. It begins at `first`."""
         power_w, running = self.power_w.copy(), self.running.copy()
+        own_w = np.zeros_like(power_w)
         for is_own, uses in ((False, others), (True, own)):
             for start, drawn_w in (use.bins() for use in uses):
                 at = round(start / BIN_S) - first
                 bins = slice(max(at, 0), max(at + len(drawn_w), 0))
-                power_w[bins] = is_own * drawn_w[max(-at, 0) :][: len(power_w[bins])]
-                running[bins] = is_own
+                own_w[bins] += is_own * drawn_w[max(-at, 0) :][: len(own_w[bins])]
+                power_w[bins], running[bins] = own_w[bins], is_own
         return Share(power_w, running)
 
     def within_runs(

@@ -143,7 +143,7 @@ def test_a_restart_in_mid_programme_changes_nothing(models, household):
 
 
 def test_a_rejected_run_keeps_its_like_from_the_kettle(models):
-    kettle, urn = uses(2900, 130, 9, hours=(7, 10, 16, 19)), uses(2450, 170, 9, hours=(13,))
+    kettle, urn = uses(2900, 130, 9, hours=(7, 10, 16, 19)), uses(2740, 170, 9, hours=(13,))
     readings = merge({"mains": metered(9, load(kettle, urn), every_s=10)})
 
     def urn_kwh(reject):

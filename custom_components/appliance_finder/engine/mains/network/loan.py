@@ -10,7 +10,7 @@ from ..spans import WORKING_W, RunShape, habits_of, run_mask, usual_level_w
 from ..track import Share
 from ..windows import Tiling
 from .head import Head, Lesson, head_inputs
-from .inputs import KINDS, WINDOW_BINS
+from .inputs import HEADROOM, KINDS, WINDOW_BINS
 from .network import Estimate, Habits, Network
 
 # It is learnt from this much of its latest time on the plug.
@@ -118,6 +118,9 @@ class Loan:
         if not usual_w or (self.quality is not None and not folds):
             return
         self.standby_w, self.gain, self.head = standby_w, gain, None
+        if self.slot is None:
+            # A load with several settings may draw far more than its usual step.
+            usual_w = max(usual_w, float(np.quantile(work_w[work_w > WORKING_W], 0.9)) / HEADROOM)
         self.tell(habits_of(gain * work_w[np.isfinite(work_w)], gain * usual_w), home_levels_w)
         if folds:
             self._choose_head(network, shape, folds)
