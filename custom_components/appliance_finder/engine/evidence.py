@@ -136,7 +136,7 @@ class Evidence:
 
         def at(times: Floats) -> Floats32:
             hours = ((times - start) // HOUR_S).astype(np.intp)
-            return shares[hours.clip(0, len(shares) - 1)].astype(np.float32)
+            return np.asarray(shares[hours.clip(0, len(shares) - 1)], np.float32)
 
         def scaled(day: MainsDay) -> MainsDay:
             left = at(day.start + BIN_S * np.arange(len(day.plugs_w), dtype=np.float64))

@@ -29,7 +29,7 @@ def _windows(mixer: Mixer) -> list[tuple[Array, ...]]:
     # A load that does not run in the window teaches less, and weighs more when it is drawn.
     rarity = np.where(home.running.any(1), 1, 0.3)
     odds = home.places["followed"] * (habits[:, 0] > LEAST_W) * ~home.plugged * rarity
-    windows = []
+    windows: list[tuple[Array, ...]] = []
     for which in np.argsort(-odds / rng.exponential(size=len(odds)))[:LOADS_PER_HOME]:
         if odds[which]:
             # Its habits are known only from the uses that were seen plainly.

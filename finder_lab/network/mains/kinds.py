@@ -33,7 +33,7 @@ def _network() -> ResidualNetwork:
     return network
 
 
-def _window(mixer: Mixer, bins: int) -> tuple[Array, ...]:
+def _window(mixer: Mixer, bins: int) -> tuple[Any, ...]:
     """Return the mains, the levels, each kind's power and running, and whether those are known."""
     home = mixer.home(bins, eventful=0.22, large=0.7)
     is_kind, channels_w = home.of_kinds(inputs.KINDS), np.nan_to_num(home.channels_w)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from .engine_inputs import inputs, slow_inputs
 from .library import DAYS, SAMPLES_PER_BIN, SAMPLES_PER_HOUR, Library
 
-Array = NDArray[np.float32]
+Array = NDArray[Any]
 
 # Samples between a meter's readings, and whether it reports their mean.
 METERS = ((1, True),) * 5 + ((2, False), (3, False), (3, True), (6, False), *((6, True),) * 3)
@@ -57,7 +57,7 @@ class MixedHome:
     def of_kinds(self, kinds: tuple[str, ...]) -> Array:
         """Return which appliances in the mains are of each kind, as (kind, appliance)."""
         is_kind = np.array(kinds)[:, None] == self.places["group"]
-        return (is_kind & ~self.plugged).astype(np.float32)
+        return np.asarray(is_kind & ~self.plugged, np.float32)
 
 
 class Mixer:
@@ -213,11 +213,11 @@ class Mixer:
         every = int(self._between(1, 30))
         held_w = sun_w[np.arange(len(sun_w)) // every * every]
         stale = max(self.rng.uniform(-1.5, 1), 0)
-        return stale * (held_w - sun_w) + self._late(sun_w, 0.3) - sun_w
+        return np.asarray(stale * (held_w - sun_w) + self._late(sun_w, 0.3) - sun_w)
 
     def _late(self, power_w: Array, most_bins: float) -> Array:
         bins = max(self.rng.uniform(-most_bins, most_bins), 0)
-        return power_w - bins * np.diff(power_w, prepend=power_w[0])
+        return np.asarray(power_w - bins * np.diff(power_w, prepend=power_w[0]))
 
     def _between(self, low: float, high: float) -> float:
         return float(low * (high / low) ** self.rng.random())

@@ -31,7 +31,7 @@ CHECKED_EVERY = 6
 # A kind that is found in fewer homes than this is not worth a name.
 LEAST_HOMES = 6
 # Above this power, real homes have far fewer loads of no kind than the simulated ones do.
-LARGE_W, LARGE_OTHER_WEIGHT = 2400, 0.04
+LARGE_W, LARGE_OTHER_WEIGHT = 2400, 0.08
 TRAINED_ON = "Simulated homes, some laid over the mains of refit2, ideal65, ukdale3 and gjw."
 
 

@@ -112,9 +112,8 @@ class Listener:
         recent_w = settler.solver.signal.mains_w(end - BINS_PER_HOUR, end)
         if np.isnan(recent_w[-1]):
             return False
-        return (
-            is_running or np.nanmax(recent_w[-BINS_PER_HOUR // 4 :]) - np.nanmin(recent_w) > STIR_W
-        )
+        risen_w = float(np.nanmax(recent_w[-BINS_PER_HOUR // 4 :]) - np.nanmin(recent_w))
+        return is_running or risen_w > STIR_W
 
     def _begin(
         self, rule: Rule, id_: str, load: Load, end: int, share: Share, out: list[Report]

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..kinds import KindTable, Models
 from ..reports import Booked, Report, Run, Settled, Solved, Verdict
-from ..units import BIN_S, BINS_PER_HOUR, DAY_S, Floats, Floats32
+from ..units import BIN_S, BINS_PER_HOUR, DAY_S, HOUR_S, Floats, Floats32
 from .catalogue import JUDGED_RUNS, JUDGED_S, Catalogue, Load, kind_load
 from .claims import MARGIN_BINS, claimant
 from .discovery import Discovery, Review, is_worth_clustering, owns
@@ -35,6 +35,8 @@ TRIED_BINS = 7 * BINS_PER_DAY
 SECOND_ODDS = 0.2
 # A cluster is likelier to be a kind for which a network took its uses.
 CLAIM_ODDS = 5.0
+# A plug never cancels its appliance exactly. What it leaves moves with it by this much.
+ECHO = 0.7
 
 
 @dataclass(slots=True)
@@ -76,10 +78,9 @@ class Settler:
     def note_cloud(self, end: float) -> None:
         """Take a bin whose remainder may hold clouds."""
         recent = [it for it in self.clouded if it[1] > end - JUDGED_S]
-        goes_on = recent and recent[-1][1] >= end - BIN_S
-        self.clouded = (
-            [*recent[:-1], (recent[-1][0], end)] if goes_on else [*recent, (end - BIN_S, end)]
-        )
+        # The solar sensor shows a cloud only at its next report.
+        since = recent.pop()[0] if recent and recent[-1][1] >= end - HOUR_S else end - HOUR_S / 2
+        self.clouded = [*recent, (since, end)]
 
     def doubt(self, since: int = 0) -> None:
         """Have the past solved again, from a bin on."""
@@ -176,17 +177,18 @@ class Settler:
             runs = list(
                 load.track.add(period.first, share, load.shape, load.kept_bins, final=final)
             )
-            if plain := [it for it in runs if load.offered or not self._is_clouded(it[0])]:
-                load.see(
-                    [sighting(start, run, period.stretch) for start, run in plain[-JUDGED_RUNS:]]
-                )
+            rows = [sighting(start, run, period.stretch) for start, run in runs[-JUDGED_RUNS:]]
+            if rows := [it for it in rows if load.offered or self._is_evidence(it)]:
+                load.see(rows)
             measured = load.loan.as_on_plug if load.loan else lambda first, power_w: power_w
             power_w = measured(period.first, share.power_w) * np.isfinite(period.mains_w)
             made = [as_run(start, measured(start, run.power_w)) for start, run in runs]
             yield id_, power_w.astype(np.float64), made
 
-    def _is_clouded(self, start: int) -> bool:
-        return any(since <= start * BIN_S <= until for since, until in self.clouded)
+    def _is_evidence(self, row: Floats) -> bool:
+        """Return whether a run can be neither a cloud, nor what a plug leaves of its appliance."""
+        clouded = any(since <= row[Column.START] <= until for since, until in self.clouded)
+        return not clouded and bool(abs(row[Column.PLUGS]) < ECHO)
 
     def _label_uses(self, until: float) -> None:
         """Say whose each use that ended by then is, and cluster the rest."""
@@ -225,7 +227,7 @@ class Settler:
             share = self.solver.follow(period, signature.habits).with_uses(period.first, plain)
             share = share.within_runs(shape, period.first, period.mains_w, (), 0.0)
             runs = track.add(period.first, share, shape, final=period.last == self.settled)
-            rows += [sighting(*it, period.stretch) for it in runs if not self._is_clouded(it[0])]
+            rows += filter(self._is_evidence, (sighting(*it, period.stretch) for it in runs))
         return np.vstack(rows)
 
     def _verdict(self, load: Load, uses: Sequence[Use]) -> Verdict | None:

@@ -78,7 +78,7 @@ def usual_level_w(sightings: Floats, spread: float) -> tuple[float, float]:
 
 def conviction(sightings: Floats) -> Floats:
     """Return each run's weight as evidence: none at even odds, and one if it is certain."""
-    return (2 * sightings[:, Column.CONFIDENCE] - 1).clip(0) ** 2
+    return np.asarray((2 * sightings[:, Column.CONFIDENCE] - 1).clip(0) ** 2)
 
 
 def phase_shares(sightings: Floats) -> Floats | None:

@@ -15,7 +15,7 @@ from .network.network import Habits, Network
 from .signal.stretch import Signal, Stretch
 from .slow.network import READ_BINS, Memory, SlowNetwork
 from .steps.signature import REACH
-from .steps.uses import Use, same_power
+from .steps.uses import ELSEWHERE, Use, same_power
 from .track import Share
 from .windows import AHEAD_BINS, Tiling
 
@@ -155,7 +155,7 @@ class Solver:
                 others = [
                     use
                     for own, use in labelled
-                    if own not in labels
+                    if own not in (*labels, ELSEWHERE)
                     and same_power(use.power_w, signature.power_w)
                     and (own or (signature.miss(use) > UNLIKE and use.on_s > signature.shortest_s))
                 ]

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from custom_components.appliance_finder.engine import ALWAYS_ON, Engine, EventType, Role
+from custom_components.appliance_finder.engine.mains.network.loan import energy_f1
 from finder_tools.replay import merge
 from finder_tools.simulate import climate, heavy, weather
 from finder_tools.trace import Trace
@@ -38,9 +39,13 @@ def replayed(models, truth):
 
 
 def test_each_is_one_card_and_the_small_loads_show_beneath_them(replayed, truth):
-    assert sorted(it.kind for it in replayed.appliances) == sorted(truth)
+    assert len(replayed.appliances) == len(truth)
     for kind, trace in truth.items():
-        assert f1(replayed, kind, trace, 1) > 0.7, kind
+        true_w = trace.means(replayed.start, 60, replayed.minutes)[1440:]
+        card = max(replayed.appliances, key=lambda it: energy_f1(it.power_w[1440:], true_w))
+        assert energy_f1(card.power_w[1440:], true_w) > 0.7, kind
+        # A flat block of 3 kW could be many things besides a tank.
+        assert card.kind == kind or (kind == "water_heater" and not card.named)
 
 
 def test_the_car_is_offered_after_its_first_session_and_the_next_is_announced(replayed, truth):

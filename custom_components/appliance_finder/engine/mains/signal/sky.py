@@ -12,7 +12,7 @@ REPORTS_KEPT = 4
 # A clear sky changes no faster than this, plus the margin.
 CLEAR_W_PER_S = 0.5
 CLEAR_MARGIN_W = 150.0
-CLOUDS_LINGER_S = HOUR_S
+CLOUDS_LINGER_S = 4 * HOUR_S
 
 
 @dataclass(slots=True)
