@@ -3,7 +3,7 @@
 import math
 import re
 from array import array
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, tzinfo
 from pathlib import Path
@@ -147,8 +147,13 @@ class _Reader:
         return columns
 
 
-def read_downloads(paths: Sequence[Path], time_zone: tzinfo | None = None) -> Download:
-    """Read some downloads as one. The time zone is for times that have lost their own."""
+def read_downloads(
+    paths: Sequence[Path], time_zone: tzinfo | None = None, hourly: Collection[str] = ()
+) -> Download:
+    """Read some downloads as one. The time zone is for times that have lost their own.
+
+    The `hourly` entities, such as prices, may really change on the hour alone.
+    """
     reader = _Reader(time_zone)
     parts: dict[str, list[Trace]] = {}
     notations, hourly_rows = [], 0
@@ -159,7 +164,7 @@ def read_downloads(paths: Sequence[Path], time_zone: tzinfo | None = None) -> Do
             entity, column = columns.popitem()
             trace = _in_order(np.frombuffer(column.times), np.frombuffer(column.values))
             # One file may have hourly means for a time of which another has the readings.
-            skip = _leading_hourly_rows(trace.times)
+            skip = 0 if entity in hourly else _leading_hourly_rows(trace.times)
             parts.setdefault(entity, []).append(Trace(trace.times[skip:], trace.values[skip:]))
             hourly_rows += skip
     traces = {entity: _join(parts.pop(entity)) for entity in sorted(parts)}

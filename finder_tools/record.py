@@ -19,6 +19,7 @@ from custom_components.appliance_finder.engine import (
     Fault,
     Floats,
     Moved,
+    Prices,
     Run,
     Settled,
     Solved,
@@ -63,6 +64,7 @@ class Record:
     announcements: list[Announcement] = field(default_factory=list)
     named: set[str] = field(default_factory=set)
     faults: set[tuple[Fault, str | None]] = field(default_factory=set)
+    prices: Prices | None = None
     _accounts: defaultdict[str, _Account] = field(default_factory=lambda: defaultdict(_Account))
 
     def take(self, event: Event) -> None:
@@ -89,15 +91,24 @@ class Record:
             case Moved():
                 self._move(event)
 
-    def hourly_kwh(self, hours: int) -> dict[str, Floats]:
-        """Return each load's energy in the first hours."""
+    def take_prices(self, prices: Prices | None) -> None:
+        """Keep the engine's month of prices. This must be done at least every four weeks."""
+        if prices and self.prices:
+            # Its first days lack what charged the battery before them.
+            prices = self.prices.then(prices, prices.start + 2 * DAY_S)
+        self.prices = prices
+
+    def hourly_kwh(self, hours: int, parts: int = 1) -> dict[str, Floats]:
+        """Return each load's energy in the first hours, or in equal parts of them."""
         return {
             load: np.concatenate(
                 [
-                    account.read(day).reshape(-1, _HOUR_BINS).sum(axis=1) * BIN_S / WS_PER_KWH
+                    account.read(day).reshape(-1, _HOUR_BINS // parts).sum(axis=1)
+                    * BIN_S
+                    / WS_PER_KWH
                     for day in range(hours // 24 + 1)
                 ]
-            )[:hours]
+            )[: hours * parts]
             for load, account in self._accounts.items()
         }
 

@@ -3,13 +3,14 @@
 import math
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain, groupby, pairwise
 
 import numpy as np
 
 from custom_components.appliance_finder.engine import (
+    DAY_S,
     HOUR_S,
     REVIEW_S,
     Announcement,
@@ -25,14 +26,17 @@ from custom_components.appliance_finder.engine import (
     Merge,
     Models,
     NamePlug,
+    Prices,
     Reading,
     Role,
     Run,
+    SetTariff,
+    Spent,
     Suggested,
     Verdict,
     floor_to,
 )
-from custom_components.appliance_finder.engine.ledger import split
+from custom_components.appliance_finder.engine.ledger import QUARTERS, split, split_quarters
 from custom_components.appliance_finder.engine.runs.rejoin import rejoin
 
 from .record import Record
@@ -84,6 +88,9 @@ class Replayed:
     # What is wrong with the sensors at the end, and whatever one of them did wrong on the way.
     faults: set[tuple[Fault, str | None]]
     engine: Engine
+    # With a tariff: its prices, and the cost by appliance's key, and of always-on and other.
+    prices: Prices | None = None
+    spent: dict[str, Spent] = field(default_factory=dict)
 
 
 def merge(traces: Mapping[str, Trace]) -> list[Reading]:
@@ -117,6 +124,7 @@ def replay(
     models: Models,
     kinds: Mapping[str, str] | None = None,
     progress: Callable[[int], object] = lambda count: None,
+    tariff: SetTariff | None = None,
 ) -> Replayed:
     """Replay readings in order of time. `kinds` are the plugs that the user names at the start."""
     engine, readings = Engine(home, models), iter(readings)
@@ -131,6 +139,8 @@ def replay(
                 record.named |= _accept(engine, event.id)
 
     engine.advance(first)
+    if tariff:
+        engine.command(tariff)
     for plug, kind in (kinds or {}).items():
         engine.command(NamePlug(plug, kind))
     reached = int(first // REVIEW_S)
@@ -141,6 +151,8 @@ def replay(
             take(engine.advance(reached * REVIEW_S))
             if reached * REVIEW_S % HOUR_S == 0:
                 record.faults |= {it for it in engine.faults() if it[1]}
+            if reached * REVIEW_S % (7 * DAY_S) == 0:
+                record.take_prices(engine.prices())
         batch = list(group)
         take(engine.feed(batch))
         last = batch[-1][0]
@@ -148,6 +160,7 @@ def replay(
     statuses = engine.appliances()
     for event in engine.conclude():
         record.take(event)
+    record.take_prices(engine.prices())
     return _summarise(engine, record, kinds or {}, statuses, first, last)
 
 
@@ -193,6 +206,10 @@ def _summarise(
                 days_w=partial(record.minutes_w, appliance.loads, minutes),
             )
         )
+    spent = {}
+    if prices := record.prices:
+        quarters = split_quarters(shares, record.hourly_kwh(hours, QUARTERS), loads)
+        spent = {key: prices.spent(kwh, record.start) for key, kwh in quarters.items()}
     plugs = engine.home.with_role(Role.PLUG)
     return Replayed(
         start=floor_to(first, 60),
@@ -205,6 +222,8 @@ def _summarise(
         events=record.announcements,
         faults=record.faults | engine.faults(),
         engine=engine,
+        prices=prices,
+        spent=spent,
     )
 
 

@@ -11,10 +11,19 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
-from custom_components.appliance_finder.engine import DAY_S, UNKNOWN, Role, Verdict
+from custom_components.appliance_finder.engine import (
+    ALWAYS_ON,
+    DAY_S,
+    OTHER,
+    UNKNOWN,
+    Role,
+    Run,
+    Verdict,
+)
 from custom_components.appliance_finder.models import load_models
 
 from .download import read_downloads
+from .prices import add_price_options, take_prices
 from .replay import Replayed, ReplayedAppliance, replay, stream
 from .report import write_report
 from .roles import RecordedHome, add_role_options, describe_home, pair
@@ -41,6 +50,7 @@ def add_options(parser: ArgumentParser) -> None:
     """Describe the command's options."""
     parser.add_argument("history", type=Path, nargs="+", metavar="HISTORY.csv")
     add_role_options(parser)
+    add_price_options(parser)
     parser.add_argument(
         "--kind",
         action="append",
@@ -59,9 +69,12 @@ def main(options: Namespace) -> None:
     for output in (options.power, options.report):
         if output and output.exists() and any(map(output.samefile, options.history)):
             raise DownloadError(f"{output}: writing the output there would overwrite the download")
-    recorded = describe_home(
-        options, read_downloads(options.history, options.time_zone), dict(options.kind)
-    )
+    prices = options.price, options.export_price
+    download = read_downloads(options.history, options.time_zone, prices)
+    tariff, download = take_prices(options, download)
+    recorded = describe_home(options, download, dict(options.kind))
+    # Its traces may be large, and have been copied where they needed another unit.
+    del download
     _check_length(recorded)
     recorded = check_supply(recorded, {*options.plug, *dict(options.kind)})
     home, traces = recorded.home, recorded.traces
@@ -77,9 +90,11 @@ def main(options: Namespace) -> None:
     count = sum(len(trace.times) for trace in traces.values())
     tqdm.monitor_interval = 0
     with tqdm(total=count, unit=" readings", leave=False, disable=None) as bar:
-        result = replay(home, stream(traces), models, dict(options.kind), bar.update)
+        result = replay(home, stream(traces), models, dict(options.kind), bar.update, tariff)
     for fault, sensor in sorted(result.faults):
         print(f"Note: {_FAULTS[fault].format(sensor=sensor)}.", file=sys.stderr)
+    if any(it.whole is None for it in result.spent.values()):
+        print("Note: the prices leave a gap, so some costs are unknown.", file=sys.stderr)
     if options.power:
         _write_power(result, options.power)
     if options.report:
@@ -109,12 +124,35 @@ def _kind(verdict: Verdict) -> str:
     return verdict.candidates[0].kind if verdict.sure else UNKNOWN
 
 
+def _rounded(cost: float | None) -> float | None:
+    return None if cost is None else round(cost, 6)
+
+
+def _run_cost(result: Replayed, run: Run) -> dict[str, float | None]:
+    return {"cost": _rounded(result.prices.run_cost(run))} if result.prices else {}
+
+
+def _cost(result: Replayed, *keys: str) -> float | None:
+    costs = [result.spent[key].whole for key in keys]
+    return None if None in costs else _rounded(sum(filter(None, costs)))
+
+
+def _spent_json(result: Replayed, key: str) -> dict[str, object]:
+    if (spent := result.spent.get(key)) is None:
+        return {}
+    sources = zip(("grid", "solar", "battery"), spent.kwh_from, spent.cost_from, strict=True)
+    supply = {name: {"kwh": round(kwh, 6), "cost": _rounded(cost)} for name, kwh, cost in sources}
+    return {"cost": _cost(result, key), "from": None if spent.whole is None else supply}
+
+
 def _as_json(result: Replayed) -> dict[str, object]:
     ids = {appliance.key: appliance.id for appliance in result.appliances}
+    parts = {"total": [*result.spent], ALWAYS_ON: [ALWAYS_ON], OTHER: [OTHER]}
     return {
         "total_kwh": round(result.total_kwh, 6),
         "always_on_kwh": round(result.always_on_kwh, 6),
         "other_kwh": round(result.other_kwh, 6),
+        **{f"{name}_cost": _cost(result, *keys) for name, keys in parts.items() if result.spent},
         "plugs": [
             {
                 "entity": entity,
@@ -126,16 +164,17 @@ def _as_json(result: Replayed) -> dict[str, object]:
             }
             for entity, verdict in result.plugs.items()
         ],
-        "appliances": [_appliance_json(appliance) for appliance in result.appliances],
+        "appliances": [_appliance_json(result, appliance) for appliance in result.appliances],
         "events": [
             {"appliance": ids[it.appliance], "type": it.type.value, "time": _iso(it.at)}
             | ({"programme": it.run.programme} if it.run.programme else {})
+            | _run_cost(result, it.run)
             for it in result.events
         ],
     }
 
 
-def _appliance_json(appliance: ReplayedAppliance) -> dict[str, object]:
+def _appliance_json(result: Replayed, appliance: ReplayedAppliance) -> dict[str, object]:
     return {
         "id": appliance.id,
         "kind": appliance.kind,
@@ -143,11 +182,13 @@ def _appliance_json(appliance: ReplayedAppliance) -> dict[str, object]:
         "entity": appliance.entity,
         "suggested_at": _iso(appliance.suggested_at),
         "energy_kwh": round(appliance.energy_kwh, 6),
+        **_spent_json(result, appliance.key),
         "runs": [
             {
                 "start": _iso(run.start),
                 "end": _iso(run.end),
                 "energy_kwh": round(run.energy_kwh, 6),
+                **_run_cost(result, run),
                 "programme": run.programme,
                 "start_announced": _iso(started),
                 "end_announced": _iso(finished),
@@ -160,6 +201,11 @@ def _appliance_json(appliance: ReplayedAppliance) -> dict[str, object]:
 def _print_tables(result: Replayed) -> None:
     def energy(kwh: float) -> tuple[str, str]:
         return f"{kwh:.2f}", f"{kwh / result.total_kwh:.0%}" if result.total_kwh else ""
+
+    def cost(*keys: str) -> list[str]:
+        if not result.spent:
+            return []
+        return ["" if (amount := _cost(result, *keys)) is None else f"{amount:.2f}"]
 
     def guesses(verdict: Verdict) -> str:
         return ", ".join(f"{it.kind} {it.probability:.0%}" for it in verdict.candidates)
@@ -178,18 +224,20 @@ def _print_tables(result: Replayed) -> None:
             f"{datetime.fromtimestamp(it.suggested_at, zone):%Y-%m-%d %H:%M}",
             len(it.runs),
             *energy(it.energy_kwh),
+            *cost(it.key),
         )
         for it in sorted(result.appliances, key=lambda it: -it.energy_kwh)
     ]
     rows += [
-        (name, "", "", "", *energy(kwh))
-        for name, kwh in (
-            ("always on", result.always_on_kwh),
-            ("other", result.other_kwh),
-            ("total", result.total_kwh),
+        (name, "", "", "", *energy(kwh), *cost(*keys))
+        for name, kwh, keys in (
+            ("always on", result.always_on_kwh, [ALWAYS_ON]),
+            ("other", result.other_kwh, [OTHER]),
+            ("total", result.total_kwh, [*result.spent]),
         )
     ]
-    print_table("Appliances", ("Appliance", "Found on", "Suggested", "Runs", "kWh", "Share"), rows)
+    header = ("Appliance", "Found on", "Suggested", "Runs", "kWh", "Share")
+    print_table("Appliances", (*header, "Cost") if result.spent else header, rows)
 
 
 def _write_power(result: Replayed, path: Path) -> None:

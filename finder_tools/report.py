@@ -42,6 +42,7 @@ def write_report(result: Replayed, source: str, path: Path) -> None:
         "always_on_kwh": result.always_on_kwh,
         "other_kwh": result.other_kwh,
         "appliances_kwh": {it.key: it.energy_kwh for it in result.appliances},
+        "costs": {key: it.whole for key, it in result.spent.items()},
     }
     report = {"source": source, "overview": encode(result.engine.overview()), "totals": totals}
     # Inside a script element, only "<" can begin something that HTML acts on.

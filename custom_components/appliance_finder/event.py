@@ -11,7 +11,6 @@ from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from homeassistant.util.dt import utc_from_timestamp
 
 from .const import DOMAIN, FOUND, HOME_ID
-from .energy.price import Price
 from .engine import Announcement, EventType, RunStyle, Suggested
 from .entity import FinderEntity, async_keep_entities
 from .finder import FinderEntry
@@ -46,7 +45,6 @@ class Events(FinderEntity, EventEntity):
         {"start", "end", "duration_s", "energy_kwh", "cost", "currency", "title", "kind"}
         | {"programme", "programme_name"}
     )
-    _price: Price
 
     @property
     def device_class(self) -> str:  # type: ignore[override]
@@ -72,7 +70,6 @@ class Events(FinderEntity, EventEntity):
     async def async_added_to_hass(self) -> None:
         """Pass on what the finder announces."""
         await super().async_added_to_hass()
-        self._price = await Price.async_load(self.hass)
         appliance = None if self.key == HOME_ID else self.key
         self.async_on_remove(self.finder.async_hear(appliance, self._async_announce))
 
@@ -100,7 +97,7 @@ class Events(FinderEntity, EventEntity):
         if run.programme:
             attributes["programme"] = run.programme
             attributes["programme_name"] = self.finder.programme_name(self.key, run.programme)
-        if (price := self._price.per_kwh()) is not None:
-            attributes["cost"] = round(run.energy_kwh * price, 2)
+        if event.cost is not None:
+            attributes["cost"] = round(event.cost, 2) or 0.0
             attributes["currency"] = self.hass.config.currency
         return attributes

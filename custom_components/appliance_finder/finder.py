@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 from zipfile import BadZipFile
 
+from homeassistant.components.energy.data import async_get_manager
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HassJob, HomeAssistant, callback
 from homeassistant.exceptions import ConfigEntryError, ServiceValidationError
@@ -20,6 +21,7 @@ from .cards import Cards
 from .const import DOMAIN
 from .coordinator import Coordinator
 from .doors import Doors
+from .energy.prices import PriceFollower
 from .engine import Models
 from .issues import async_sync_issues
 from .models import Weights, load_arrays, load_models
@@ -66,6 +68,7 @@ class Finder(Coordinator):
     """The coordinator, with the parts that act on what it publishes."""
 
     _task: asyncio.Task[None] | None = None
+    prices: PriceFollower
 
     @cached_property
     def cards(self) -> Cards:
@@ -85,7 +88,9 @@ class Finder(Coordinator):
         sources = Sources.resolve(hass, entry.data, await Survey.async_take(hass))
         store = Store(Path(hass.config.path(STORAGE_DIR)), entry.entry_id)
         worker = await hass.async_add_executor_job(Worker, store, sources.home, models)
-        return cls(hass, entry, worker, sources, await Words.async_load(hass), missing)
+        finder = cls(hass, entry, worker, sources, await Words.async_load(hass), missing)
+        finder.prices = PriceFollower(finder, await async_get_manager(hass))
+        return finder
 
     @callback
     def async_start(self) -> None:
@@ -136,6 +141,7 @@ class Finder(Coordinator):
 
     async def _async_begin(self) -> None:
         watcher = Watcher(self)
+        await self.prices.async_start()
         await self.runner.async_catch_up(self.sources, self.appliances.backups())
         with self.failures.contained("store"):
             await self.appliances.async_reconcile()

@@ -12,7 +12,7 @@ from homeassistant.core import CoreState, HomeAssistant, callback
 
 from .const import DOMAIN
 from .energy.totals import async_recorded_totals
-from .engine import HOUR_S, MINUTE_S, SHORTEST_GAP_S, Adopt, Engine
+from .engine import HOUR_S, MINUTE_S, SHORTEST_GAP_S, Adopt, Engine, SetTariff
 from .sources.clock import JUMP_S, system_time
 from .sources.history import async_read_history, misdated_start
 from .sources.readings import ReadingQueue
@@ -116,6 +116,13 @@ class Runner:
         """Bring the engine up to now, do some work on it, and publish what has changed."""
         # A caller that is cancelled, as the panel's is when it closes, must not take news with it.
         return await asyncio.shield(self._async_begin_work(work, taught))
+
+    async def async_set_tariff(self, command: SetTariff, *, is_new: bool) -> None:
+        """Pass prices on, also while history is being read. New settings are stored at once."""
+        if self._live:
+            await self.async_work(lambda worker: worker.command(command), taught=is_new)
+        else:
+            await self._async_alone(partial(self._worker.command, command))
 
     async def async_read_past(self, sources: Sources) -> Engine:
         """Return what there is to learn from the history of new sensors. Live readings go on."""

@@ -1,4 +1,4 @@
-"""Power, energy and runs for each appliance; always-on and other; and what is on each plug."""
+"""Each appliance's power, energy, cost and runs; always-on and other; and what is on each plug."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -64,6 +64,15 @@ _LAST_RUN_ENERGY = RunDescription(
     native_unit_of_measurement=UnitOfEnergy.KILO_WATT_HOUR,
     suggested_display_precision=2,
     value=lambda it: round(it.last_run.energy_kwh, 3) if it.last_run else None,
+)
+_LAST_RUN_COST = SensorEntityDescription(
+    key="last_run_cost",
+    translation_key="last_run_cost",
+    device_class=SensorDeviceClass.MONETARY,
+    suggested_display_precision=2,
+)
+_COST = replace(
+    _LAST_RUN_COST, key="cost", translation_key="cost", state_class=SensorStateClass.TOTAL
 )
 _LAST_RUN_DURATION = RunDescription(
     key="last_run_duration",
@@ -131,9 +140,12 @@ async def async_setup_entry(
         # Without the mains, the standing draw is not known.
         yield from (it for it in _HOME if it[0] == OTHER or home.with_role(Role.MAINS))
         yield from ((plug.id, _PLUGGED_IN) for plug in home.with_role(Role.PLUG))
+        has_price = finder.prices.has_price
         for key, subentry in finder.subentries().items():
             yield key, _PLUG_POWER if subentry.data[CONF_PLUG] else _POWER
             yield from ((key, it) for it in (_ENERGY, _LAST_RUN_ENERGY, _LAST_RUN_DURATION))
+            if has_price:
+                yield from ((key, it) for it in (_COST, _LAST_RUN_COST))
             if not finder.runs_by_itself(key):
                 yield key, _RUN_COUNT
             if finder.is_laundry(key):
@@ -143,6 +155,8 @@ async def async_setup_entry(
         classes = {
             _POWER.key: Power,
             _ENERGY.key: Energy,
+            _COST.key: Cost,
+            _LAST_RUN_COST.key: Cost,
             _PROGRAMME.key: Programme,
             _PLUGGED_IN.key: PluggedIn,
         }
@@ -198,6 +212,24 @@ class Energy(FinderEntity, SensorEntity):
         if self.status and self.status.count_began is not None:
             self._attr_last_reset = utc_from_timestamp(int(self.status.count_began))
         return (total_kwh,)
+
+
+class Cost(FinderEntity, SensorEntity):
+    """What the last run cost, or all use since the confirmation. It follows corrections."""
+
+    def read(self) -> tuple[object, ...]:
+        """It is unknown where there was no price."""
+        status, costs = self.status, self.finder.view.costs.get(self.key)
+        is_total = self.entity_description is _COST
+        cost = (costs.total if is_total else costs.last_run) if costs else None
+        self._attr_available = status is not None
+        self._attr_native_value = None if cost is None else round(cost, 4) or 0.0
+        self._attr_native_unit_of_measurement = self.finder.hass.config.currency
+        if status and is_total:
+            self._attr_last_reset = utc_from_timestamp(
+                int(status.count_began or status.confirmed_at)
+            )
+        return self._attr_available, self._attr_native_value, self._attr_native_unit_of_measurement
 
 
 class RunSensor(FinderEntity, SensorEntity):

@@ -1,17 +1,24 @@
-"""Actions that add and correct appliances."""
+"""Actions that add and correct appliances, and one that answers a question."""
 
 from collections.abc import Callable, Coroutine
 from typing import Any
 
 import probatio
 from homeassistant.const import ATTR_DEVICE_ID, ATTR_NAME
-from homeassistant.core import HomeAssistant, ServiceCall, callback
+from homeassistant.core import (
+    HomeAssistant,
+    ServiceCall,
+    ServiceResponse,
+    SupportsResponse,
+    callback,
+)
 from homeassistant.exceptions import ServiceValidationError
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.service import async_register_admin_service
 from homeassistant.util import dt as dt_util
 
 from .const import CONF_KIND, DOMAIN
+from .energy import cheapest
 from .energy.dashboard import async_add_to_energy_dashboard
 from .engine import RejectRun
 from .finder import Finder, get_finder
@@ -67,6 +74,12 @@ async def _forget(call: ServiceCall) -> None:
     await finder.appliances.async_forget(_appliance(finder, call.data[ATTR_DEVICE_ID]))
 
 
+async def _find_cheapest_start(call: ServiceCall) -> ServiceResponse:
+    finder = get_finder(call.hass)
+    key = _appliance(finder, call.data[ATTR_DEVICE_ID])
+    return await cheapest.async_cheapest_start(finder, key, call.data)
+
+
 _ACTIONS: dict[str, tuple[Callable[[ServiceCall], Coroutine[Any, Any, None]], dict[Any, Any]]] = {
     "add_sure": (_add_sure, {}),
     "add_to_energy_dashboard": (_add_to_energy_dashboard, {}),
@@ -87,6 +100,13 @@ _ACTIONS: dict[str, tuple[Callable[[ServiceCall], Coroutine[Any, Any, None]], di
 
 @callback
 def async_setup_services(hass: HomeAssistant) -> None:
-    """Register the actions. They change the configuration, so they are for admins."""
+    """Register the actions. Those that change the configuration are for admins."""
     for name, (handler, fields) in _ACTIONS.items():
         async_register_admin_service(hass, DOMAIN, name, handler, probatio.Schema(fields))
+    hass.services.async_register(
+        DOMAIN,
+        "find_cheapest_start",
+        _find_cheapest_start,
+        probatio.Schema(_DEVICE | cheapest.FIELDS),
+        SupportsResponse.ONLY,
+    )

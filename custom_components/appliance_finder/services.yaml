@@ -89,3 +89,30 @@ name_programme:
 forget:
   fields:
     device_id: *appliance
+
+find_cheapest_start:
+  fields:
+    device_id: *appliance
+    prices:
+      required: true
+      example: '[{"start": "2026-03-02T22:00:00+01:00", "end": "2026-03-03T06:00:00+01:00", "price": 0.12}]'
+      selector:
+        object:
+    per:
+      default: kWh
+      selector:
+        select:
+          options:
+            - kWh
+            - MWh
+    earliest:
+      selector:
+        datetime:
+    finish_by:
+      selector:
+        datetime:
+    programme:
+      selector:
+        number:
+          min: 1
+          mode: box

@@ -17,6 +17,7 @@ from .engine import (
     ApplianceStatus,
     Command,
     Confirm,
+    Costs,
     Engine,
     Fault,
     Home,
@@ -49,6 +50,7 @@ class View:
 
     appliances: dict[str, ApplianceStatus] = field(default_factory=dict)
     totals_kwh: dict[str, float] = field(default_factory=dict)
+    costs: dict[str, Costs] = field(default_factory=dict)
     plugged_in: dict[str, str | None] = field(default_factory=dict)
     suggestions: list[Suggestion] = field(default_factory=list)
     faults: set[tuple[Fault, str | None]] = field(default_factory=set)
@@ -188,6 +190,8 @@ class Worker:
             # Totals move each quarter of an hour and with a run, which spares the recorder.
             moved = {event.appliance for event in news if isinstance(event, Announcement)}
             self._write_journal(None if counts else moved)
+            with self.failures.contained("prices"):
+                news = self._price(news, set(engine.appliance_ids()) if counts else moved)
         if counts:
             self._counted = now
         retry = counts and StoreProblem.UNWRITABLE in self._store.problems
@@ -220,6 +224,24 @@ class Worker:
         for key in keys:
             self.journal.new_names.pop(key, None)
         self._store.save_journal(self.journal)
+
+    def _price(
+        self, news: list[Announcement | Suggested], keys: set[str]
+    ) -> list[Announcement | Suggested]:
+        """Bring some appliances' costs up to date, and return the news with theirs."""
+        engine = self.engine
+        if (prices := engine.prices()) is None:
+            return news
+        shown = self._view.costs
+        costs = {
+            key: engine.costs(key, prices) if key in keys or key not in shown else shown[key]
+            for key in engine.appliance_ids()
+        }
+        self._view = replace(self._view, costs=costs)
+        return [
+            replace(it, cost=prices.run_cost(it.run)) if isinstance(it, Announcement) else it
+            for it in news
+        ]
 
     def _write_snapshot(self) -> None:
         self._saved = self.engine.now

@@ -1,6 +1,6 @@
 /** Small questions about a home that several views ask. */
 import { defaultName } from "./kinds";
-import { money, t } from "./locale";
+import { t } from "./locale";
 import type { Appliance, Home, Programme, Suggestion } from "./types";
 
 // From the Observable 10 scheme, which is legible on light and dark.
@@ -46,24 +46,6 @@ export function ranked(home: Home): readonly Appliance[] {
 /** The hungriest appliances have a colour each, and the rest share one. */
 export const colourOf = (home: Home, id: string): string =>
   PALETTE[ranked(home).findIndex((it) => it.id === id)] ?? SMALL_COLOUR;
-
-/** What would round to nothing is said to be less than a penny. */
-function price(home: Home, amount: number, whole = false): string | undefined {
-  if (home.price === null) return undefined;
-  const text = money(amount, home.currency, whole);
-  if (amount <= 0 || text !== money(0, home.currency, whole)) return text;
-  const least = money(0.01, home.currency) === text ? 1 : 0.01;
-  return `<\u00a0${money(least, home.currency)}`;
-}
-
-export const cost = (home: Home, kwh: number): string | undefined =>
-  price(home, kwh * (home.price ?? 0));
-
-/** A year is foretold from some days, so pennies would claim too much. */
-export function yearlyCost(home: Home, kwh: number): string | undefined {
-  const amount = kwh * (home.price ?? 0);
-  return price(home, amount, amount >= 10);
-}
 
 export const isQuestion = (it: Suggestion): boolean => it.moved !== null || it.replaces !== null;
 

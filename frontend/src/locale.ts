@@ -71,7 +71,8 @@ export function money(amount: number, currency: string, whole = false): string {
   try {
     return amount.toLocaleString(locale.language, { style: "currency", currency, ...places });
   } catch {
-    return measure(number(amount, 2), currency);
+    const digits = { minimumFractionDigits: 2, maximumFractionDigits: 2, ...places };
+    return measure(amount.toLocaleString(locale.language, digits), currency).trim();
   }
 }
 

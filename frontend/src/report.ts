@@ -33,7 +33,6 @@ export class Report extends LitElement {
       overview,
       totals,
       names: names(overview),
-      price: null,
       currency: "",
       ignored: {},
       areas: {},

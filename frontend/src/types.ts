@@ -159,7 +159,32 @@ export interface Periods {
   estimated_kwh: Record<string, number[]>;
 }
 
+/** What a month's energy cost, as far as it has a price. */
+export interface Spent {
+  cost: number;
+  priced_kwh: number;
+  /** From the grid, solar and battery, in that order. */
+  kwh_from: number[];
+  cost_from: number[];
+}
+
+/** Null where there was no price. */
+export type Cost = number | null;
+
+export interface Costs {
+  /** Beside the energy of the same periods, under the same keys. */
+  hourly: Record<string, Cost[]>;
+  daily: Record<string, Cost[]>;
+  /** By appliance or suggestion. The runs are its last runs. */
+  spent: Record<string, Spent>;
+  runs: Record<string, Cost[]>;
+  /** The mean price for something that is on all the time. */
+  steady_price: number | null;
+  pays_for_export: boolean;
+}
+
 export interface Overview {
+  costs: Costs | null;
   now: number;
   began: number | null;
   time_zone: string;
@@ -179,6 +204,8 @@ export interface Totals {
   always_on_kwh: number;
   other_kwh: number;
   appliances_kwh: Record<string, number>;
+  /** By appliance, always-on and other. It is empty without prices. */
+  costs: Record<string, Cost>;
 }
 
 export interface Home {
@@ -187,7 +214,7 @@ export interface Home {
   totals?: Totals;
   /** Each appliance's name and each suggestion's title. */
   names: Record<string, string>;
-  price: number | null;
+  /** Empty in a report, since a download does not say. */
   currency: string;
   ignored: Record<string, string>;
   areas: Record<string, string>;

@@ -187,7 +187,7 @@ async def test_a_blueprint_that_the_user_deletes_stays_away(house):
     await house.stop()
     await house.start()
 
-    assert [it.name for it in folder.iterdir()] == [FINISHED]
+    assert {it.name for it in folder.iterdir()} == {FINISHED, "suggest_cheapest_start.yaml"}
 
 
 def test_the_german_blueprints_leave_no_english_text():

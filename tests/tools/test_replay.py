@@ -200,3 +200,47 @@ def test_a_temperature_is_no_plug(run, unit):
     result = run(KETTLE + outside, *NAMED, "--temperature", "sensor.outside", *unit)
     assert [plug["entity"] for plug in result["plugs"]] == ["sensor.plug"]
     assert result["total_kwh"] == 0.100025
+
+
+def prices(*values):
+    """A price that changes on the hour, from the kettle's midnight on."""
+    hours = enumerate(values)
+    return "".join(f"sensor.price,{it},2026-03-02T{hour:02}:00:00.000Z\n" for hour, it in hours)
+
+
+def test_a_price_gives_the_appliance_its_run_its_event_and_the_report_one_cost(run, tmp_path):
+    options = "--price", "sensor.price", "--unit", "sensor.price=EUR/MWh"
+    report = tmp_path / "report.html"
+    result = run(KETTLE + prices(*[600] * 6, -50, 600), *NAMED, *options, "--report", report)
+    (kettle,) = result["appliances"]
+    data = json.loads(re.search(r'application/json">(.*?)</script>', report.read_text())[1])
+    (shown,) = data["overview"]["costs"]["runs"].values()
+    costs = [it["cost"] for it in (kettle, *kettle["runs"], result["events"][-1])]
+    costs += [result["total_cost"], kettle["from"]["grid"]["cost"], *shown]
+    costs += [data["totals"]["costs"]["plug:sensor.plug"]]
+    assert costs == pytest.approx([-0.005] * 7, abs=1e-5)
+    assert len(result["plugs"]) == 1
+
+
+def test_a_run_without_a_price_has_no_cost(run):
+    result = run(KETTLE + prices(0.3, "unavailable"), *NAMED, "--price", "sensor.price")
+    (kettle,) = result["appliances"]
+    assert (kettle["cost"], kettle["runs"][0]["cost"], result["total_cost"]) == (None, None, None)
+
+
+def test_prices_reach_back_further_than_the_ledger(run):
+    later = "sensor.price,0.9,2026-03-20T00:00:00Z\nsensor.plug,0,2026-04-12T00:00:00Z\n"
+    (kettle,) = run(KETTLE + prices(0.3) + later, *NAMED, "--price", "sensor.price")["appliances"]
+    assert [kettle["cost"], kettle["runs"][0]["cost"]] == pytest.approx([0.03] * 2, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (("--price", "sensor.absent"), "no readings of sensor.absent, which --price names"),
+        (("--export-price", "sensor.price"), "--export-price needs --price"),
+        (("--price", "sensor.price", "--unit", "sensor.price=W"), "must be like EUR/kWh"),
+    ],
+)
+def test_a_wrong_price_option_is_refused(run, options, message):
+    assert message in run(KETTLE + prices(0.3), *options)

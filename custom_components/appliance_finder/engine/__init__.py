@@ -25,6 +25,13 @@ from .commands import (
     Resume,
     TeachLoad,
 )
+from .costs.bill import Costs
+from .costs.cheapest import Slot
+from .costs.meters import Meter
+from .costs.prices import Prices, Spent
+from .costs.schedule import Schedule
+from .costs.supply import FLOWS, measures_supply
+from .costs.tariff import LATE_S, SetTariff
 from .engine import Engine
 from .events import Announcement, Event, Suggested
 from .evidence import MainsDay, PlugDay
@@ -71,8 +78,10 @@ __all__ = [
     "BIN_S",
     "CHOSEN_ROLES",
     "DAY_S",
+    "FLOWS",
     "HOUR_S",
     "HOUSE_ROLES",
+    "LATE_S",
     "LOOK_BACK_S",
     "MEAN_S",
     "MINUTE_S",
@@ -97,6 +106,7 @@ __all__ = [
     "Command",
     "CommandError",
     "Confirm",
+    "Costs",
     "Demonstrate",
     "Emptied",
     "Engine",
@@ -116,6 +126,7 @@ __all__ = [
     "Meaning",
     "Means",
     "Merge",
+    "Meter",
     "Models",
     "Moved",
     "NamePlug",
@@ -124,6 +135,7 @@ __all__ = [
     "Phase",
     "PlugDay",
     "PowerSensor",
+    "Prices",
     "ProgrammeStatus",
     "Question",
     "RaiseHours",
@@ -137,11 +149,15 @@ __all__ = [
     "Run",
     "RunStyle",
     "Saved",
+    "Schedule",
     "Sensor",
+    "SetTariff",
     "Settled",
     "Setup",
     "ShapeError",
+    "Slot",
     "Solved",
+    "Spent",
     "Stated",
     "Suggested",
     "Suggestion",
@@ -161,6 +177,7 @@ __all__ = [
     "floor_to",
     "is_regular",
     "may_be_behind",
+    "measures_supply",
     "propose",
     "review",
     "settle_supply",

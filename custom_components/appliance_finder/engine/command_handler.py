@@ -8,6 +8,7 @@ import numpy as np
 from . import commands as c
 from .backup import Adoption
 from .commands import Command, CommandError
+from .costs.tariff import SetTariff
 from .facts import Appliance
 from .grouping import finished_runs, regroup, relabel
 from .loads import Loads
@@ -82,6 +83,8 @@ class CommandHandler:
                 self._raise_totals(command)
             case c.RaiseHours():
                 self._raise_hours(command)
+            case SetTariff():
+                self.state.tariff.take(command, self.state.now)
 
     def _appliance(self, key: str) -> Appliance:
         if key not in self.state.appliances:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from .announcer import Announced
+from .costs.tariff import SetTariff
 from .mains.steps import Switching
 
 
@@ -165,4 +166,5 @@ type Command = (
     | Resume
     | RaiseTotals
     | RaiseHours
+    | SetTariff
 )

@@ -13,6 +13,8 @@ class Announcement:
     type: EventType
     at: float
     run: Run
+    # Whoever passes it on fills this in, since prices may come after the readings.
+    cost: float | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,7 @@ import math
 from dataclasses import dataclass, field
 
 from .announcer import Announcer
+from .costs.tariff import Tariff
 from .home import Role
 from .ledger import Ledger
 from .plugs.profile import NO_IDEA, Change, Visit
@@ -47,6 +48,9 @@ class Appliance:
     # Since when it has waited to be emptied, and when it last was.
     waiting_since: Time | None = None
     emptied_at: Time = -math.inf
+    # What it cost in the hours that can no longer be revised, and where those end.
+    older_cost: float = 0.0
+    costed_until: float = -math.inf
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,6 +155,7 @@ class Facts:
     runs: dict[str, list[Run]] = field(default_factory=dict)
     suggested_at: dict[str, Time] = field(default_factory=dict)
     ledger: Ledger = field(default_factory=Ledger)
+    tariff: Tariff = field(default_factory=Tariff)
     always_on_kwh: float = 0.0
     other_kwh: float = 0.0
     # Since when no sensor has been available.

@@ -72,6 +72,7 @@ def rewound(state: State, time: float) -> State:
     new = with_times_moved(State.of(state), move)
     new.now, new.gap, new.unseen_since = time, None, None
     new.undone = [*state.undone, (min(gap.end, state.now), state.now)][-_UNDONE_KEPT:]
+    new.tariff = state.tariff.moved_back(gap.start, by_bins_s)
     for runs in new.runs.values():
         runs.sort(key=lambda run: run.start)
 

@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from .reports import ALWAYS_ON, HOUSE, Booked, Moved, Run, Solved
-from .runs.curves import used_by_hours_ws
-from .units import BIN_S, BINS_PER_HOUR, HOUR_S, WS_PER_KWH, Floats, floor_to
+from .reports import ALWAYS_ON, HOUSE, OTHER, Booked, Moved, Run, Solved
+from .runs.curves import used_by_hours_ws, used_ws
+from .units import BIN_S, BINS_PER_HOUR, HOUR_S, QUARTER_S, WS_PER_KWH, Floats, Floats32, floor_to
 
 # Thirty days, and the one in progress.
 HOURS = 31 * 24
+QUARTERS = 4
+_QUARTER_BINS = BINS_PER_HOUR // QUARTERS
 # The sum of the plugs, which is all that is known of a house with no mains sensor.
 PLUGS = "plugs"
 
@@ -43,9 +45,40 @@ def split(
     return Split(total, always_on, total - named - always_on, parts)
 
 
-def _shifted(row: Floats, hours: int) -> Floats:
+def spread(kwh: Floats, timing: Floats) -> Floats:
+    """Divide each hour's energy among its quarters as a row of `timing` does, or else evenly."""
+    weights = timing.reshape(-1, QUARTERS).clip(0) + 1e-12
+    quarters: Floats = weights * (kwh / (weights @ np.ones(QUARTERS)))[:, None]
+    return quarters.ravel()
+
+
+def split_quarters(
+    hours: Split, timing: Mapping[str, Floats], appliances: Mapping[str, Sequence[str]]
+) -> dict[str, Floats]:
+    """Return the parts by quarter, given each account's energy by quarter."""
+    nothing = np.zeros(QUARTERS * len(hours.total))
+
+    def timed(*names: str) -> Floats:
+        return sum((timing[name].ravel() for name in names if name in timing), nothing)
+
+    parts = {key: spread(hours.appliances[key], timed(*own)) for key, own in appliances.items()}
+    parts[ALWAYS_ON] = spread(hours.always_on, timed(ALWAYS_ON))
+    total = spread(hours.total, np.maximum(timed(HOUSE), timed(PLUGS)))
+    return parts | {OTHER: spread(hours.other, total - sum(parts.values()))}
+
+
+def run_kwh(edges: Floats, run: Run) -> Floats:
+    """Return what a run used between edges that include each full hour within it."""
+    hours = np.floor(edges[:-1] / HOUR_S).astype(int) - int(edges[0] // HOUR_S)
+    drawn = np.diff(used_ws(run, edges)) + 1e-9 * np.diff(edges.clip(run.start, run.end))
+    exact = np.bincount(hours, np.diff(used_by_hours_ws(run, edges)))
+    kwh: Floats = drawn * (exact / np.bincount(hours, drawn).clip(1e-18))[hours] / WS_PER_KWH
+    return kwh
+
+
+def _shifted[Row: (Floats, Floats32)](row: Row, hours: int) -> Row:
     """Return a row as a ledger that starts that many hours later would have it."""
-    new = np.zeros(min(abs(hours), HOURS))
+    new = np.zeros_like(row[: abs(hours)])
     return np.concatenate([row[len(new) :], new] if hours >= 0 else [new, row[: HOURS - len(new)]])
 
 
@@ -76,6 +109,9 @@ class Ledger:
     # For how many seconds of each hour the house, and each load on a plug, was measured. Where
     # that is none, its energy is unknown and not zero.
     seen_s: dict[str, Floats] = field(default_factory=dict)
+    # For prices, a row for each hour with the kWh of its quarters. They only divide the hour's
+    # energy, so whatever corrects the hour alone leaves its cost right too.
+    timing: dict[str, Floats32] = field(default_factory=dict)
 
     def hour_starts(self) -> Floats:
         """Return when each element's hour begins."""
@@ -90,6 +126,11 @@ class Ledger:
                 {name: moved for name, row in rows.items() if (moved := _shifted(row, shift)).any()}
                 for rows in (self.accounts, self.seen_s)
             )
+            self.timing = {
+                name: _shifted(it, shift)
+                for name, it in self.timing.items()
+                if name in self.accounts
+            }
 
     def see(self, name: str, time: float, seconds: float) -> None:
         """Note that an account was measured, in the hour that holds a time."""
@@ -119,7 +160,8 @@ class Ledger:
             {name: row * inside for name, row in rows.items()}
             for rows in (self.accounts, self.seen_s)
         )
-        return Ledger(self.start + later_s, accounts, seen_s)
+        timing = {name: it * inside[:, None] for name, it in self.timing.items()}
+        return Ledger(self.start + later_s, accounts, seen_s, timing)
 
     def add(self, other: Ledger) -> None:
         """Add the hours of another ledger, as far as they fit."""
@@ -127,17 +169,27 @@ class Ledger:
         for own, others in ((self.accounts, other.accounts), (self.seen_s, other.seen_s)):
             for name, row in others.items():
                 own[name] = own.get(name, 0.0) + _shifted(row, shift)
+        for name, quarters in other.timing.items():
+            self._timing(name)[:] += _shifted(quarters, shift).ravel()
+
+    def take_timing(self, other: Ledger) -> None:
+        """Take the quarters of the hours that another ledger, with the same start, knows better."""
+        for name in other.timing.keys() & self.accounts.keys():
+            own, theirs = self._timing(name).reshape(-1, QUARTERS), other.timing[name]
+            own_miss, their_miss = (np.abs(it.sum(1) - self.accounts[name]) for it in (own, theirs))
+            own[their_miss < own_miss] = theirs[their_miss < own_miss]
 
     def book(self, booked: Booked) -> None:
         """Add power to an account, each bin in its own hour."""
         first = round((booked.start - self.start) / BIN_S)
         power_w = booked.power_w[max(-first, 0) : HOURS * BINS_PER_HOUR - first]
-        first, kwh = max(first, 0), self.account(booked.load)
+        first, kwh, timing = max(first, 0), self.account(booked.load), self._timing(booked.load)
         for at in (
-            range(-(first % BINS_PER_HOUR), len(power_w), BINS_PER_HOUR) if len(power_w) else ()
+            range(-(first % _QUARTER_BINS), len(power_w), _QUARTER_BINS) if len(power_w) else ()
         ):
-            hour_w = float(power_w[max(at, 0) : at + BINS_PER_HOUR].sum())
-            kwh[(first + at) // BINS_PER_HOUR] += hour_w * (BIN_S / WS_PER_KWH)
+            used_kwh = float(power_w[max(at, 0) : at + _QUARTER_BINS].sum()) * (BIN_S / WS_PER_KWH)
+            kwh[(first + at) // BINS_PER_HOUR] += used_kwh
+            timing[(first + at) // _QUARTER_BINS] += used_kwh
 
     def revise(self, solved: Solved) -> None:
         """Set an account's hours. One of which the evidence lacks a part can only rise."""
@@ -148,6 +200,11 @@ class Ledger:
         known_s = np.bincount(hours, minlength=HOURS) * BIN_S
         whole = (known_s > 0) & (known_s >= self.seen_s.get(HOUSE, HOUR_S) - 2 * BIN_S)
         kwh = self.account(solved.load)
+        quarters_w = np.bincount(
+            bins[known] // _QUARTER_BINS, solved.power_w[known], HOURS * QUARTERS
+        )
+        is_set = (whole | (new_kwh > kwh)).repeat(QUARTERS)
+        self._timing(solved.load)[is_set] = quarters_w[is_set] * (BIN_S / WS_PER_KWH)
         kwh[:] = np.where(whole, new_kwh, np.maximum(kwh, new_kwh))
 
     def move(self, moved: Moved, runs: Sequence[Run]) -> None:
@@ -160,6 +217,9 @@ class Ledger:
             np.zeros(HOURS),
         )
         kwh = self.account(moved.load) * np.divide(taken, ran, out=by_time, where=ran > 0)
+        edges = self._quarter_edges()
+        inside = np.diff(edges.clip(moved.since, max(moved.since, moved.until))) / QUARTER_S
+        self._move_timing(moved.load, moved.to, spread(kwh, self._timing(moved.load) * inside))
         self.account(moved.load)[:] -= kwh
         self.account(moved.to)[:] += kwh
         if moved.load in self.seen_s:
@@ -170,6 +230,7 @@ class Ledger:
         """Take a run's energy from its load, which leaves it to "other"."""
         kwh, wanted = self.account(load), _run_kwh(self.hour_starts(), run)
         taken = np.clip(kwh, 0, wanted)
+        self._move_timing(load, None, run_kwh(self._quarter_edges(), run))
         # What one of its hours does not have was used in another.
         spare = np.maximum(kwh - taken, 0) * (wanted > 0)
         kwh -= taken + spare * min((wanted - taken).sum() / max(spare.sum(), 1e-12), 1)
@@ -178,6 +239,33 @@ class Ledger:
         """Share out some of the hours."""
         accounts = {name: kwh[hours] for name, kwh in self.accounts.items()}
         return split(accounts, appliances, len(range(HOURS)[hours]))
+
+    def by_quarter(self, loads: Sequence[str]) -> Floats:
+        """Return what some loads used together in each quarter of an hour."""
+        kwh, timing = np.zeros(HOURS), np.zeros((HOURS, QUARTERS))
+        for load in loads:
+            kwh += self.accounts.get(load, 0.0)
+            timing += self.timing.get(load, 0.0)
+        return spread(kwh.clip(0), timing)
+
+    def split_quarters(self, appliances: Mapping[str, Sequence[str]]) -> dict[str, Floats]:
+        """Share out the quarters, by appliance, always-on and other."""
+        timing = {name: it.astype(float) for name, it in self.timing.items()}
+        return split_quarters(self.split(appliances), timing, appliances)
+
+    def _quarter_edges(self) -> Floats:
+        return self.start + QUARTER_S * np.arange(HOURS * QUARTERS + 1)
+
+    def _timing(self, name: str) -> Floats32:
+        """Return an account's quarters in one row, opening them if need be."""
+        if name not in self.timing:
+            self.timing[name] = np.zeros((HOURS, QUARTERS), np.float32)
+        return self.timing[name].reshape(-1)
+
+    def _move_timing(self, load: str, to: str | None, kwh: Floats) -> None:
+        self._timing(load)[:] = (self._timing(load) - kwh).clip(0)
+        if to:
+            self._timing(to)[:] += kwh
 
     def account(self, name: str) -> Floats:
         """Return an account, opening it if need be."""

@@ -62,6 +62,7 @@ def take_past(placement: Placement, past: State, change: Change) -> None:
             _take_plug(placement, past, sensor, books=sensor not in nested and not state.mains)
     if state.mains is None and past.mains:
         _take_mains(placement, past)
+    state.ledger.take_timing(past.ledger)
     state.sources = past.sources | state.sources
 
 

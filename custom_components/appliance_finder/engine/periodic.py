@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from .costs.bill import close_old_hours
 from .events import Suggested
 from .failures import Part
 from .gaps import forget_old_gap
@@ -80,6 +81,8 @@ class PeriodicJobs:
     def hour(self) -> None:
         """Begin the ledger's next hour, count the newest settled hour, and drop what has gone."""
         state = self.state
+        with self.reports.failures.contained(Part.RECORDS, state.now):
+            close_old_hours(self.loads)
         state.ledger.advance(state.now)
         settled = HOURS - 1 - round(SETTLES_S / HOUR_S)
         split = state.ledger.split(state.loads_by_appliance(), slice(settled, settled + 1))

@@ -8,6 +8,10 @@ from . import guided, status
 from .announcer import Announced
 from .backup import back_up
 from .codec import encode
+from .commands import CommandError
+from .costs import bill
+from .costs.cheapest import Cheapest, Slot, cheapest_start
+from .costs.prices import Prices
 from .grouping import finished_runs
 from .home import Home
 from .kinds import Kind, Models
@@ -18,10 +22,12 @@ from .reports import Fault, Run, Verdict
 from .runs.rules import LAUNDRY
 from .sensors.balance import Balance, balance
 from .suggestions import Suggestion, describe_load, list_suggestions
+from .typical import typical_run
 from .units import Floats
 from .views.diagnostics import diagnostics
 from .views.energy import Hours
 from .views.overview import Overview, overview
+from .views.usage import most_ordinary
 
 
 class Queries:
@@ -120,6 +126,31 @@ class Queries:
     def totals_kwh(self) -> dict[str, float]:
         """Return what each energy sensor has counted."""
         return status.totals_kwh(self._loads)
+
+    def prices(self) -> Prices | None:
+        """Return the last month's prices, or None if it has never been given any."""
+        return bill.prices(self._loads)
+
+    def costs(self, key: str, prices: Prices) -> bill.Costs:
+        """Return what an appliance's last run cost, and all its use since it was confirmed."""
+        appliance = self._loads.state.appliances[key]
+        last_run = status.last_run(appliance, self._loads.runs(appliance.loads))
+        return bill.costs(self._loads, prices, appliance, last_run)
+
+    def cheapest_start(
+        self, key: str, programme: str | None, slots: list[Slot], earliest: float, finish_by: float
+    ) -> Cheapest:
+        """Return when an appliance's typical run costs least, or raise CommandError."""
+        if (appliance := self._loads.state.appliances.get(key)) is None:
+            raise CommandError("unknown_appliance")
+        if programme and appliance.programmes.get(programme) is None:
+            raise CommandError("unknown_programme")
+        runs = [
+            it for it in finished_runs(self._loads, appliance) if programme in (None, it.programme)
+        ]
+        if (typical := typical_run(runs)) is None:
+            raise CommandError("no_typical_run")
+        return cheapest_start(most_ordinary(runs, typical) or runs[-1], slots, earliest, finish_by)
 
     def announced(self) -> dict[str, Announced]:
         """Return what the user has been told of each appliance."""

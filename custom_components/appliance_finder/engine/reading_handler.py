@@ -7,6 +7,7 @@ from functools import partial
 from . import gaps
 from .checks.findings import Belief, Correction, Finding
 from .checks.plug import PlugCheck, Witnesses
+from .costs.bill import close_old_hours
 from .failures import Part
 from .home import HOUSE_ROLES, Reading, Role, Sensor
 from .loads import Loads
@@ -285,6 +286,8 @@ class ReadingHandler:
         while self.due <= until:
             if state.paused:
                 state.now = state.booked_until = floor_to(until, BIN_S)
+                with self._failures.contained(Part.RECORDS, state.now):
+                    close_old_hours(self._loads)
                 state.ledger.advance(state.now)
                 self.due = state.now + BIN_S
                 return

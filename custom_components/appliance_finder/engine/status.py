@@ -92,7 +92,7 @@ def appliance_status(loads: Loads, key: str) -> ApplianceStatus:
         confirmed_at=appliance.confirmed_at,
         count_began=appliance.count_began,
         unchecked_since=appliance.unchecked_since,
-        last_run=max(filter(None, [appliance.last_run, *runs[-1:]]), key=_end, default=None),
+        last_run=last_run(appliance, runs),
         run_count=appliance.older_runs + len(finished),
         remaining_s=left_s,
         finishes_at=finishes_at,
@@ -102,6 +102,11 @@ def appliance_status(loads: Loads, key: str) -> ApplianceStatus:
         programmes=_programmes(appliance, finished) if is_laundry else (),
         waiting_since=appliance.waiting_since if is_laundry and not current else None,
     )
+
+
+def last_run(appliance: Appliance, runs: list[Run]) -> Run | None:
+    """Return the later of the last run that was announced and the last that has settled."""
+    return max(filter(None, [appliance.last_run, *runs[-1:]]), key=_end, default=None)
 
 
 def _telling_runs(appliance: Appliance, runs: list[Run]) -> list[Run]:

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 MINUTE_S = 60.0
+QUARTER_S = 900.0
 HOUR_S = 3600.0
 DAY_S = 86400.0
 # Power is averaged into bins of this length, aligned to the epoch.

@@ -12,7 +12,6 @@ from homeassistant.helpers.event import async_track_time_interval
 from ..const import DOMAIN
 from ..energy.dashboard import async_unlisted
 from ..energy.double_counting import async_meter_questions
-from ..energy.price import Price
 from ..engine import encode
 from ..finder import Finder
 from ..follower import async_follow
@@ -93,7 +92,6 @@ class Feed:
         home = {
             "overview": described,
             "names": finder.names() | {it.id: finder.cards.title(it) for it in waiting},
-            "price": (await Price.async_load(hass)).per_kwh(),
             "currency": hass.config.currency,
             "ignored": {key: entry.title for key, entry in finder.cards.ignored().items()},
             "areas": {area.id: area.name for area in ar.async_get(hass).async_list_areas()},

@@ -107,12 +107,16 @@ async def async_read_history(
         yield [(reached, sensor, None) for sensor in sensors], 1.0
 
 
-async def async_states_since(hass: HomeAssistant, entity_id: str, since: float) -> list[State]:
+async def async_states_since(
+    hass: HomeAssistant, entity_id: str, since: float, *, attributes: bool = False
+) -> list[State]:
     """Return the state that an entity had at a time, and each that it has had since."""
     if not has_recorder(hass):
         return []
     await _async_committed(hass)
-    read = partial(history.state_changes_during_period, entity_id=entity_id, no_attributes=True)
+    read = partial(
+        history.state_changes_during_period, entity_id=entity_id, no_attributes=not attributes
+    )
     found = await get_instance(hass).async_add_executor_job(read, hass, utc_from_timestamp(since))
     return found.get(entity_id, [])
 

@@ -34,6 +34,8 @@ export interface Columns {
   ticks: string[];
   titles: string[];
   series: Series[];
+  /** What each column cost, where that is known. */
+  costs: (string | undefined)[];
 }
 
 const TICK_STEPS_S = [10, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 14400, 43200, 86400];
@@ -160,10 +162,7 @@ function partsOf(series: Series) {
   return parts.length ? parts : [{ name, colour, kwh: series.kwh, estimated: false }];
 }
 
-function stacked(
-  { ticks, titles, series }: Columns,
-  cost: (kwh: number) => string | undefined,
-): Drawing {
+function stacked({ ticks, titles, series, costs }: Columns): Drawing {
   const parts = series.flatMap(partsOf);
   return (theme) => ({
     type: "bar",
@@ -180,18 +179,6 @@ function stacked(
       scales: {
         x: { ...across(theme), stacked: true, ticks: { maxRotation: 0, autoSkipPadding: 16 } },
         y: { ...up(theme, (kwh) => `${number(kwh, 3, 0)} kWh`, 6), stacked: true },
-        price: {
-          ...up(theme, (kwh) => cost(kwh) ?? "", 6),
-          display: series.length === 1 && Boolean(cost(1)),
-          axis: "y",
-          position: "right",
-          grid: { display: false },
-          // It has no bars of its own: it prices the lines of the energy axis.
-          afterBuildTicks: (scale) => {
-            const { min = 0, max = 1, ticks = [] } = scale.chart.scales.y ?? {};
-            Object.assign(scale, { min, max, ticks: ticks.map(({ value }) => ({ value })) });
-          },
-        },
       },
       plugins: {
         tooltip: {
@@ -207,7 +194,7 @@ function stacked(
             footer: (items) => {
               const kwh = sum(items.map((item) => item.parsed.y ?? 0));
               const total = items.length > 1 && `${t("total")}: ${energy(kwh)}`;
-              return [total, cost(kwh)].filter(Boolean).join(" · ");
+              return [total, costs[items[0]?.dataIndex ?? -1]].filter(Boolean).join(" · ");
             },
           },
         },
@@ -250,8 +237,5 @@ export function hoursChart(usage: Usage, colour?: string) {
   return chart(label, hoursOfUse(usage.hours, colour), [usage.hours, colour]);
 }
 
-export const energyChart = (
-  label: string,
-  columns: Columns,
-  cost: (kwh: number) => string | undefined,
-) => chart(label, stacked(columns, cost), [columns, cost(1)]);
+export const energyChart = (label: string, columns: Columns) =>
+  chart(label, stacked(columns), columns);

@@ -3,11 +3,11 @@ import { css, html, LitElement } from "lit";
 import { property, state } from "lit/decorators.js";
 import { styleMap } from "lit/directives/style-map.js";
 import { energyChart, isEstimated, type Series } from "../charts/drawings";
+import { cost, totalCost } from "../costs";
 import { element } from "../element";
 import {
   ALWAYS_ON_COLOUR,
   colourOf,
-  cost,
   nameOf,
   OTHER_COLOUR,
   ranked,
@@ -18,10 +18,12 @@ import {
 } from "../home";
 import { clock, counted, date, day, energy, t, weekday } from "../locale";
 import { shared } from "../styles";
-import { ALWAYS_ON, type Home, OTHER, type Periods, UNSETTLED } from "../types";
+import { ALWAYS_ON, type Cost, type Home, OTHER, type Periods, UNSETTLED } from "../types";
 import { icon } from "./bits";
+import { supplyNote } from "./supply";
 
 type Span = "day" | "week";
+type Priced = Series & { costs: Cost[] };
 const COLUMNS = { day: 24, week: 7 };
 
 /** A day or a week of the home's energy, stacked by appliance. */
@@ -77,7 +79,9 @@ export class Energy extends LitElement {
     const total = sum(series.flatMap((it) => it.kwh));
     const [from = 0, until = from] = [starts[0], starts.at(-1)];
     const dates = [...new Set([date(from), date(until)])].join(" – ");
+    const costs = starts.map((_, index) => totalCost(series.map((it) => it.costs[index])));
     const columns = {
+      costs: costs.map((it) => cost(home, it)),
       ticks: starts.map(span === "day" ? clock : weekday),
       titles: starts.map((it) => (span === "day" ? `${day(it)}, ${clock(it)}` : day(it))),
       series,
@@ -87,7 +91,7 @@ export class Energy extends LitElement {
         <div>
           <h2>${t("energy")}</h2>
           <p class="muted">
-            ${[dates, energy(total), cost(home, total)].filter(Boolean).join(" · ")}
+            ${[dates, energy(total), cost(home, totalCost(costs))].filter(Boolean).join(" · ")}
           </p>
         </div>
         <div class="row controls">
@@ -96,21 +100,25 @@ export class Energy extends LitElement {
           ${this.pageButton(-1, t("later"), mdiChevronRight, this.pagesBack === 0)}
         </div>
       </header>
-      ${energyChart(t("energy_label", { dates }), columns, (kwh) => cost(home, kwh))}
+      ${energyChart(t("energy_label", { dates }), columns)}
       <ul>
         ${series.map((it) => this.legend(it))}
       </ul>
       ${series.some(isEstimated) ? html`<p class="small">${t("estimates_note")}</p>` : ""}
+      ${supplyNote(home)}
     </section>`;
   }
 
-  private series(periods: Periods, first: number, end: number): Series[] {
+  private series(periods: Periods, first: number, end: number): Priced[] {
     const { home } = this;
     const kwh = (key: string) => periods.kwh[key]?.slice(first, end) ?? [];
+    const known = home.overview.costs?.[this.span === "day" ? "hourly" : "daily"];
+    const costs = (key: string) => known?.[key]?.slice(first, end) ?? [];
     const all = ranked(home).map((it) => ({
       name: nameOf(home, it.id),
       colour: colourOf(home, it.id),
       kwh: kwh(it.id),
+      costs: costs(it.id),
       estimatedKwh: periods.estimated_kwh[it.id]?.slice(first, end) ?? [],
     }));
     all.sort((a, b) => sum(b.kwh) - sum(a.kwh));
@@ -121,6 +129,7 @@ export class Energy extends LitElement {
       name: counted("more_appliances", small.length),
       colour: SMALL_COLOUR,
       kwh: added(small.map((it) => it.kwh)),
+      costs: costs(OTHER).map((_, index) => totalCost(small.map((it) => it.costs[index]))),
       estimatedKwh: added(small.map((it) => it.estimatedKwh)),
     };
     return [
@@ -128,11 +137,24 @@ export class Energy extends LitElement {
         name: t("always_on"),
         colour: ALWAYS_ON_COLOUR,
         kwh: kwh(ALWAYS_ON),
+        costs: costs(ALWAYS_ON),
         estimatedKwh: kwh(ALWAYS_ON),
       },
       ...(small.length > 1 ? [...all.filter((it) => !small.includes(it)), together] : all),
-      { name: t("other"), colour: OTHER_COLOUR, kwh: kwh(OTHER), estimatedKwh: [] },
-      { name: t("unsettled"), colour: UNSETTLED_COLOUR, kwh: kwh(UNSETTLED), estimatedKwh: [] },
+      {
+        name: t("other"),
+        colour: OTHER_COLOUR,
+        kwh: kwh(OTHER),
+        costs: costs(OTHER),
+        estimatedKwh: [],
+      },
+      {
+        name: t("unsettled"),
+        colour: UNSETTLED_COLOUR,
+        kwh: kwh(UNSETTLED),
+        costs: costs(UNSETTLED),
+        estimatedKwh: [],
+      },
     ].filter((it) => sum(it.kwh) > 0);
   }
 
@@ -155,10 +177,10 @@ export class Energy extends LitElement {
     </button>`;
   }
 
-  private legend(series: Series) {
+  private legend(series: Priced) {
     const { name, colour, kwh } = series;
     const estimated = isEstimated(series);
-    const price = cost(this.home, sum(kwh));
+    const price = cost(this.home, totalCost(series.costs));
     return html`<li class="row">
       <span
         class="swatch ${estimated ? "estimated" : ""}"

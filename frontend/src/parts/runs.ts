@@ -1,12 +1,13 @@
 import { mdiCloseCircleOutline } from "@mdi/js";
 import { css, html, LitElement } from "lit";
 import { property } from "lit/decorators.js";
+import { cost } from "../costs";
 import { element } from "../element";
-import { cost, programmeName, roughly } from "../home";
+import { programmeName, roughly } from "../home";
 import { clock, day, duration, energy, t } from "../locale";
 import { raise, rejectRun } from "../requests";
 import { shared } from "../styles";
-import type { Home, Programme, Run } from "../types";
+import type { Cost, Home, Programme, Run } from "../types";
 import { icon } from "./bits";
 
 /** A table of runs. */
@@ -14,6 +15,8 @@ import { icon } from "./bits";
 export class Runs extends LitElement {
   @property({ attribute: false }) home!: Home;
   @property({ attribute: false }) runs: Run[] = [];
+  /** What each of them cost. It is empty without prices. */
+  @property({ attribute: false }) costs: Cost[] = [];
   /** The starts of the runs that are estimates from the mains. */
   @property({ attribute: false }) estimated: number[] = [];
   @property({ attribute: false }) programmes: Programme[] = [];
@@ -63,15 +66,14 @@ export class Runs extends LitElement {
         <th>${t("started")}</th>
         <th class="figure">${t("duration")}</th>
         <th class="figure">${t("energy")}</th>
-        ${this.home.price === null ? "" : html`<th class="figure cost">${t("cost")}</th>`}
+        ${this.costs.length ? html`<th class="figure cost">${t("cost")}</th>` : ""}
       </tr>
-      ${this.runs.map((run) => this.row(run))}
+      ${this.runs.map((run, index) => this.row(run, this.costs[index]))}
     </table>`;
   }
 
-  private row(run: Run) {
+  private row(run: Run, amount?: Cost) {
     const { home, owner } = this;
-    const price = cost(home, run.energy_kwh);
     const programme = this.programmes.find((it) => it.id === run.programme);
     return html`<tr>
       <td class="when">
@@ -80,7 +82,7 @@ export class Runs extends LitElement {
       </td>
       <td class="figure">${duration(run.end - run.start)}</td>
       <td class="figure">${roughly(energy(run.energy_kwh), this.estimated.includes(run.start))}</td>
-      ${price && html`<td class="figure cost">${price}</td>`}
+      ${this.costs.length ? html`<td class="figure cost">${cost(home, amount)}</td>` : ""}
       ${
         owner &&
         html`<td class="action">

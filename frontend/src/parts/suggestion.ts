@@ -2,8 +2,9 @@ import { mdiHelp, mdiSwapHorizontal } from "@mdi/js";
 import { css, html, LitElement } from "lit";
 import { property } from "lit/decorators.js";
 import { curveChart, hoursChart, steadily, usualHours } from "../charts/drawings";
+import { priceOf, yearlyCost } from "../costs";
 import { element } from "../element";
-import { isQuestion, nameOf, roughly, yearlyCost } from "../home";
+import { isQuestion, nameOf, roughly } from "../home";
 import { kindIcon, UNKNOWN } from "../kinds";
 import { duration, energy, power, t } from "../locale";
 import { add, ignore, keep, merge, moved, raise } from "../requests";
@@ -71,6 +72,7 @@ export class SuggestionCard extends LitElement {
         <af-runs
           .home=${home}
           .runs=${usage.last_runs.slice(0, RUNS_SHOWN)}
+          .costs=${home.overview.costs?.runs[this.suggestion.id] ?? []}
           .estimated=${usage.estimated_runs}
         ></af-runs>
       </details>
@@ -104,7 +106,10 @@ export class SuggestionCard extends LitElement {
       },
       { label: t("mean_power"), value: mark(typical && power(typical.power_w)) },
       { label: t("per_day"), value: mark(energy(kwh)) },
-      { label: t("per_year"), value: mark(yearlyCost(this.home, kwh * 365)) },
+      {
+        label: t("per_year"),
+        value: mark(yearlyCost(this.home, kwh * 365, priceOf(this.home, this.suggestion.id))),
+      },
     ];
   }
 

@@ -2,14 +2,16 @@ import { mdiArrowLeft } from "@mdi/js";
 import { css, html } from "lit";
 import { property } from "lit/decorators.js";
 import { curveChart, energyChart, hoursChart, steadily, usualHours } from "../charts/drawings";
+import { cost, costAt, priceOf, totalCost, yearlyCost } from "../costs";
 import { element } from "../element";
-import { colourOf, cost, hasEstimates, nameOf, roughly, whereMeasured, yearlyCost } from "../home";
+import { colourOf, hasEstimates, nameOf, roughly, sum, whereMeasured } from "../home";
 import { kindIcon, kindName } from "../kinds";
 import { date, day, duration, energy, list, power, t } from "../locale";
 import { avatar, card, icon } from "../parts/bits";
 import { type Fact, steadyFacts } from "../parts/facts";
 import { programmes } from "../parts/programmes";
 import "../parts/runs";
+import { supplyCard } from "../parts/supply";
 import "../parts/teaching";
 import "../parts/verdict";
 import { shared } from "../styles";
@@ -66,7 +68,8 @@ export class AppliancePage extends View {
         </header>
         <af-facts .facts=${this.facts()}></af-facts>
       </section>
-      ${card(t(home.price === null ? "energy_by_day" : "cost_by_day"), this.byDay(name, colour))}
+      ${card(t(home.overview.costs ? "cost_by_day" : "energy_by_day"), this.byDay(name, colour))}
+      ${supplyCard(home, id)}
       <div class="columns">
         ${card(t("typical_run"), appliance.steady ? html`<p>${steadily(appliance.steady)}</p>` : curveChart(usage, colour))}
         ${card(t("habits"), [hoursChart(usage, colour), this.habits()])}
@@ -78,6 +81,7 @@ export class AppliancePage extends View {
           html`<af-runs
             .home=${home}
             .runs=${usage.last_runs}
+            .costs=${home.overview.costs?.runs[id] ?? []}
             .programmes=${appliance.programmes}
             .owner=${live && id}
             .estimated=${usage.estimated_runs}
@@ -100,10 +104,10 @@ export class AppliancePage extends View {
     const { home, appliance } = this;
     const { usage, standby, steady, daily_kwh: kwh } = appliance;
     const mark = (text: string) => roughly(text, hasEstimates(home, appliance));
-    const spent = (label: string, kwh: number, priced = cost) => ({
+    const spent = (label: string, kwh: number, priced = costAt) => ({
       label,
       value: mark(energy(kwh)),
-      note: priced(home, kwh),
+      note: priced(home, kwh, priceOf(home, appliance.id)),
     });
     const facts: Fact[] = [spent(t("per_day"), kwh), spent(t("per_year"), kwh * 365, yearlyCost)];
     if (usage.typical && !steady) {
@@ -115,7 +119,8 @@ export class AppliancePage extends View {
     }
     if (steady) facts.push(...steadyFacts(steady));
     if (standby) {
-      const yearly = yearlyCost(home, standby.yearly_kwh) ?? energy(standby.yearly_kwh);
+      const price = home.overview.costs?.steady_price ?? null;
+      const yearly = yearlyCost(home, standby.yearly_kwh, price) ?? energy(standby.yearly_kwh);
       facts.push({
         label: t("standby"),
         value: power(standby.power_w),
@@ -129,13 +134,17 @@ export class AppliancePage extends View {
     const { home, appliance } = this;
     const { starts, kwh, estimated_kwh: estimates } = home.overview.daily;
     const estimatedKwh = estimates[appliance.id] ?? [];
+    const costs = home.overview.costs?.daily[appliance.id] ?? [];
+    const total = cost(home, totalCost(costs));
     const columns = {
+      costs: costs.map((it) => cost(home, it)),
       ticks: starts.map(date),
       titles: starts.map(day),
       series: [{ name, colour, kwh: kwh[appliance.id] ?? [], estimatedKwh }],
     };
     return html`
-      ${energyChart(t("energy_by_day"), columns, (it) => cost(home, it))}
+      ${total && html`<p class="muted">${t("total")}: ${energy(sum(kwh[appliance.id]))} · ${total}</p>`}
+      ${energyChart(t("energy_by_day"), columns)}
       ${estimatedKwh.length ? html`<p class="small">${t("estimates_note")}</p>` : ""}
     `;
   }

@@ -1,5 +1,6 @@
 import { mdiGestureTapButton, mdiPowerPlugOutline } from "@mdi/js";
 import { css, html } from "lit";
+import { priceOf, yearlyCost } from "../costs";
 import { element } from "../element";
 import {
   applianceLink,
@@ -9,7 +10,6 @@ import {
   ranked,
   roughly,
   whereMeasured,
-  yearlyCost,
 } from "../home";
 import { kindIcon } from "../kinds";
 import { energy, t } from "../locale";
@@ -71,7 +71,7 @@ export class Appliances extends View {
   private tile(it: Appliance) {
     const { home } = this;
     const kwh = it.daily_kwh;
-    const yearly = yearlyCost(home, kwh * 365);
+    const yearly = yearlyCost(home, kwh * 365, priceOf(home, it.id));
     const estimated = hasEstimates(home, it);
     const facts = [
       { label: t("per_day"), value: roughly(energy(kwh), estimated) },

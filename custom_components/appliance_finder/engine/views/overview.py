@@ -13,11 +13,12 @@ from ..state import is_plug_load
 from ..status import ProgrammeStatus, appliance_status
 from ..suggestions import Suggestion
 from ..units import DAY_S, WS_PER_KWH
+from .costs import CostsView, describe_costs
 from .energy import Hours, Periods, by_day, by_hour
 from .estimates import Estimates
 from .learning import Learning, describe_learning
 from .reasons import Company, Reason, company, mains_reasons, plug_reasons
-from .usage import Usage, describe_usage, running_share
+from .usage import Usage, describe_usage, listed, running_share
 
 _YEAR_S = 365 * DAY_S
 
@@ -92,21 +93,26 @@ class Overview:
     appliances: list[ApplianceView]
     suggestions: list[SuggestionView]
     learning: Learning
+    costs: CostsView | None
 
 
 def overview(loads: Loads, suggestions: Sequence[Suggestion] = ()) -> Overview:
     """Describe the home, with the suggestions that the user has not ignored."""
     hours = Hours.read(loads)
+    hourly, daily = by_hour(hours, loads), by_day(hours, loads)
+    runs = {key: listed(loads.runs(it)) for key, it in loads.state.loads_by_appliance().items()}
+    runs |= {it.id: listed(it.runs) for it in suggestions}
     return Overview(
         now=loads.state.now,
         began=loads.state.began,
         time_zone=str(loads.home.time_zone),
         has_mains=bool(loads.home.with_role(Role.MAINS)),
-        hourly=by_hour(hours, loads),
-        daily=by_day(hours, loads),
+        hourly=hourly,
+        daily=daily,
         appliances=[_appliance(loads, key) for key in loads.state.appliances],
         suggestions=[_suggestion(loads, it) for it in suggestions],
         learning=describe_learning(loads),
+        costs=describe_costs(loads, hours, (hourly, daily), runs),
     )
 
 

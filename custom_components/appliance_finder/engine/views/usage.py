@@ -8,11 +8,9 @@ import numpy as np
 
 from ..reports import Run
 from ..typical import Typical, typical_run
-from ..units import DAY_S, MINUTE_S, Floats, floor_to
+from ..units import DAY_S, QUARTER_S, Floats, floor_to
 
 _LISTED_RUNS = 10
-# Every time zone's hours begin on this grid.
-_QUARTER_S = 15 * MINUTE_S
 # Fewer runs than this are not a habit.
 _HABIT_RUNS = 5
 # A usual hour has this share of the busiest hour's use.
@@ -52,12 +50,17 @@ def describe_usage(
     return Usage(
         run_count=len(runs),
         typical=typical,
-        example=_most_ordinary(runs, typical) if typical else None,
+        example=most_ordinary(runs, typical) if typical else None,
         hours=hours.round(4).tolist(),
         usual_hours=_usual_hours(hours) if len(runs) >= _HABIT_RUNS else [],
-        last_runs=[replace(run, curve_w=()) for run in reversed(runs[-_LISTED_RUNS:])],
+        last_runs=[replace(run, curve_w=()) for run in listed(runs)],
         estimated_runs=[run.start for run in runs[-_LISTED_RUNS:] if run in estimated],
     )
+
+
+def listed(runs: Sequence[Run]) -> list[Run]:
+    """Return the runs that a list shows, newest first."""
+    return list(reversed(runs[-_LISTED_RUNS:]))
 
 
 def running_share(runs: Sequence[Run], now: float) -> float:
@@ -67,7 +70,9 @@ def running_share(runs: Sequence[Run], now: float) -> float:
     return min(sum(run.duration_s for run in runs) / max(now - runs[0].start, DAY_S), 1.0)
 
 
-def _most_ordinary(runs: Sequence[Run], typical: Typical) -> Run | None:
+def most_ordinary(runs: Sequence[Run], typical: Typical) -> Run | None:
+    """Return the run with a curve that is closest to the typical length and energy."""
+
     def oddness(run: Run) -> float:
         by_time = abs(run.duration_s - typical.duration_s) / max(typical.duration_s, 1)
         return by_time + abs(run.energy_kwh - typical.energy_kwh) / max(typical.energy_kwh, 1e-6)
@@ -80,8 +85,8 @@ def _hours_of_use(runs: Sequence[Run], zone: tzinfo) -> Floats:
     for run in runs:
         # A longer run covers every hour alike.
         start = max(run.start, run.end - 7 * DAY_S)
-        for quarter in np.arange(floor_to(start, _QUARTER_S), run.end, _QUARTER_S).tolist():
-            inside_s = min(quarter + _QUARTER_S, run.end) - max(quarter, start)
+        for quarter in np.arange(floor_to(start, QUARTER_S), run.end, QUARTER_S).tolist():
+            inside_s = min(quarter + QUARTER_S, run.end) - max(quarter, start)
             seconds[datetime.fromtimestamp(quarter, zone).hour] += inside_s
     return seconds / max(seconds.sum(), 1)
 

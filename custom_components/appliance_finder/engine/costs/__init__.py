@@ -1,0 +1,1 @@
+"""What energy cost when it was used, and when it will be cheapest."""
