@@ -27,3 +27,5 @@ CONF_BACKUP = "backup"
 CONF_DOOR = "door"
 # In a subentry: the listed meters that the user has said do not include the appliance.
 CONF_NOT_BEHIND = "not_behind"
+# Stands in for an appliance, for whoever hears what has changed.
+INSIGHTS = "insights"

@@ -10,21 +10,21 @@ from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
 from homeassistant.exceptions import ServiceValidationError
 from homeassistant.helpers import device_registry as dr
 
-from .const import CONF_KIND, DOMAIN
+from .const import CONF_KIND, DOMAIN, INSIGHTS
 from .engine import (
     Announcement,
     Command,
     CommandError,
     Engine,
+    InsightView,
     LiveStatus,
     RunStyle,
-    Suggested,
     is_regular,
 )
 from .runner import Runner
 from .sources.sensors import Sources
 from .words import Words
-from .worker import Update, View, Worker
+from .worker import News, Update, View, Worker
 
 
 class Coordinator:
@@ -53,7 +53,7 @@ class Coordinator:
         # Set once history has been read.
         self.ready = asyncio.Event()
         self._listeners: defaultdict[str | None, list[CALLBACK_TYPE]] = defaultdict(list)
-        self._hearers: dict[str | None, Callable[[Announcement | Suggested], None]] = {}
+        self._hearers: dict[str | None, Callable[[News], None]] = {}
 
     @property
     def progress(self) -> float:
@@ -120,10 +120,8 @@ class Coordinator:
         return lambda: self._listeners[key].remove(listener)
 
     @callback
-    def async_hear(
-        self, appliance: str | None, hearer: Callable[[Announcement | Suggested], None]
-    ) -> CALLBACK_TYPE:
-        """Pass on an appliance's announcements, or for None the new suggestions."""
+    def async_hear(self, appliance: str | None, hearer: Callable[[News], None]) -> CALLBACK_TYPE:
+        """Pass on an appliance's announcements, the INSIGHTS, or for None the new suggestions."""
         self._hearers[appliance] = hearer
 
         def stop() -> None:
@@ -158,5 +156,7 @@ class Coordinator:
         # After the states, so that an automation sees the run that it is told of.
         for event in update.news:
             appliance = event.appliance if isinstance(event, Announcement) else None
-            if hearer := self._hearers.get(appliance):
+            if hearer := self._hearers.get(
+                INSIGHTS if isinstance(event, InsightView) else appliance
+            ):
                 self._async_call([partial(hearer, event)])

@@ -1,4 +1,4 @@
-"""Each appliance's events, and the home's event for a new suggestion."""
+"""Each appliance's events, and the home's for a new suggestion and for what has changed."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -10,10 +10,11 @@ from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from homeassistant.util.dt import utc_from_timestamp
 
-from .const import DOMAIN, FOUND, HOME_ID
-from .engine import Announcement, EventType, RunStyle, Suggested
+from .const import DOMAIN, FOUND, HOME_ID, INSIGHTS
+from .engine import Announcement, EventType, InsightType, InsightView, RunStyle, Suggested
 from .entity import FinderEntity, async_keep_entities
-from .finder import FinderEntry
+from .finder import Finder, FinderEntry
+from .worker import News
 
 PARALLEL_UPDATES = 0
 
@@ -22,6 +23,9 @@ _ACTIVITY = EventEntityDescription(
 )
 _SUGGESTION = EventEntityDescription(
     key="suggestion", translation_key="suggestion", event_types=[FOUND]
+)
+_INSIGHT = EventEntityDescription(
+    key="insight", translation_key="insight", event_types=[it.value for it in InsightType]
 )
 
 
@@ -33,9 +37,13 @@ async def async_setup_entry(
 
     def wanted() -> Iterator[tuple[str, EventEntityDescription]]:
         yield HOME_ID, _SUGGESTION
+        yield HOME_ID, _INSIGHT
         yield from ((key, _ACTIVITY) for key in finder.subentries())
 
-    await async_keep_entities(finder, Platform.EVENT, async_add_entities, wanted, Events)
+    def make(finder: Finder, key: str, description: EventEntityDescription) -> FinderEntity:
+        return (Insights if description is _INSIGHT else Events)(finder, key, description)
+
+    await async_keep_entities(finder, Platform.EVENT, async_add_entities, wanted, make)
 
 
 class Events(FinderEntity, EventEntity):
@@ -74,10 +82,10 @@ class Events(FinderEntity, EventEntity):
         self.async_on_remove(self.finder.async_hear(appliance, self._async_announce))
 
     @callback
-    def _async_announce(self, event: Announcement | Suggested) -> None:
+    def _async_announce(self, event: News) -> None:
         if isinstance(event, Announcement):
             self._trigger_event(event.type.value, self._describe(event))
-        else:
+        elif isinstance(event, Suggested):
             cards = self.finder.cards
             found = next((it for it in cards.waiting() if it.id == event.id), None)
             if found is None:
@@ -101,3 +109,36 @@ class Events(FinderEntity, EventEntity):
             attributes["cost"] = round(event.cost, 2) or 0.0
             attributes["currency"] = self.hass.config.currency
         return attributes
+
+
+class Insights(FinderEntity, EventEntity):
+    """Says once that something has changed or wastes money."""
+
+    _attr_device_class = "appliance_insight"  # type: ignore[assignment]
+    _unrecorded_attributes = frozenset(
+        {"title", "appliance", "since", "before_w", "after_w"}
+        | {"yearly_kwh", "yearly_cost", "currency"}
+    )
+
+    async def async_added_to_hass(self) -> None:
+        """Pass on what the finder has to tell."""
+        await super().async_added_to_hass()
+        self.async_on_remove(self.finder.async_hear(INSIGHTS, self._async_tell))
+
+    @callback
+    def _async_tell(self, event: News) -> None:
+        if not isinstance(event, InsightView):
+            return
+        name, currency = self.finder.names().get(event.appliance or ""), self.hass.config.currency
+        attributes = {
+            "title": self.finder.words.insight(event, name, currency),
+            "appliance": name,
+            "since": utc_from_timestamp(event.since).isoformat(),
+            "before_w": round(event.before_w, 1),
+            "after_w": round(event.after_w, 1),
+            "yearly_kwh": round(event.kwh),
+        }
+        if event.cost is not None:
+            attributes |= {"yearly_cost": round(event.cost, 2), "currency": currency}
+        self._trigger_event(str(event.type), attributes)
+        self.async_write_ha_state()

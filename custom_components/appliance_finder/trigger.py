@@ -13,7 +13,7 @@ from homeassistant.helpers.trigger import (
 )
 
 from .const import DOMAIN, FOUND
-from .engine import EventType
+from .engine import EventType, InsightType
 
 
 def own_entities(hass: HomeAssistant, entities: set[str]) -> set[str]:
@@ -37,7 +37,7 @@ class _EventTrigger(StatelessEntityTriggerBase):
 
 _TRIGGERS: dict[str, type[Trigger]] = {
     name: type(f"{name}_trigger", (_EventTrigger,), {"_event_type": name})
-    for name in (*(it.value for it in EventType), FOUND)
+    for name in (*(it.value for it in (*EventType, *InsightType)), FOUND)
 }
 
 

@@ -30,3 +30,12 @@ found:
     entity:
       domain: event
       device_class: appliance_suggestion
+
+always_on_rose: &insight
+  target:
+    entity:
+      domain: event
+      device_class: appliance_insight
+
+uses_more: *insight
+high_standby: *insight

@@ -10,7 +10,7 @@ from homeassistant.helpers.translation import async_get_translations
 from homeassistant.util import dt as dt_util
 
 from .const import DOMAIN
-from .engine import DAY_S, HOUR_S, MINUTE_S, UNKNOWN, Suggestion, Typical
+from .engine import DAY_S, HOUR_S, MINUTE_S, UNKNOWN, InsightView, Suggestion, Typical
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>&~|#!:@]")
 _KINDS = f"component.{DOMAIN}.selector.kind.options."
@@ -130,6 +130,15 @@ class Words:
         return self.say(
             "title_varying", low=low, high=high, where=where and f" {where}", energy=energy
         )
+
+    def insight(self, insight: InsightView, appliance: str | None, currency: str) -> str:
+        """Return what has changed, and what it comes to in a year."""
+        more_w = insight.after_w - insight.before_w
+        share = f"{more_w / insight.before_w:.0%}" if insight.before_w else ""
+        what = self.say(insight.type, appliance=appliance, power=self.power(more_w), share=share)
+        cost = insight.cost
+        amount = f"{insight.kwh:.0f} kWh" if cost is None else f"{cost:.0f} {currency}"
+        return f"{what} {self.say('a_year', amount=amount)}"
 
     def _say_typical(self, phrase: str, typical: Typical) -> str:
         power, duration = self.power(typical.power_w), self.duration(typical.duration_s)

@@ -19,8 +19,11 @@ from .engine import (
     Confirm,
     Costs,
     Engine,
+    Event,
     Fault,
     Home,
+    Insight,
+    InsightView,
     LiveStatus,
     Models,
     NamePlug,
@@ -43,6 +46,8 @@ _SNAPSHOT_S = 6 * HOUR_S
 # Readings wait while the engine cannot take them. This many batches are some hours' worth.
 _MOST_UNFED = 20_000
 
+type News = Announcement | Suggested | InsightView
+
 
 @dataclass(frozen=True, slots=True)
 class View:
@@ -62,7 +67,7 @@ class View:
 class Update:
     """What there is to publish. All of it is already safe on disk."""
 
-    news: list[Announcement | Suggested]
+    news: list[News]
     live: dict[str, LiveStatus]
     view: View | None
     due: float
@@ -77,7 +82,7 @@ class Worker:
         self.engine = Engine(home, models, self.failures.note)
         self._store, self._loaded = store, Saved()
         self._unfed: deque[Iterator[Reading] | Command] = deque(maxlen=_MOST_UNFED)
-        self._news: list[Announcement | Suggested] = []
+        self._news: list[News] = []
         self._view, self._history_until = View(), 0.0
         self._viewed = self._phases_seen = self._counted = self._saved = -math.inf
 
@@ -147,12 +152,7 @@ class Worker:
                     self._unfed.popleft()
                     self.engine.command(waiting)
                     continue
-                self._news += [
-                    event
-                    for event in self.engine.feed(waiting)
-                    if isinstance(event, Announcement)
-                    or (isinstance(event, Suggested) and event.at > self._history_until)
-                ]
+                self._news += filter(None, map(self._as_news, self.engine.feed(waiting)))
                 self._unfed.popleft()
         except Exception as error:  # noqa: BLE001
             self.failures.note("readings", error)
@@ -225,9 +225,12 @@ class Worker:
             self.journal.new_names.pop(key, None)
         self._store.save_journal(self.journal)
 
-    def _price(
-        self, news: list[Announcement | Suggested], keys: set[str]
-    ) -> list[Announcement | Suggested]:
+    def _as_news(self, event: Event) -> News | None:
+        if isinstance(event, Suggested | Insight) and event.at > self._history_until:
+            return self.engine.describe_insight(event) if isinstance(event, Insight) else event
+        return event if isinstance(event, Announcement) else None
+
+    def _price(self, news: list[News], keys: set[str]) -> list[News]:
         """Bring some appliances' costs up to date, and return the news with theirs."""
         engine = self.engine
         if (prices := engine.prices()) is None:

@@ -183,7 +183,19 @@ export interface Costs {
   pays_for_export: boolean;
 }
 
+export interface Insight {
+  type: "always_on_rose" | "uses_more" | "high_standby" | "running_long";
+  appliance: string | null;
+  since: number;
+  before_w: number;
+  after_w: number;
+  /** What the difference comes to in a year, or what the run has used so far. */
+  kwh: number;
+  cost: Cost;
+}
+
 export interface Overview {
+  insights: Insight[];
   costs: Costs | null;
   now: number;
   began: number | null;

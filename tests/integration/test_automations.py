@@ -101,7 +101,8 @@ async def test_the_editor_offers_each_device_only_the_triggers_that_it_can_fire(
         return {it.partition(".")[2] for it in found if it.startswith(DOMAIN)}
 
     await house.automate()
-    assert await offered("Appliance Finder") == {"found"}
+    insights = {"always_on_rose", "uses_more", "high_standby"}
+    assert await offered("Appliance Finder") == {"found", *insights}
     always = {"started", "finished", "cancelled", "running_long"}
     assert await offered("Kettle") == always
     await house.act("change_kind", device_id=house.device("Kettle").id, kind="fridge")

@@ -39,6 +39,7 @@ from .failures import Part
 from .gaps import SHORTEST_GAP_S
 from .guided import ROUNDS, Unseen
 from .home import CHOSEN_ROLES, HOUSE_ROLES, UNITS, Home, Reading, Role, Sensor
+from .insights.rises import Insight, InsightType
 from .kinds import Kind, KindTable, Models, RunStyle
 from .mains.steps import Switching
 from .periodic import REVIEW_S, WARN_S
@@ -72,6 +73,7 @@ from .typical import Typical
 from .units import BIN_S, DAY_S, HOUR_S, MINUTE_S, WS_PER_KWH, Floats, floor_to
 from .views.behind import may_be_behind
 from .views.energy import Hours
+from .views.insights import InsightView
 
 __all__ = [
     "ALWAYS_ON",
@@ -117,6 +119,9 @@ __all__ = [
     "Forget",
     "Home",
     "Hours",
+    "Insight",
+    "InsightType",
+    "InsightView",
     "Inventory",
     "KeepLabel",
     "Kind",

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from .insights.rises import Insight
 from .reports import Amended, Booked, EventType, Moved, Run, Settled, Solved
 
 
@@ -26,4 +27,4 @@ class Suggested:
 
 
 # The engine keeps a month. The last five let a caller keep all of it, at full detail.
-type Event = Announcement | Suggested | Booked | Solved | Moved | Settled | Amended
+type Event = Announcement | Suggested | Insight | Booked | Solved | Moved | Settled | Amended

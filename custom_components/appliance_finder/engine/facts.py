@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from .announcer import Announcer
 from .costs.tariff import Tariff
 from .home import Role
+from .insights.rises import Insight
 from .ledger import Ledger
 from .plugs.profile import NO_IDEA, Change, Visit
 from .reports import Run, Verdict
@@ -156,6 +157,7 @@ class Facts:
     suggested_at: dict[str, Time] = field(default_factory=dict)
     ledger: Ledger = field(default_factory=Ledger)
     tariff: Tariff = field(default_factory=Tariff)
+    insights: list[Insight] = field(default_factory=list)
     always_on_kwh: float = 0.0
     other_kwh: float = 0.0
     # Since when no sensor has been available.

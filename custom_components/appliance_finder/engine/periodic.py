@@ -6,6 +6,8 @@ from .costs.bill import close_old_hours
 from .events import Suggested
 from .failures import Part
 from .gaps import forget_old_gap
+from .insights.review import review
+from .insights.rises import LOOK_EVERY_S
 from .ledger import HOURS
 from .loads import Loads
 from .placement import Placement
@@ -31,7 +33,12 @@ class PeriodicJobs:
     def do_due_jobs(self) -> bool:
         """Do those whose time it is, and return whether what is on the plugs may have changed."""
         now, failures = self.state.now, self.reports.failures
-        for period_s, job in ((WARN_S, self.warn), (REVIEW_S, self.review), (HOUR_S, self.hour)):
+        for period_s, job in (
+            (WARN_S, self.warn),
+            (REVIEW_S, self.review),
+            (HOUR_S, self.hour),
+            (LOOK_EVERY_S, self.tell),
+        ):
             if now % period_s == 0:
                 with failures.contained(Part.RECORDS, now):
                     job()
@@ -77,6 +84,10 @@ class PeriodicJobs:
             if key not in state.suggested_at:
                 state.suggested_at[key] = state.now
                 self.reports.outbox.append(Suggested(key, state.now))
+
+    def tell(self) -> None:
+        """Speak up about what has changed."""
+        self.reports.outbox += review(self.loads)
 
     def hour(self) -> None:
         """Begin the ledger's next hour, count the newest settled hour, and drop what has gone."""

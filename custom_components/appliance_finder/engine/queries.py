@@ -14,6 +14,7 @@ from .costs.cheapest import Cheapest, Slot, cheapest_start
 from .costs.prices import Prices
 from .grouping import finished_runs
 from .home import Home
+from .insights.rises import Insight
 from .kinds import Kind, Models
 from .loads import Loads
 from .mains.steps import Switching
@@ -26,6 +27,7 @@ from .typical import typical_run
 from .units import Floats
 from .views.diagnostics import diagnostics
 from .views.energy import Hours
+from .views.insights import InsightView, describe_insight
 from .views.overview import Overview, overview
 from .views.usage import most_ordinary
 
@@ -151,6 +153,10 @@ class Queries:
         if (typical := typical_run(runs)) is None:
             raise CommandError("no_typical_run")
         return cheapest_start(most_ordinary(runs, typical) or runs[-1], slots, earliest, finish_by)
+
+    def describe_insight(self, insight: Insight) -> InsightView | None:
+        """Return an insight with what it costs in a year, unless it no longer stands."""
+        return describe_insight(self._loads, insight)
 
     def announced(self) -> dict[str, Announced]:
         """Return what the user has been told of each appliance."""

@@ -7,6 +7,7 @@ MINUTE_S = 60.0
 QUARTER_S = 900.0
 HOUR_S = 3600.0
 DAY_S = 86400.0
+YEAR_S = 365 * DAY_S
 # Power is averaged into bins of this length, aligned to the epoch.
 BIN_S = 30.0
 BINS_PER_HOUR = 120

@@ -11,6 +11,7 @@ import { nameOf } from "../home";
 import { counted, t } from "../locale";
 import { notice } from "../parts/bits";
 import "../parts/energy";
+import { insights } from "../parts/insights";
 import "../parts/running";
 import "../parts/totals";
 import { addToDashboard, raise, setMeter } from "../requests";
@@ -40,7 +41,7 @@ export class Now extends View {
   override render() {
     const { home, live } = this;
     return html`<div class="stack">
-      ${this.nextStep()}
+      ${this.nextStep()} ${insights(home)}
       ${home.totals && html`<af-totals .home=${home} .totals=${home.totals}></af-totals>`}
       <div class="beside">
         ${live && html`<af-running .home=${home} .live=${live}></af-running>`}

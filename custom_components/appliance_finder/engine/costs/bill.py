@@ -58,6 +58,13 @@ def _measured_w(loads: Loads, edges: Floats) -> Floats:
     return supply_w
 
 
+def steady_price(loads: Loads, known: Prices) -> float | None:
+    """Return the month's mean price for something that is on all the time."""
+    state, starts = loads.state, known.start + QUARTER_S * np.arange(HOURS * QUARTERS)
+    is_past = (starts + QUARTER_S > (state.began or 0.0)) & (starts <= state.now)
+    return known.spent(is_past.astype(float)).price
+
+
 def used_kwh(loads: Loads, own: Sequence[str]) -> Floats:
     """Return what some loads have used in each of the ledger's quarters, up to this moment."""
     state = loads.state

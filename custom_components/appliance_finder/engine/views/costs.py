@@ -11,7 +11,6 @@ from ..costs.tariff import EXPORT_PRICE
 from ..ledger import QUARTERS
 from ..loads import Loads
 from ..reports import OTHER, Run
-from ..units import QUARTER_S
 from .energy import UNSETTLED, Hours, Periods
 
 
@@ -48,8 +47,6 @@ def describe_costs(
         {key: prices.costs(it, np.array(period.starts)) for key, it in kwh.items()}
         for period in periods
     )
-    starts = prices.start + QUARTER_S * np.arange(len(is_open))
-    is_past = (starts >= hours.starts[0]) & (starts <= state.now)
     return CostsView(
         hourly,
         daily,
@@ -58,6 +55,6 @@ def describe_costs(
             for key in runs
         },
         runs={key: [prices.run_cost(run) for run in own] for key, own in runs.items()},
-        steady_price=prices.spent(is_past.astype(float)).price,
+        steady_price=bill.steady_price(loads, prices),
         pays_for_export=bool(state.tariff.schedules[EXPORT_PRICE].values.any()),
     )

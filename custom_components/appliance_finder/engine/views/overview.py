@@ -12,15 +12,14 @@ from ..runs.phases import Phase
 from ..state import is_plug_load
 from ..status import ProgrammeStatus, appliance_status
 from ..suggestions import Suggestion
-from ..units import DAY_S, WS_PER_KWH
+from ..units import WS_PER_KWH, YEAR_S
 from .costs import CostsView, describe_costs
 from .energy import Hours, Periods, by_day, by_hour
 from .estimates import Estimates
+from .insights import InsightView, list_insights
 from .learning import Learning, describe_learning
 from .reasons import Company, Reason, company, mains_reasons, plug_reasons
 from .usage import Usage, describe_usage, listed, running_share
-
-_YEAR_S = 365 * DAY_S
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,6 +93,7 @@ class Overview:
     suggestions: list[SuggestionView]
     learning: Learning
     costs: CostsView | None
+    insights: list[InsightView]
 
 
 def overview(loads: Loads, suggestions: Sequence[Suggestion] = ()) -> Overview:
@@ -113,6 +113,7 @@ def overview(loads: Loads, suggestions: Sequence[Suggestion] = ()) -> Overview:
         suggestions=[_suggestion(loads, it) for it in suggestions],
         learning=describe_learning(loads),
         costs=describe_costs(loads, hours, (hourly, daily), runs),
+        insights=list_insights(loads),
     )
 
 
@@ -153,7 +154,7 @@ def _appliance(loads: Loads, key: str) -> ApplianceView:
     # What is meant to stay on has no standby.
     if plug and loads.style(appliance.kind) is not RunStyle.STEADY:
         power_w = state.plugs[plug].tracker.standby_w
-        idle_s = _YEAR_S * (1 - running_share(runs, state.now))
+        idle_s = YEAR_S * (1 - running_share(runs, state.now))
         standby = Standby(power_w, power_w * idle_s / WS_PER_KWH)
     lent = load in state.lent
     return ApplianceView(
