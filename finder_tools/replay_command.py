@@ -71,6 +71,7 @@ def main(options: Namespace) -> None:
             raise DownloadError(f"{output}: writing the output there would overwrite the download")
     prices = options.price, options.export_price
     download = read_downloads(options.history, options.time_zone, prices)
+    currency = dict(options.unit).get(options.price, "").partition("/")[0]
     tariff, download = take_prices(options, download)
     recorded = describe_home(options, download, dict(options.kind))
     # Its traces may be large, and have been copied where they needed another unit.
@@ -98,7 +99,9 @@ def main(options: Namespace) -> None:
     if options.power:
         _write_power(result, options.power)
     if options.report:
-        write_report(result, ", ".join(path.name for path in options.history), options.report)
+        write_report(
+            result, ", ".join(path.name for path in options.history), options.report, currency
+        )
     if options.json:
         print(json.dumps(_as_json(result), indent=1))
     else:

@@ -33,7 +33,7 @@ _PAGE = """<!doctype html>
 """
 
 
-def write_report(result: Replayed, source: str, path: Path) -> None:
+def write_report(result: Replayed, source: str, path: Path, currency: str = "") -> None:
     """Write the report on a download that is called `source`."""
     totals = {
         "start": result.start,
@@ -45,6 +45,7 @@ def write_report(result: Replayed, source: str, path: Path) -> None:
         "costs": {key: it.whole for key, it in result.spent.items()},
     }
     report = {"source": source, "overview": encode(result.engine.overview()), "totals": totals}
+    report["currency"] = currency
     # Inside a script element, only "<" can begin something that HTML acts on.
     data = json.dumps(report, separators=(",", ":")).replace("<", "\\u003c")
     script = re.sub(r"<(?=/script|!--)", r"\\x3c", _BUNDLE.read_text(encoding="utf-8"))

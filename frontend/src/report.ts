@@ -5,6 +5,13 @@ import { defaultName } from "./kinds";
 import { setLocale, t } from "./locale";
 import type { Home, Overview, Totals } from "./types";
 
+interface Data {
+  source: string;
+  overview: Overview;
+  totals: Totals;
+  currency: string;
+}
+
 /** The app on a page of its own. finder_tools/report.py puts the data inside this element. */
 @element("appliance-finder-report")
 export class Report extends LitElement {
@@ -26,14 +33,13 @@ export class Report extends LitElement {
   `;
 
   override render() {
-    const { source, overview, totals }: { source: string; overview: Overview; totals: Totals } =
-      JSON.parse(this.textContent);
+    const { source, overview, totals, currency }: Data = JSON.parse(this.textContent);
     setLocale({ language: navigator.language, timeZone: overview.time_zone });
     const home: Home = {
       overview,
       totals,
       names: names(overview),
-      currency: "",
+      currency,
       ignored: {},
       areas: {},
       suggested_areas: {},

@@ -226,7 +226,7 @@ export interface Home {
   totals?: Totals;
   /** Each appliance's name and each suggestion's title. */
   names: Record<string, string>;
-  /** Empty in a report, since a download does not say. */
+  /** In a report it is empty, unless the price was given a unit. */
   currency: string;
   ignored: Record<string, string>;
   areas: Record<string, string>;

@@ -219,7 +219,7 @@ def test_a_price_gives_the_appliance_its_run_its_event_and_the_report_one_cost(r
     costs += [result["total_cost"], kettle["from"]["grid"]["cost"], *shown]
     costs += [data["totals"]["costs"]["plug:sensor.plug"]]
     assert costs == pytest.approx([-0.005] * 7, abs=1e-5)
-    assert len(result["plugs"]) == 1
+    assert (len(result["plugs"]), data["currency"]) == (1, "EUR")
 
 
 def test_a_run_without_a_price_has_no_cost(run):

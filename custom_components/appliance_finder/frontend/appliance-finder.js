@@ -991,7 +991,7 @@ var vC=Object.defineProperty;var hC=Object.getOwnPropertyDescriptor;var x=(V,C,H
         width: 24px;
         height: 24px;
       }
-    `],x([b({attribute:!1})],K1.prototype,"hass",2),x([b({type:Boolean})],K1.prototype,"narrow",2),x([n1()],K1.prototype,"home",2),x([n1()],K1.prototype,"live",2),x([n1()],K1.prototype,"closed",2),K1=x([w("appliance-finder-panel")],K1);var v3=class extends P{render(){let{source:C,overview:H,totals:e}=JSON.parse(this.textContent);z3({language:navigator.language,timeZone:H.time_zone});let L={overview:H,totals:e,names:Et(H),currency:"",ignored:{},areas:{},suggested_areas:{},devices:{},unlisted:null,meter_questions:{}},t=d("report_note",{source:C,zone:H.time_zone});return c`<af-app .home=${L} note=${t}></af-app>`}};v3.styles=k`
+    `],x([b({attribute:!1})],K1.prototype,"hass",2),x([b({type:Boolean})],K1.prototype,"narrow",2),x([n1()],K1.prototype,"home",2),x([n1()],K1.prototype,"live",2),x([n1()],K1.prototype,"closed",2),K1=x([w("appliance-finder-panel")],K1);var v3=class extends P{render(){let{source:C,overview:H,totals:e,currency:L}=JSON.parse(this.textContent);z3({language:navigator.language,timeZone:H.time_zone});let t={overview:H,totals:e,names:Et(H),currency:L,ignored:{},areas:{},suggested_areas:{},devices:{},unlisted:null,meter_questions:{}},r=d("report_note",{source:C,zone:H.time_zone});return c`<af-app .home=${t} note=${r}></af-app>`}};v3.styles=k`
     :host {
       display: block;
       font-family: Roboto, system-ui, sans-serif;
