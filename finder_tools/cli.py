@@ -12,7 +12,7 @@ from . import replay_command
 from .demo import command as demo_command
 from .rows import DownloadError
 
-_BENCHMARKS = ("plugs", "mains", "runs", "lent", "papers", "insights", "speed")
+_BENCHMARKS = ("plugs", "mains", "runs", "lent", "teaching", "papers", "insights", "speed")
 _PAPERS = ("edim", "energymeter", "acsf2", "clustering", "resnet")
 _MODELS = ("plugs", "mains")
 # Which extra provides each package that a plain install lacks.

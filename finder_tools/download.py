@@ -10,7 +10,14 @@ from pathlib import Path
 
 import numpy as np
 
-from custom_components.appliance_finder.engine import DAY_S, HOUR_S, MINUTE_S, Floats
+from custom_components.appliance_finder.engine import (
+    DAY_S,
+    DOMAINS,
+    HOUR_S,
+    MINUTE_S,
+    Floats,
+    level_of,
+)
 
 from .rows import COLUMNS, DownloadError, Row, read_rows
 from .trace import Trace
@@ -70,6 +77,9 @@ class _Column:
     times: array[float] = field(default_factory=lambda: array("d"))
     values: array[float] = field(default_factory=lambda: array("d"))
     notation: _Notation = field(default_factory=_Notation)
+    # Set for an entity whose states are levels.
+    domain: str | None = None
+    levels: array[float] = field(default_factory=lambda: array("d"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +91,8 @@ class Download:
     hourly_rows: int
     # For each file, by entity.
     notations: list[dict[str, _Notation]]
+    # Of lights, thermostats and the like.
+    levels: dict[str, Trace]
 
     def check_numbers(self, entities: Iterable[str]) -> None:
         """Raise DownloadError if a number of these entities was unreadable or is in doubt."""
@@ -123,7 +135,7 @@ class _Reader:
 
     def _read_columns(self, path: Path, rows: Iterable[Row]) -> dict[str, _Column]:
         columns: dict[str, _Column] = {}
-        for row, entity, state, changed in rows:
+        for row, entity, state, changed, attributes in rows:
             self.rows += 1
             if self.rows > MAX_ROWS:
                 raise DownloadError(f"there are over {MAX_ROWS:,} rows; choose a shorter period")
@@ -138,12 +150,16 @@ class _Reader:
                         f"row {row}: {changed!r} is over five years from another row"
                     )
             if (column := columns.get(entity)) is None:
-                column = columns[entity] = _Column()
+                domain = entity.partition(".")[0].lower()
+                column = columns[entity] = _Column(domain=domain if domain in DOMAINS else None)
                 self.entities.add(entity)
                 if len(self.entities) > MAX_ENTITIES:
                     raise DownloadError(f"row {row}: there are over {MAX_ENTITIES} entities")
             column.times.append(time)
             column.values.append(column.notation.read(path, row, state))
+            if column.domain:
+                level = level_of(column.domain, state.strip().lower(), attributes or {})
+                column.levels.append(math.nan if level is None else level)
         return columns
 
 
@@ -156,19 +172,25 @@ def read_downloads(
     """
     reader = _Reader(time_zone)
     parts: dict[str, list[Trace]] = {}
+    levels: dict[str, list[Trace]] = {}
     notations, hourly_rows = [], 0
     for path in dict.fromkeys(paths):
         columns = reader.read(path)
         notations.append({entity: column.notation for entity, column in columns.items()})
         while columns:
             entity, column = columns.popitem()
+            if column.domain:
+                own = _in_order(np.frombuffer(column.times), np.frombuffer(column.levels))
+                levels.setdefault(entity, []).append(own)
             trace = _in_order(np.frombuffer(column.times), np.frombuffer(column.values))
             # One file may have hourly means for a time of which another has the readings.
-            skip = 0 if entity in hourly else _leading_hourly_rows(trace.times)
+            skip = 0 if entity in hourly or column.domain else _leading_hourly_rows(trace.times)
             parts.setdefault(entity, []).append(Trace(trace.times[skip:], trace.values[skip:]))
             hourly_rows += skip
     traces = {entity: _join(parts.pop(entity)) for entity in sorted(parts)}
-    return Download(traces, hourly_rows, notations)
+    return Download(
+        traces, hourly_rows, notations, {it: _join(levels[it]) for it in sorted(levels)}
+    )
 
 
 def _in_order(times: Floats, values: Floats) -> Trace:

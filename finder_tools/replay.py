@@ -166,6 +166,10 @@ def replay(
 
 def _accept(engine: Engine, key: str) -> set[str]:
     """Accept a suggestion, and return its id if its card showed a kind's name."""
+    if (seen := engine.describe(key)) and seen.entity:
+        # Lights share one card, but each is shown here.
+        engine.command(Confirm(key, seen.kind))
+        return {key} if seen.verdict.sure else set()
     for suggestion in engine.suggestions():
         if suggestion.id == key:
             moved = suggestion.moved
@@ -196,8 +200,8 @@ def _summarise(
                 id=f"{appliance.kind}_{same_kind + 1}" if same_kind else appliance.kind,
                 key=key,
                 kind=appliance.kind,
-                source="plug" if appliance.plug else "mains",
-                entity=appliance.last_plug,
+                source="plug" if appliance.plug else "state" if appliance.entities else "mains",
+                entity=appliance.last_plug or next(iter(appliance.entities), None),
                 suggested_at=appliance.confirmed_at,
                 named=key in record.named,
                 energy_kwh=float(shares.appliances[key].sum()),

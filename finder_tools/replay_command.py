@@ -223,7 +223,7 @@ def _print_tables(result: Replayed) -> None:
     rows: list[tuple[object, ...]] = [
         (
             it.id,
-            it.entity if it.source == "plug" else "mains",
+            "mains" if it.source == "mains" else it.entity,
             f"{datetime.fromtimestamp(it.suggested_at, zone):%Y-%m-%d %H:%M}",
             len(it.runs),
             *energy(it.energy_kwh),

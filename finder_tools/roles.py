@@ -8,7 +8,14 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import numpy as np
 
-from custom_components.appliance_finder.engine import HOUSE_ROLES, UNITS, Home, Role, Sensor
+from custom_components.appliance_finder.engine import (
+    HOUSE_ROLES,
+    UNITS,
+    Home,
+    Role,
+    Sensor,
+    StateEntity,
+)
 
 from . import quantities
 from .download import Download
@@ -78,7 +85,8 @@ def describe_home(
     # Whoever gives an entity's unit, or its counter, has said that it is power.
     vouched = {*dict(options.unit), *(it.parent for it in sensors.values())}
     vouched.update(entity for entity in plugs if entity.startswith("sensor."))
-    unnamed = [entity for entity in traces if entity not in sensors]
+    watched = [it for it in download.levels if options.mains and it not in {*sensors, *vouched}]
+    unnamed = [entity for entity in traces if entity not in sensors and entity not in watched]
     left_out = quantities.not_power(traces, [it for it in unnamed if it not in vouched])
     sensors |= {it: _sensor(it, Role.PLUG) for it in unnamed if it not in left_out}
     sensors = dict(sorted(sensors.items()))
@@ -88,7 +96,9 @@ def describe_home(
     scaled = {entity: traces[entity] for entity in sensors}
     for entity, unit in options.unit:
         sensors[entity], scaled[entity] = _in_unit(sensors[entity], traces[entity], unit)
-    home = Home(tuple(sensors.values()), options.time_zone or UTC)
+    scaled |= {entity: download.levels[entity] for entity in watched}
+    states = (StateEntity(it, it.partition(".")[0].lower(), _name(it)) for it in watched)
+    home = Home(tuple(sensors.values()), options.time_zone or UTC, tuple(states))
     notes = [f"Left out {download.hourly_rows} hourly means."] if download.hourly_rows else []
     notes += [f"Left out {entity}: {what}." for entity, what in left_out.items()]
     if left_out:
@@ -97,7 +107,11 @@ def describe_home(
 
 
 def _sensor(entity: str, role: Role, parent: str | None = None) -> Sensor:
-    return Sensor(entity, role, entity.partition(".")[2].replace("_", " "), parent=parent)
+    return Sensor(entity, role, _name(entity), parent=parent)
+
+
+def _name(entity: str) -> str:
+    return entity.partition(".")[2].replace("_", " ")
 
 
 def _named_sensors(options: Namespace, download: Download) -> dict[str, Sensor]:

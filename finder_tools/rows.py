@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import TextIO
 
+from custom_components.appliance_finder.engine import ATTRIBUTES
+
 COLUMNS = ("entity_id", "state", "last_changed")
 
 _ENTITY_ID = re.compile(r"[a-z_]+\.\w+", re.IGNORECASE)
@@ -14,8 +16,8 @@ _HEADER_WITHIN_LINES = 50
 # Home Assistant's states have at most 255 characters.
 _LONGEST_LINE = 2**16
 
-# A row's number, entity id, state and time.
-type Row = tuple[int, str, str, str]
+# A row's number, entity id, state and time, and any attributes that have columns.
+type Row = tuple[int, str, str, str, dict[str, str] | None]
 
 
 class DownloadError(ValueError):
@@ -30,6 +32,7 @@ def read_rows(file: TextIO) -> Iterator[Row]:
     needed, width = max(entity_at, state_at, time_at) + 1, len(header)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     known: set[str] = set()
+    more = [(at, name) for at, name in enumerate(header) if name in ATTRIBUTES]
     try:
         for cells in reader:
             whole = len(cells) >= needed and not any(cells[width:])
@@ -37,7 +40,8 @@ def read_rows(file: TextIO) -> Iterator[Row]:
             if entity not in known and _ENTITY_ID.fullmatch(entity):
                 known.add(entity)
             if entity in known:
-                yield above + reader.line_num, entity, cells[state_at], cells[time_at].strip()
+                said = {name: cells[at] for at, name in more if at < len(cells)} if more else None
+                yield above + reader.line_num, entity, cells[state_at], cells[time_at].strip(), said
             elif _is_meant_as_reading(cells, time_at):
                 raise DownloadError(
                     f"row {above + reader.line_num}: expected an entity, a state and a time,"

@@ -38,7 +38,7 @@ def check_supply(recorded: RecordedHome, plugs: set[str]) -> RecordedHome:
         entity: Trace(trace.times, -trace.values) if used[entity].inverted else trace
         for entity, trace in recorded.traces.items()
         if entity in used
-    }
+    } | {it.id: recorded.traces[it.id] for it in home.states}
     notes = [note for entity in given.roles if (note := _note(entity, given, choice))]
     sensors = tuple(used[it] for it in before if it in used)
     return RecordedHome(replace(home, sensors=sensors), traces, recorded.notes + notes)

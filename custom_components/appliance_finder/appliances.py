@@ -10,6 +10,7 @@ from urllib.parse import quote
 from homeassistant.config_entries import ConfigSubentry
 from homeassistant.core import Event, HassJob, callback
 from homeassistant.exceptions import ServiceValidationError
+from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.event import async_call_later
@@ -19,6 +20,7 @@ from .const import APPLIANCE, CONF_BACKUP, CONF_DOOR, CONF_KIND, CONF_PLUG, DOMA
 from .coordinator import Coordinator
 from .engine import (
     DAY_S,
+    LIGHTS,
     Adopt,
     ApplianceStatus,
     ChangeKind,
@@ -75,7 +77,7 @@ class Appliances:
         return next(it for it in (name, *numbered) if it not in taken)
 
     def area_of(self, plug: str | None) -> str | None:
-        """Return the area that a plug is in."""
+        """Return the area that a plug or an entity is in."""
         entity_id = self._coordinator.sources.entity_ids.get(plug or "")
         return area_id(self._hass, entity_id) if entity_id else None
 
@@ -83,7 +85,9 @@ class Appliances:
         self, command: Confirm | NamePlug | TeachLoad, name: str | None, area: str | None
     ) -> str:
         """Make an appliance, and return its id. It is named for its kind, unless given a name."""
-        title = (name or "").strip() or self._coordinator.words.name(command.kind)
+        asked = command.suggestion if isinstance(command, Confirm) else None
+        suggestion = next((it for it in self._coordinator.view.suggestions if it.id == asked), None)
+        title = (name or "").strip() or self._coordinator.words.name_for(suggestion, command.kind)
         (key,) = await self._async_add(lambda worker: {worker.add(command, title): area})
         return key
 
@@ -94,18 +98,39 @@ class Appliances:
 
     async def async_add_sure(self) -> list[str]:
         """Add every suggestion that it is sure of, and return their ids."""
-        sure = [(it, self.area_of(it.plug)) for it in self.sure()]
+        name_for = self._coordinator.words.name_for
+        return await self._async_add_all(
+            {
+                Confirm(it.id, it.kind): (name_for(it, it.kind), self.area_of(it.sensor))
+                for it in self.sure()
+            }
+        )
+
+    async def _async_add_all(self, wanted: dict[Confirm, tuple[str, str | None]]) -> list[str]:
+        """Add some suggestions, each with a name and an area."""
 
         def work(worker: Worker) -> dict[str, str | None]:
             areas = {}
-            for it, area in sure:
+            for command, (name, area) in wanted.items():
                 # One may have been withdrawn since it was shown.
                 with suppress(CommandError):
-                    name = self._coordinator.words.name(it.kind)
-                    areas[worker.add(Confirm(it.id, it.kind), name)] = area
+                    areas[worker.add(command, name)] = area
             return areas
 
         return await self._async_add(work)
+
+    async def async_add_lights(self, lights: Suggestion, *, by_area: bool) -> list[str]:
+        """Add the lights as one appliance for each area, or for each light."""
+        words, areas = self._coordinator.words, ar.async_get(self._hass)
+        wanted: dict[Confirm, tuple[str, str | None]] = {}
+        for light in lights.lights:
+            area = areas.async_get_area(self.area_of(light.sensor) or "")
+            command, name = Confirm(light.id, light.kind), words.name_for(light, light.kind)
+            if by_area:
+                command = Confirm(lights.id, lights.kind, area.id if area else "")
+                name = words.say("lights_in", area=area.name) if area else words.say("lights")
+            wanted[command] = name, area.id if area else None
+        return await self._async_add_all(wanted)
 
     async def async_change_kind(self, key: str, kind: str) -> None:
         """Correct an appliance's kind."""
@@ -332,6 +357,9 @@ class Appliances:
         before = await coordinator.async_read(lambda it: list(map(it.describe, status.loads)))
         # Ignored first, so that it is never suggested in between.
         for load, seen in zip(status.loads, before, strict=True):
+            if seen and seen.entity and seen.entity.domain == "light":
+                await cards.async_ignore(LIGHTS, coordinator.words.say("lights"))
+                continue
             await cards.async_ignore(load, cards.title(seen) if seen and len(before) > 1 else name)
         await coordinator.async_command(Forget(key))
         owners = {

@@ -87,7 +87,8 @@ class Events(FinderEntity, EventEntity):
             self._trigger_event(event.type.value, self._describe(event))
         elif isinstance(event, Suggested):
             cards = self.finder.cards
-            found = next((it for it in cards.waiting() if it.id == event.id), None)
+            # The lights have one card, which the first of them raises.
+            found = next((it for it in cards.waiting() if (*it.lights, it)[0].id == event.id), None)
             if found is None:
                 return
             self._trigger_event(FOUND, {"title": cards.title(found), "kind": found.kind})

@@ -170,6 +170,9 @@ class Runner:
                 result, update = await self._async_in_thread(job)
                 # An engine that has failed may not have got as far as now.
                 due = update.due if update.due > now else now + _RETRY_S
+                if update.view:
+                    statuses = update.view.appliances.values()
+                    self._queue.awaited = {entity for it in statuses for entity in it.entities}
                 self._publish(update)
             finally:
                 self._async_wake_in(due - self._queue.clock.now())

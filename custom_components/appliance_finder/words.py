@@ -53,6 +53,12 @@ class Words:
         listed = None if kind in (UNKNOWN, "other") else self.phrases.get(_KINDS + kind)
         return listed or self.say("appliance")
 
+    def name_for(self, suggestion: Suggestion | None, kind: str) -> str:
+        """Return a name for what a suggestion becomes. An entity has one already."""
+        if suggestion and suggestion.lights:
+            return self.say("lights")
+        return suggestion.entity.name if suggestion and suggestion.entity else self.name(kind)
+
     def power(self, power_w: float) -> str:
         """Return a power, rounded as people say it."""
         if power_w < 995:
@@ -76,6 +82,11 @@ class Words:
             return self.say("title_moved", appliance=moved, plug=plug)
         if suggestion.replaces:
             return self.say("title_changed", plug=plug)
+        if suggestion.lights:
+            return self.say("title_lights", count=len(suggestion.lights))
+        if suggestion.entity:
+            power = self.power(suggestion.usual_w or 0.0)
+            return self.say("title_state", name=suggestion.entity.name, power=power)
         if plug is None and not verdict.sure and suggestion.typical:
             return self._describe(suggestion, suggestion.typical)
         if verdict.sure:
@@ -88,7 +99,12 @@ class Words:
 
     def evidence(self, suggestion: Suggestion) -> str:
         """Return a few sentences on what has been seen."""
-        sentences = []
+        sentences = [self.say("seen_state")] if suggestion.entity else []
+        if suggestion.lights:
+            named = ((it.entity.name, it.usual_w or 0.0) for it in suggestion.lights if it.entity)
+            lights = ", ".join(f"{as_text(name)} ({self.power(it)})" for name, it in sorted(named))
+            energy = self.say("seen_energy_lights", energy=self._number(suggestion.daily_kwh, 2))
+            return f"{self.say('seen_lights', lights=lights)} {energy}"
         if suggestion.typical:
             typical = suggestion.typical
             in_bursts = not suggestion.plug and typical.power_w < _IN_BURSTS * typical.switched_w

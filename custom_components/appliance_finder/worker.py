@@ -97,7 +97,7 @@ class Worker:
         home = self.engine.home
         plugs = {it.id for it in home.with_role(Role.PLUG)}
         sensors = tuple(it for it in home.sensors if it.id in plugs or it.parent in plugs)
-        past = Engine(replace(home, sensors=sensors), self.engine.models, self.failures.note)
+        past = Engine(Home(sensors, home.time_zone), self.engine.models, self.failures.note)
         return past, self._loaded.facts["now"]
 
     def open(self, past: Engine | None = None) -> None:

@@ -81,8 +81,13 @@ def _write_sensors(folder: Path, home: Home, traces: Mapping[str, Trace]) -> Non
         }
 
     folder.mkdir()
-    (folder / "sensors.json").write_text(json.dumps([describe(it) for it in home.sensors]))
-    readings = {key: np.stack([traces[key].times, traces[key].values]) for key in by_id}
+    described = [describe(it) for it in home.sensors] + [
+        {"entity_id": it.id, "device": it.name, "area": it.area_id, "device_class": "", "unit": ""}
+        for it in home.states
+    ]
+    (folder / "sensors.json").write_text(json.dumps(described))
+    keys = *by_id, *home.states_by_id
+    readings = {key: np.stack([traces[key].times, traces[key].values]) for key in keys}
     np.savez(folder / "readings.npz", allow_pickle=False, **readings)
 
 

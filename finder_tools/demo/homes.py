@@ -20,13 +20,14 @@ _MOST_DAYS = 30
 def simulated_until(now: float) -> tuple[Home, dict[str, Trace]]:
     """Return the simulated home. It starts at midnight, so every day's demo is the same home."""
     start = floor_to(now, DAY_S) - _PAST_DAYS * DAY_S
-    return all_electric_home(start, _PAST_DAYS + 1 + _FUTURE_DAYS)
+    return all_electric_home(start, _PAST_DAYS + 1 + _FUTURE_DAYS, has_states=True)
 
 
 def recorded_until(
     now: float, home: Home, traces: dict[str, Trace]
 ) -> tuple[Home, dict[str, Trace]]:
     """Return a recorded home, moved so that it ends now. Its last days then play again."""
+    traces = {it.id: traces[it.id] for it in home.sensors}
     usable = {key: trace for key, trace in traces.items() if np.isfinite(trace.values).any()}
     end = max(trace.times[-1] for trace in usable.values())
     start = max(min(trace.times[0] for trace in usable.values()), end - _MOST_DAYS * DAY_S)
@@ -49,4 +50,4 @@ def recorded_until(
         for it in home.sensors
         if it.id in ids
     )
-    return replace(home, sensors=sensors), {ids[key]: moved(it) for key, it in usable.items()}
+    return Home(sensors, home.time_zone), {ids[key]: moved(it) for key, it in usable.items()}

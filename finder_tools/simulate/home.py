@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from custom_components.appliance_finder.engine import DAY_S, Home, Role, Sensor
+from custom_components.appliance_finder.engine import DAY_S, Home, Role, Sensor, StateEntity
 
 from ..trace import Trace
 from . import car, climate, electronics, heavy, household, weather
+from .switched import switched_devices
 
 SEED = 1
 MAINS = "sensor.electricity_meter_power"
@@ -45,6 +46,16 @@ _APPLIANCES = {
     "shower": _Fitted(heavy.shower),
     "lamp": _Fitted(electronics.lamp),
 }
+# The name and the area of each entity that has a state.
+_SWITCHED = {
+    "light.desk": ("Desk lamp", "Study"),
+    "light.bedroom": ("Bedside lamp", "Bedroom"),
+    "light.hall": ("Hall light", "Hall"),
+    "light.kitchen": ("Kitchen spots", "Kitchen"),
+    "light.lounge": ("Ceiling light", "Living room"),
+    "media_player.tv": ("Bedroom TV", "Bedroom"),
+}
+_THERMOSTAT, _HEATING_W = StateEntity("climate.heating", "climate", "Heat pump", "Hall"), 200.0
 # The kind that is really on each plug, by entity id.
 PLUG_KINDS = {it.entity_id: kind for kind, it in _APPLIANCES.items() if it.plug}
 
@@ -75,17 +86,32 @@ def simulated_home(start: float, days: int, seed: int = SEED) -> tuple[Home, dic
     return Home(tuple(sensors)), traces
 
 
-def all_electric_home(start: float, days: int, seed: int = SEED) -> tuple[Home, dict[str, Trace]]:
-    """Return the same home on three phases, with solar panels, a heat pump and a car."""
+def all_electric_home(
+    start: float, days: int, seed: int = SEED, *, has_states: bool = False
+) -> tuple[Home, dict[str, Trace]]:
+    """Return the same home on three phases, with solar panels, a heat pump and a car.
+
+    `has_states` adds some lights and a television, and a thermostat for the heat pump.
+    """
     home, traces = simulated_home(start, days, seed)
     times = start + np.arange(0, days * DAY_S, _MAINS_EVERY_S)
     rng = np.random.default_rng([seed, len(_APPLIANCES)])
     sun_w = weather.panels(rng, start, days).at(times)
-    large_w = sum(make(rng, start, days).at(times) for make in (climate.heat_pump, car.car))
+    pump_w, car_w = (make(rng, start, days).at(times) for make in (climate.heat_pump, car.car))
+    large_w = pump_w + car_w
     phases_w = rng.normal(_ALWAYS_ON_W, _METER_NOISE_W, (len(PHASES), len(times))) + large_w - sun_w
     phases_w /= len(PHASES)
     for index, trace in enumerate(simulated_appliances(start, days, seed).values()):
         phases_w[index % len(PHASES)] += np.nan_to_num(trace.at(times))
+    states = []
+    if has_states:
+        devices = switched_devices(rng, start, days)
+        for index, (entity, place) in enumerate(_SWITCHED.items()):
+            phases_w[index % len(PHASES)] += devices.power_w[entity].at(times)
+            traces[entity] = devices.levels[entity]
+            states.append(StateEntity(entity, entity.partition(".")[0], *place))
+        traces[_THERMOSTAT.id] = Trace(times, np.where(pump_w > _HEATING_W, 1.0, 0.0)).changes()
+        states.append(_THERMOSTAT)
     supply = [
         *(Sensor(it, Role.MAINS, f"Meter phase {'ABC'[n]}", "Hall") for n, it in enumerate(PHASES)),
         Sensor(SOLAR, Role.SOLAR, "Solar inverter", "Garage"),
@@ -93,4 +119,4 @@ def all_electric_home(start: float, days: int, seed: int = SEED) -> tuple[Home, 
     del traces[MAINS]
     for sensor, power_w in zip(supply, (*phases_w, sun_w), strict=True):
         traces[sensor.id] = Trace(times, power_w.round()).changes()
-    return Home((*supply, *home.with_role(Role.PLUG))), traces
+    return Home((*supply, *home.with_role(Role.PLUG)), states=tuple(states)), traces

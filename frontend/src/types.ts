@@ -56,6 +56,7 @@ export interface Reason {
     | "runs_with"
     | "mains_shape"
     | "mains_steps"
+    | "state"
     | "usual_block";
   name: string;
 }

@@ -3,7 +3,7 @@
 import csv
 import json
 import re
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 
 import numpy as np
 import pytest
@@ -244,3 +244,22 @@ def test_prices_reach_back_further_than_the_ledger(run):
 )
 def test_a_wrong_price_option_is_refused(run, options, message):
     assert message in run(KETTLE + prices(0.3), *options)
+
+
+def test_a_thermostat_is_learnt_from_the_column_that_the_download_has_for_it(run):
+    rows = ["entity_id,state,last_changed,current_temperature,hvac_action"]
+    for half_hour in range(72):
+        moment, heats = START + 1800 * half_hour + 100, half_hour % 3 == 1
+        time, action = datetime.fromtimestamp(moment, UTC), "heating" if heats else "idle"
+        rows.append(f"climate.hall,heat,{time.isoformat()},19.5,{action}")
+        rows.append(f"switch.idle,{'on' if half_hour % 5 else 'off'},{time + timedelta(minutes=9)}")
+        rows += [
+            f"sensor.mains,{100 + 1500 * heats + at % 2},{time + timedelta(minutes=at)},,"
+            for at in range(30)
+        ]
+
+    result = run("\n".join(rows), "--mains", "sensor.mains")
+
+    (found,) = (it for it in result["appliances"] if it["source"] == "state")
+    assert (found["entity"], result["plugs"]) == ("climate.hall", [])
+    assert found["energy_kwh"] == pytest.approx(18, rel=0.01)

@@ -38,7 +38,7 @@ from .evidence import MainsDay, PlugDay
 from .failures import Part
 from .gaps import SHORTEST_GAP_S
 from .guided import ROUNDS, Unseen
-from .home import CHOSEN_ROLES, HOUSE_ROLES, UNITS, Home, Reading, Role, Sensor
+from .home import CHOSEN_ROLES, HOUSE_ROLES, UNITS, Home, Reading, Role, Sensor, StateEntity
 from .insights.rises import Insight, InsightType
 from .kinds import Kind, KindTable, Models, RunStyle
 from .mains.steps import Switching
@@ -67,6 +67,8 @@ from .sensors.inventory import Inventory, Meaning, PowerSensor, Stated, Supply
 from .sensors.means import LOOK_BACK_S, MEAN_S, Means
 from .sensors.review import Review, propose, review, settle_supply, work_out
 from .sensors.setup import Setup, answer, answer_behind
+from .states.levels import ATTRIBUTES, DOMAINS, level_of
+from .states.load import LIGHTS
 from .status import ApplianceStatus, LiveStatus, ProgrammeStatus
 from .suggestions import Suggestion
 from .typical import Typical
@@ -77,13 +79,16 @@ from .views.insights import InsightView
 
 __all__ = [
     "ALWAYS_ON",
+    "ATTRIBUTES",
     "BIN_S",
     "CHOSEN_ROLES",
     "DAY_S",
+    "DOMAINS",
     "FLOWS",
     "HOUR_S",
     "HOUSE_ROLES",
     "LATE_S",
+    "LIGHTS",
     "LOOK_BACK_S",
     "MEAN_S",
     "MINUTE_S",
@@ -163,6 +168,7 @@ __all__ = [
     "Slot",
     "Solved",
     "Spent",
+    "StateEntity",
     "Stated",
     "Suggested",
     "Suggestion",
@@ -181,6 +187,7 @@ __all__ = [
     "encode",
     "floor_to",
     "is_regular",
+    "level_of",
     "may_be_behind",
     "measures_supply",
     "propose",

@@ -1,7 +1,7 @@
 """Carries out commands."""
 
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -13,10 +13,11 @@ from .facts import Appliance
 from .grouping import finished_runs, regroup, relabel
 from .loads import Loads
 from .placement import Placement
-from .report_handler import SETTLES_S
+from .report_handler import RUNS_KEPT, SETTLES_S
 from .reports import ALWAYS_ON, OTHER, EventType, Noticed
 from .state import State, is_plug_load, plug_load
-from .suggestions import verdicts_to_ask
+from .states.load import LIGHTS, WHOLE_HOME
+from .suggestions import verdicts_to_ask, waiting_lights
 from .units import DAY_S, HOUR_S, floor_to
 
 
@@ -39,7 +40,7 @@ class CommandHandler:
             raise CommandError("unknown_kind")
         match command:
             case c.Confirm():
-                return self._create(self._claim(command.suggestion), command.kind)
+                return self._confirm(command)
             case c.NamePlug():
                 return self._name_plug(command)
             case c.TeachLoad():
@@ -93,7 +94,7 @@ class CommandHandler:
 
     def _claim(self, suggestion: str, known_load: str | None = None) -> str:
         """Return the load that a suggestion stands for, first putting a newcomer on its plug."""
-        if suggestion not in verdicts_to_ask(self.state):
+        if suggestion not in verdicts_to_ask(self.loads):
             raise CommandError("unknown_suggestion")
         sensor = self.state.plug_asking(suggestion) or self.state.plug_of(suggestion)
         load = known_load or suggestion
@@ -103,6 +104,23 @@ class CommandHandler:
             since = change.since if change else runs[0].start if runs else self.state.now
             self.placement.replace(sensor, load, since)
         return load
+
+    def _confirm(self, command: c.Confirm) -> str:
+        if command.suggestion != LIGHTS:
+            return self._create(self._claim(command.suggestion), command.kind)
+        key = self._create(self._lights(command.lights_of)[0], command.kind)
+        appliance = self.state.appliances[key]
+        appliance.lights_of = command.lights_of
+        for load in waiting_lights(self.loads, command.lights_of):
+            appliance.loads.append(load)
+            if run := self.loads.current(load):
+                appliance.announcer.join(load, run)
+        return key
+
+    def _lights(self, area_id: str) -> list[str]:
+        if not (lights := waiting_lights(self.loads, area_id)):
+            raise CommandError("unknown_suggestion")
+        return lights
 
     def _create(self, load: str, kind: str) -> str:
         now = self.state.now
@@ -170,7 +188,10 @@ class CommandHandler:
             new_ids = {it.id: appliance.programmes.add(it) for it in other.programmes.known}
             relabel(self.loads, other, new_ids.get)
             appliance.older_runs += other.older_runs
+            appliance.lights_of = appliance.lights_of or other.lights_of
             del state.appliances[command.other]
+        elif command.other == LIGHTS:
+            loads = self._lights(WHOLE_HOME)
         elif asking and state.plugs[asking].load in appliance.loads:
             self._keep_label(c.KeepLabel(command.other))
             return
@@ -225,6 +246,9 @@ class CommandHandler:
         if found := self.loads.plug(load):
             found[1].tracker.forget_run(run)
             state.recogniser.forget_run(load, run, self.loads.models)
+        elif own := state.state_loads.get(load):
+            rejected = (*own.rejected[1 - RUNS_KEPT :], (run.start, run.end))
+            state.state_loads[load] = replace(own, rejected=rejected)
         elif state.mains:
             state.mains.forget_run(load, run)
 

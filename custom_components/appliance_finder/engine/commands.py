@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from .announcer import Announced
 from .costs.tariff import SetTariff
 from .mains.steps import Switching
+from .states.load import WHOLE_HOME
 
 
 class CommandError(ValueError):
@@ -22,6 +23,8 @@ class Confirm:
 
     suggestion: str
     kind: str
+    # For the suggestion LIGHTS: only those of the area with this id, which is empty for no area.
+    lights_of: str = WHOLE_HOME
 
 
 @dataclass(frozen=True, slots=True)

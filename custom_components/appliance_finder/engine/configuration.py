@@ -56,6 +56,7 @@ class Configuration:
         if state.mains and state.mains is not mains_before:
             self._introduce_sensors()
         self.readings.route()
+        self.readings.states.configure(past.evidence.explained.logs if past else None)
         reports.file()
 
     def _part_with_others(self, change: Change) -> None:

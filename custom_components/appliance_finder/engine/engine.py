@@ -6,7 +6,7 @@ from typing import Self
 
 from . import gaps, saving
 from .command_handler import CommandHandler
-from .commands import Command
+from .commands import Command, Resume
 from .configuration import Configuration
 from .events import Announcement, Event
 from .evidence import MainsDay, PlugDay
@@ -35,7 +35,7 @@ class Engine(Queries):
         With `on_failure`, a part that fails is reported to that and rebuilt, and the rest goes on.
         """
         self._failures = Failures(on_failure)
-        self._take_up(State(), replace(home, sensors=()), models)
+        self._take_up(State(), _bare(home), models)
         self.configure(home)
 
     @classmethod
@@ -53,7 +53,7 @@ class Engine(Queries):
         read the history of the plugs, for any days that the evidence lacks. Of the home's sensors
         it takes up only those that it had: give it the others with configure().
         """
-        engine = cls(replace(home, sensors=()), models, on_failure)
+        engine = cls(_bare(home), models, on_failure)
         state, has_caches = saving.read(saved, models)
         if past:
             take_curves(state, past._state, set(state.plug_facts))
@@ -75,7 +75,7 @@ class Engine(Queries):
 
     def for_newcomers(self, home: Home) -> Self:
         """Return a new engine, to be fed the history of the sensors that this one lacks."""
-        past = type(self)(replace(home, sensors=()), self.models, self._failures.report)
+        past = type(self)(_bare(home), self.models, self._failures.report)
         self._rebuilder.copy_mains_facts()
         # It must find the loads under the ids that the user knows them by.
         known = self._state.mains_loads
@@ -112,6 +112,8 @@ class Engine(Queries):
         The events that it causes come out of the next feed() or advance().
         """
         made = self._commands.obey(command)
+        if isinstance(command, Resume):
+            self._readings.states.learn_now()
         self._reports.file()
         self._readings.refresh()
         return made
@@ -165,6 +167,7 @@ class Engine(Queries):
             state.now = floor_to(state.now, BIN_S) + BIN_S
             self._readings.close_bin(state.now)
             self._reports.book_plugs()
+            self._readings.states.close(state.now)
             self._settle_mains()
         return [event for event in self.feed([]) if not isinstance(event, Announcement)]
 
@@ -210,6 +213,10 @@ class Engine(Queries):
         self._reports.file()
 
 
+def _bare(home: Home) -> Home:
+    return Home((), home.time_zone)
+
+
 def _known_part(state: State, home: Home) -> Home:
     """Return the sensors that a state has in the same role, with their companions."""
     if state.began is None:
@@ -218,4 +225,5 @@ def _known_part(state: State, home: Home) -> Home:
     roles = {key: it.role for key, it in state.sensor_facts.items()}
     known = {it.id for it in home.with_role(*alone) if roles.get(it.id, "") in (it.role, None)}
     sensors = (it for it in home.sensors if (it.id if it.role in alone else it.parent) in known)
-    return replace(home, sensors=tuple(sensors))
+    states = (it for it in home.states if it.id in state.evidence.levels)
+    return replace(home, sensors=tuple(sensors), states=tuple(states))

@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 
 import numpy as np
 
+from .states.explained import Explained
 from .units import BIN_S, DAY_S, HOUR_S, Floats, Floats32, Time, floor_to
 
 MAINS_DAYS = 31
@@ -55,6 +56,8 @@ class MainsDay:
     sensors_w: dict[str, Floats32] = field(default_factory=dict)
     lent_w: dict[str, Floats32] = field(default_factory=dict)
     steps: Floats32 = field(default_factory=lambda: np.zeros((0, len(STEP_COLUMNS)), np.float32))
+    # By entity, a row for each change: seconds from the start, and its level. It begins at zero.
+    states: dict[str, Floats32] = field(default_factory=dict)
 
     @property
     def end(self) -> float:
@@ -82,6 +85,9 @@ class Evidence:
     mains_today: MainsDay | None = None
     # The plugs work on their own outlines of today, which are copied here for each save.
     plugs_today: list[PlugDay] = field(default_factory=list)
+    # The level that each entity has now.
+    levels: dict[str, float] = field(default_factory=dict)
+    explained: Explained = field(init=False, default_factory=Explained)
 
     def add_curve(self, plug: str, day_start: float, curve: Curve) -> None:
         """Keep a plug's day that is over."""
@@ -153,6 +159,14 @@ class Evidence:
         day = self.mains_today or self._mains_day(row[0])
         day.steps = np.vstack([day.steps, np.array([row[0] - day.start, *row[1:]], np.float32)])
 
+    def add_level(self, time: float, entity: str, level: float, *, has_mains: bool) -> None:
+        """Keep a change in an entity's level. Without a mains, it teaches nothing."""
+        if has_mains:
+            day = self._mains_day(time)
+            row = np.array([[time - day.start, level]], np.float32)
+            day.states[entity] = np.concatenate([day.states.get(entity, row[:0]), row])
+        self.levels[entity] = level
+
     def close_mains_day(self) -> None:
         """Put the day in progress away, to the watt and up to its last known bin."""
         day, self.mains_today = self.mains_today, None
@@ -202,7 +216,8 @@ class Evidence:
         if self.mains_today is None:
             start = floor_to(time, BIN_S)
             unknown = np.full(math.ceil((DAY_S - start % DAY_S) / BIN_S), np.nan, np.float32)
-            self.mains_today = MainsDay(start, unknown, unknown.copy())
+            states = {key: np.array([[0, it]], np.float32) for key, it in self.levels.items() if it}
+            self.mains_today = MainsDay(start, unknown, unknown.copy(), states=states)
         return self.mains_today
 
 

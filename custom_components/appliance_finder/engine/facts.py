@@ -16,6 +16,7 @@ from .plugs.profile import NO_IDEA, Change, Visit
 from .reports import Run, Verdict
 from .runs.programmes import Programmes
 from .runs.warnings import Warnings
+from .states.load import StateLoad
 from .units import Time
 
 
@@ -52,6 +53,8 @@ class Appliance:
     # What it cost in the hours that can no longer be revised, and where those end.
     older_cost: float = 0.0
     costed_until: float = -math.inf
+    # The id of the area whose lights join it as they are learnt, or WHOLE_HOME.
+    lights_of: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -167,6 +170,10 @@ class Facts:
     undone: list[tuple[float, float]] = field(default_factory=list)
     # Since when the mains has been measured, but not shared out.
     unshared_since: Time | None = None
+    # The loads that follow a state, how far they are booked, and when they were last learnt.
+    state_loads: dict[str, StateLoad] = field(default_factory=dict)
+    states_booked_until: Time = 0.0
+    states_learnt_at: Time = 0.0
 
     # The caches work on the facts below, which are copied out of them for each save.
     sensor_facts: dict[str, SensorFacts] = field(default_factory=dict)

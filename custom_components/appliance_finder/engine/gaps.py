@@ -91,6 +91,7 @@ def rewound(state: State, time: float) -> State:
         plug_days={day_name(day): day for day in moved.plug_days.values()},
         mains_days={day_name(day): day for day in moved.mains_days.values()},
         plugs_today=moved.plugs_today,
+        levels=moved.levels,
     )
     return new
 

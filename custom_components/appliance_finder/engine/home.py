@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import UTC, tzinfo
 from enum import StrEnum
+from functools import cached_property
 
 
 class Role(StrEnum):
@@ -59,11 +60,29 @@ class Sensor:
 
 
 @dataclass(frozen=True, slots=True)
+class StateEntity:
+    """A light, a thermostat or the like. Its readings are levels: see states/levels.py."""
+
+    id: str
+    domain: str
+    name: str = ""
+    area_id: str = ""
+    # For a sensor whose readings are an estimate of another entity's watts: that entity.
+    estimates: str = ""
+
+
+@dataclass(frozen=True)
 class Home:
     """Everything that the engine is told about a home."""
 
     sensors: tuple[Sensor, ...]
     time_zone: tzinfo = UTC
+    states: tuple[StateEntity, ...] = ()
+
+    @cached_property
+    def states_by_id(self) -> dict[str, StateEntity]:
+        """Return the entities whose states are watched."""
+        return {it.id: it for it in self.states}
 
     def with_role(self, *roles: Role) -> tuple[Sensor, ...]:
         """Return the sensors that have one of the roles."""

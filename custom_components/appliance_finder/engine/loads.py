@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 
 from .facts import Appliance
-from .home import Home, Role
+from .home import Home, Role, StateEntity
 from .kinds import Models, RunStyle
 from .reports import UNKNOWN, Run, Verdict
 from .state import Plug, State
+from .states import naming
+from .states.runs import open_run
 
 # A guess this likely says more about how its runs end than knowing nothing does.
 _LIKELY = 0.35
@@ -25,10 +27,19 @@ class Loads:
         sensor = None if load in self.state.followed else self.state.plug_of(load)
         return None if sensor is None else (sensor, self.state.plugs[sensor])
 
+    def entity(self, load: str) -> StateEntity | None:
+        """Return the entity that a load follows, if it does and the home still has that."""
+        own = self.state.state_loads.get(load)
+        return self.home.states_by_id.get(own.entity) if own else None
+
     def power_w(self, load: str) -> float | None:
         """Return its power now, or None if nothing can measure it."""
         if found := self.plug(load):
             return self.state.plug_power_w(found[0])
+        if own := self.state.state_loads.get(load):
+            evidence = self.state.evidence
+            is_watched = own.followed in evidence.levels
+            return evidence.explained.power_w(own, self.state.now) if is_watched else None
         mains = self.state.mains
         return mains.power_w(load) if mains and mains.available else None
 
@@ -36,12 +47,16 @@ class Loads:
         """Return its open run."""
         if found := self.plug(load):
             return found[1].tracker.current(self.state.now)
+        if own := self.state.state_loads.get(load):
+            return open_run(self.state.evidence.explained, own, self.state.now)
         return self.state.mains.current(load, self.state.now) if self.state.mains else None
 
     def verdict(self, load: str) -> Verdict | None:
         """Return what it seems to be."""
         if sensor := self.state.plug_of(load):
             return self.state.recogniser.verdict(sensor)
+        if entity := self.entity(load):
+            return naming.verdict(entity, self.state.state_loads[load], self.models.table)
         return self.state.mains.verdicts().get(load) if self.state.mains else None
 
     def switched_w(self, load: str) -> float | None:

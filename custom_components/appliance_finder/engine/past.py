@@ -15,6 +15,7 @@ from .placement import Placement
 from .recount import Change, recount_house, recount_outer_plug
 from .reports import HOUSE, Settled
 from .state import State, is_plug_load
+from .states.load import is_state_load
 from .units import HOUR_S, MINUTE_S
 
 # The recorder drops a day each night. So much of a mains that lacked a sensor may be given up.
@@ -34,7 +35,8 @@ def newcomers(loads: Loads, home: Home) -> Home:
         if it.id in change.new or not change.outer_plugs.isdisjoint((it.id, it.parent))
     }
     wanted = (it for it in home.sensors if (it.id if it.role is Role.PLUG else it.parent) in plugs)
-    return replace(home, sensors=tuple(wanted))
+    states = (it for it in home.states if it.id not in loads.state.evidence.levels)
+    return replace(home, sensors=tuple(wanted), states=tuple(states))
 
 
 def _hid_the_mains(state: State, change: Change) -> bool:
@@ -139,7 +141,9 @@ def must_settle(state: State) -> bool:
 def _of_mains(state: State) -> list[str]:
     """Return the accounts and loads that come from the mains."""
     names = dict.fromkeys([*state.ledger.accounts, *state.runs, *state.suggested_at])
-    return [name for name in names if name != PLUGS and not is_plug_load(name)]
+    return [
+        name for name in names if name != PLUGS and not (is_plug_load(name) or is_state_load(name))
+    ]
 
 
 def _relies_on_mains(state: State) -> bool:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from .costs.bill import close_old_hours
-from .events import Suggested
 from .failures import Part
 from .gaps import forget_old_gap
 from .insights.review import review
@@ -14,7 +13,8 @@ from .placement import Placement
 from .report_handler import SETTLES_S, ReportHandler
 from .runs.warnings import may_warn
 from .state import State
-from .suggestions import verdicts_to_ask
+from .states.handler import StateHandler
+from .suggestions import raise_suggestions
 from .units import HOUR_S, MINUTE_S
 
 WARN_S = 5 * MINUTE_S
@@ -29,6 +29,7 @@ class PeriodicJobs:
     loads: Loads
     reports: ReportHandler
     placement: Placement
+    states: StateHandler
 
     def do_due_jobs(self) -> bool:
         """Do those whose time it is, and return whether what is on the plugs may have changed."""
@@ -80,10 +81,9 @@ class PeriodicJobs:
                     state.now, self.loads.home, self.loads.models, state.evidence
                 )
         self.placement.review()
-        for key in verdicts_to_ask(state):
-            if key not in state.suggested_at:
-                state.suggested_at[key] = state.now
-                self.reports.outbox.append(Suggested(key, state.now))
+        with self.reports.failures.contained(Part.RECORDS, state.now):
+            self.states.review()
+        raise_suggestions(self.loads, self.reports.outbox)
 
     def tell(self) -> None:
         """Speak up about what has changed."""
@@ -103,6 +103,7 @@ class PeriodicJobs:
         forget_old_gap(state)
         alive = {
             *state.ledger.accounts,
+            *state.state_loads,
             *(state.mains.verdicts() if state.mains else ()),
             *(() if state.mains and state.mains.is_searching else state.mains_loads),
             *(key for plug in state.plugs.values() for key in (plug.load, plug.question)),

@@ -20,6 +20,7 @@ from .report_handler import ReportHandler
 from .reports import HOUSE
 from .source import Source, plausible_range
 from .state import Plug
+from .states.handler import StateHandler
 from .units import BIN_S, MINUTE_S, WS_PER_KWH, floor_to
 
 # Timers fire on this grid, so that a hundred plugs cost one look every few seconds.
@@ -39,7 +40,8 @@ class ReadingHandler:
         self._loads, self._state = loads, loads.state
         self._reports, self._failures = reports, reports.failures
         self._placement, self._rebuilder = placement, rebuilder
-        self._periodic = PeriodicJobs(loads.state, loads, reports, placement)
+        self.states = StateHandler(loads, reports)
+        self._periodic = PeriodicJobs(loads.state, loads, reports, placement, self.states)
         self._routes: dict[str, tuple[Source, float, float, _Handler]] = {}
         self._profiles: dict[str, Profile] = {}
         # The plugs that the mains includes directly.
@@ -83,6 +85,9 @@ class ReadingHandler:
                 time = state.now
             state.now = time
             if (route := routes.get(sensor)) is None:
+                if sensor in self.states.entities:
+                    with self._failures.contained(Part.RECORDS, time):
+                        self.states.take(time, sensor, value)
                 continue
             source, lowest, highest, handler = route
             if value is not None and not lowest <= value <= highest:

@@ -265,6 +265,7 @@ class ReportHandler:
         regroup(self.loads, appliance)
         if (
             self.loads.plug(load)
+            or load in state.state_loads
             or state.now < state.quiet_until
             or self._is_demonstration(load, run)
         ):

@@ -50,6 +50,8 @@ class ApplianceStatus:
     plugs_now: tuple[str, ...]
     plugs: tuple[str, ...]
     last_plug: str | None
+    # The entities whose states it follows.
+    entities: tuple[str, ...]
     confirmed_at: float
     count_began: float | None
     # Its statistics from this hour on must be given to RaiseHours before any is written.
@@ -82,6 +84,7 @@ def appliance_status(loads: Loads, key: str) -> ApplianceStatus:
         progress = current.duration_s / max(current.duration_s + left_s, 1)
     is_laundry = style in LAUNDRY
     stays = (stay for load in appliance.loads for stay in loads.state.stays.get(load, ()))
+    followed = loads.state.state_loads
     return ApplianceStatus(
         kind=appliance.kind,
         loads=tuple(appliance.loads),
@@ -89,6 +92,7 @@ def appliance_status(loads: Loads, key: str) -> ApplianceStatus:
         plugs_now=tuple(filter(None, map(loads.state.plug_of, appliance.loads))),
         plugs=tuple(dict.fromkeys(plug for _, plug in stays)),
         last_plug=appliance.plug,
+        entities=tuple(own.followed for it in appliance.loads if (own := followed.get(it))),
         confirmed_at=appliance.confirmed_at,
         count_began=appliance.count_began,
         unchecked_since=appliance.unchecked_since,

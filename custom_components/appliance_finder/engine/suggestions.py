@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass, replace
 
+from .events import Event, Suggested
+from .home import StateEntity
 from .loads import Loads
+from .mains.catalogue import kind_load
 from .rates import Steady, mean_daily_kwh, steady
 from .reports import Run, Verdict
 from .runs.rejoin import rejoin
 from .runs.rules import LAUNDRY
-from .state import State
+from .states.load import LIGHTS, WHOLE_HOME
 from .typical import Typical, typical_run, varying_w
 
 # People want to know when these finish, so they rank as if they used this much more in a day.
@@ -35,6 +38,11 @@ class Suggestion:
     # For a load in the mains: its range, if it has no one power, and its phase, counted from one.
     varying_w: tuple[float, float] | None = None
     phase: int | None = None
+    # For a load that follows a state: its entity, and its mean power while that is on.
+    entity: StateEntity | None = None
+    usual_w: float | None = None
+    # For the one suggestion that stands for all the lights: each of them, the first found first.
+    lights: tuple[Suggestion, ...] = ()
 
     @property
     def kind(self) -> str:
@@ -42,15 +50,25 @@ class Suggestion:
         return self.verdict.candidates[0].kind
 
     @property
+    def sensor(self) -> str | None:
+        """Return the plug or the entity that shows it."""
+        return self.entity.id if self.entity else self.plug
+
+    @property
     def is_question(self) -> bool:
         """Return whether accepting it changes an appliance that the user has."""
         return self.replaces is not None or self.moved is not None
 
 
-def verdicts_to_ask(state: State) -> dict[str, Verdict]:
+def verdicts_to_ask(loads: Loads) -> dict[str, Verdict]:
     """Return the verdict on everything that is ready to be put to the user, by id."""
+    state = loads.state
     owned = state.appliances_by_load()
     verdicts = dict(state.mains.verdicts()) if state.mains else {}
+    verdicts |= {it: verdict for it in state.state_loads if (verdict := loads.verdict(it))}
+    if any(it.modulation for it in state.state_loads.values()):
+        # All that the network can find of one is what its thermostat's load has left.
+        verdicts.pop(kind_load("heat_pump"), None)
     questions = {}
     for sensor, plug in state.plugs.items():
         if sensor in state.absent:
@@ -64,20 +82,59 @@ def verdicts_to_ask(state: State) -> dict[str, Verdict]:
     return ready | questions
 
 
+def raise_suggestions(loads: Loads, out: list[Event]) -> None:
+    """Put to the user whatever has become ready."""
+    state = loads.state
+    for key in verdicts_to_ask(loads):
+        if key not in state.suggested_at:
+            state.suggested_at[key] = state.now
+            out.append(Suggested(key, state.now))
+
+
 def list_suggestions(loads: Loads) -> list[Suggestion]:
     """Describe everything that is ready to be put to the user."""
     state = loads.state
     suggestions = [
         _describe(loads, key, verdict)
-        for key, verdict in verdicts_to_ask(state).items()
+        for key, verdict in verdicts_to_ask(loads).items()
         if key in state.suggested_at
     ]
+    if lights := [it for it in suggestions if _is_light(it.entity)]:
+        suggestions = [*(it for it in suggestions if not _is_light(it.entity)), _together(lights)]
 
     def usefulness(suggestion: Suggestion) -> tuple[bool, bool, float]:
         bonus_kwh = _PROGRAMME_BONUS_KWH * (loads.style(suggestion.kind) in LAUNDRY)
         return suggestion.is_question, suggestion.verdict.sure, suggestion.daily_kwh + bonus_kwh
 
     return sorted(suggestions, key=usefulness, reverse=True)
+
+
+def waiting_lights(loads: Loads, area_id: str = WHOLE_HOME) -> list[str]:
+    """Return the lights that have not been added, in an area or in the whole home."""
+    entities = {it: loads.entity(it) for it in loads.state.state_loads if not loads.state.owner(it)}
+    return [
+        load
+        for load, it in entities.items()
+        if it and _is_light(it) and area_id in (WHOLE_HOME, it.area_id)
+    ]
+
+
+def _is_light(entity: StateEntity | None) -> bool:
+    return entity is not None and entity.domain == "light"
+
+
+def _together(lights: list[Suggestion]) -> Suggestion:
+    runs = sorted((run for it in lights for run in it.runs), key=lambda run: run.start)
+    return replace(
+        lights[0],
+        id=LIGHTS,
+        runs=tuple(runs),
+        daily_kwh=sum(it.daily_kwh for it in lights),
+        typical=typical_run(runs),
+        entity=None,
+        usual_w=sum(it.usual_w or 0.0 for it in lights),
+        lights=tuple(lights),
+    )
 
 
 def describe_load(loads: Loads, load: str) -> Suggestion | None:
@@ -111,4 +168,6 @@ def _describe(loads: Loads, key: str, verdict: Verdict) -> Suggestion:
         steady=on,
         varying_w=None if sensor or loads.switched_w(load) else varying_w(runs),
         phase=loads.phase(load),
+        entity=loads.entity(load),
+        usual_w=(own.modulation or own).usual_w if (own := state.state_loads.get(load)) else None,
     )

@@ -17,6 +17,7 @@ WS_PER_KWH = 3.6e6
 type Time = float
 type Floats = NDArray[np.float64]
 type Floats32 = NDArray[np.float32]
+type Ints = NDArray[np.intp]
 
 
 def floor_to(time: float, period_s: float) -> float:

@@ -19,6 +19,7 @@ from .forms import appliance_fields, choice
 
 _SAME_AS = "same_as"
 _ADD_SURE = "add_sure"
+_ADD_AS = "add_as"
 
 
 class CardFlow(ConfigFlow):
@@ -43,7 +44,25 @@ class CardFlow(ConfigFlow):
         self._abort_if_unique_id_configured()
         if self._suggestion.is_question:
             return await self.async_step_question()
+        if self._suggestion.lights:
+            return await self.async_step_lights()
         return await self.async_step_confirm()
+
+    async def async_step_lights(self, user_input: dict[str, Any] | None = None) -> ConfigFlowResult:
+        """Ask how the lights should be added."""
+        if user_input is not None:
+            return await self._answer(self._async_add_lights(self._suggestion, user_input[_ADD_AS]))
+        if self.cur_step:
+            self._finder.cards.keep_open(self._suggestion.id)
+        config = selector.SelectSelectorConfig(
+            options=["one", "areas", "each"], translation_key=_ADD_AS
+        )
+        fields = {probatio.Required(_ADD_AS, default="one"): selector.SelectSelector(config)}
+        return self.async_show_form(
+            step_id="lights",
+            data_schema=probatio.Schema(fields),
+            description_placeholders=self._placeholders(),
+        )
 
     async def async_step_confirm(
         self, user_input: dict[str, Any] | None = None
@@ -55,7 +74,7 @@ class CardFlow(ConfigFlow):
         if self.cur_step:
             finder.cards.keep_open(suggestion.id)
         likeliest = [candidate.kind for candidate in suggestion.verdict.candidates]
-        fields = appliance_fields(finder, likeliest, finder.appliances.area_of(suggestion.plug))
+        fields = appliance_fields(finder, likeliest, finder.appliances.area_of(suggestion.sensor))
         if names := finder.names():
             fields[probatio.Optional(_SAME_AS)] = choice(names)
         if any(other.id != suggestion.id for other in finder.appliances.sure()):
@@ -124,6 +143,13 @@ class CardFlow(ConfigFlow):
         if answers.get(_ADD_SURE):
             await appliances.async_add_sure()
         return result
+
+    async def _async_add_lights(self, lights: Suggestion, add_as: str) -> tuple[str, str | None]:
+        appliances = self._finder.appliances
+        if add_as == "one":
+            return "added", await appliances.async_add(Confirm(lights.id, lights.kind), None, None)
+        await appliances.async_add_lights(lights, by_area=add_as == "areas")
+        return "added_lights", None
 
     async def _async_merge(self, key: str, suggestion: Suggestion) -> tuple[str, str]:
         await self._finder.appliances.async_merge(key, suggestion.id)

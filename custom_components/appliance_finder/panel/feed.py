@@ -95,7 +95,7 @@ class Feed:
             "currency": hass.config.currency,
             "ignored": {key: entry.title for key, entry in finder.cards.ignored().items()},
             "areas": {area.id: area.name for area in ar.async_get(hass).async_list_areas()},
-            "suggested_areas": {it.id: appliances.area_of(it.plug) for it in waiting},
+            "suggested_areas": {it.id: appliances.area_of(it.sensor) for it in waiting},
             "devices": {key: device.id for key, device in devices.items() if device},
             "unlisted": await async_unlisted(finder) if has_recorder(hass) else None,
             "meter_questions": {it.appliance: it.meters for it in questions},

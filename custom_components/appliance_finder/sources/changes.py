@@ -14,7 +14,7 @@ from homeassistant.helpers.event import async_track_state_added_domain, async_tr
 
 from ..const import LOGGER
 from ..coordinator import Coordinator
-from ..engine import MEAN_S
+from ..engine import DOMAINS, MEAN_S
 from .checker import Checker
 from .identity import async_follow_identities
 from .sensors import Sources
@@ -46,7 +46,7 @@ class Watcher:
 
         @callback
         def is_sensor(data: Mapping[str, Any]) -> bool:
-            return bool(data["entity_id"].startswith(("sensor.", "weather.")))
+            return data["entity_id"].partition(".")[0] in ("sensor", "weather", *DOMAINS)
 
         @callback
         def time_passed(now: datetime) -> None:
@@ -61,7 +61,7 @@ class Watcher:
             hass.bus.async_listen(dr.EVENT_DEVICE_REGISTRY_UPDATED, changed),
             hass.bus.async_listen(ar.EVENT_AREA_REGISTRY_UPDATED, changed),
             hass.bus.async_listen(EVENT_CORE_CONFIG_UPDATE, changed),
-            async_track_state_added_domain(hass, "sensor", changed),
+            async_track_state_added_domain(hass, ("sensor", *DOMAINS), changed),
             async_track_time_interval(hass, time_passed, _TICK, cancel_on_shutdown=True),
             entry.add_update_listener(entry_changed),
             self._debouncer.async_shutdown,

@@ -92,7 +92,7 @@ async def async_read_history(
     Time in which nothing was recorded comes out as unavailable. So do the `blind` periods,
     whose states were recorded by a wrong clock.
     """
-    sensors = [sensor.id for sensor in sources.home.sensors]
+    sensors = [*(it.id for it in sources.home.sensors), *sources.home.states_by_id]
     if since and since < until - _FURTHEST_BACK_S:
         yield [(since, sensor, None) for sensor in sensors], 0.0
     reached = since
@@ -136,7 +136,7 @@ async def _async_batches(
     blind: Sequence[Period],
 ) -> AsyncIterator[tuple[Iterable[Reading], float, float]]:
     """Yield readings, the time that they run up to, and the share that is done."""
-    sensors = [sensor.id for sensor in sources.home.sensors]
+    sensors = [*(it.id for it in sources.home.sensors), *sources.home.states_by_id]
     recorder, readers = get_instance(hass), sources.readers()
     await _async_committed(hass)
     oldest, outages = await recorder.async_add_executor_job(_coverage, hass)

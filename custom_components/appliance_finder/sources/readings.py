@@ -26,12 +26,15 @@ class ReadingQueue:
         self._queue: list[Reading] = []
         self._unsubscribe: CALLBACK_TYPE | None = None
         self.clock = Clock()
+        self._levels: set[str] = set()
+        # The entities that an appliance follows. Nobody waits for the others.
+        self.awaited: set[str] = set()
 
     @callback
     def async_follow(self, sources: Sources) -> None:
         """Listen to these sensors, starting with their present values."""
         self.async_stop()
-        self._readers = sources.readers()
+        self._readers, self._levels = sources.readers(), set(sources.home.states_by_id)
         self._unsubscribe = async_track_state_change_event(
             self._hass, list(self._readers), self._async_changed
         )
@@ -71,8 +74,15 @@ class ReadingQueue:
         sensor, read = found
         state = event.data["new_state"]
         value = read(state.state, state.attributes) if state else None
-        self._queue.append((self.clock.now(), sensor, value))
         before, self._values[sensor] = self._values[sensor], value
+        if sensor in self._levels:
+            # Most of their changes are of a colour, a song or a temperature.
+            if value != before:
+                self._queue.append((self.clock.now(), sensor, value))
+                if sensor in self.awaited and bool(value) != bool(before):
+                    self._on_step()
+            return
+        self._queue.append((self.clock.now(), sensor, value))
         # Written so that NaN counts as a step.
         if (
             value is None

@@ -13,8 +13,9 @@ from homeassistant.helpers import entity_registry as er
 from homeassistant.util import dt as dt_util
 from homeassistant.util.unit_conversion import TemperatureConverter
 
-from ..engine import UNITS, Choice, Home, Role, Sensor
+from ..engine import HOUSE_ROLES, UNITS, Choice, Home, Role, Sensor
 from .identity import entity_id_of, sensor_id
+from .states import level_reader, watched
 from .stored import read_setup
 from .survey import Survey
 
@@ -93,7 +94,15 @@ class Sources:
         if any(it.role is Role.MAINS for it in sensors) and (weather := _weather(hass)):
             entity_ids[weather.id] = weather.entity_id
             sensors.append(Sensor(weather.id, Role.TEMPERATURE, weather.entity_id))
-        return cls(Home(tuple(sensors), dt_util.get_default_time_zone()), entity_ids, removed)
+        states = {}
+        if any(it.role is Role.MAINS for it in sensors):
+            supply = {entity_ids.get(it.id, "") for it in sensors if it.role in HOUSE_ROLES}
+            states = {
+                key: it for key, it in watched(hass, survey, supply) if it.id not in entity_ids
+            }
+            entity_ids |= {it.id: entity_id for entity_id, it in states.items()}
+        home = Home(tuple(sensors), dt_util.get_default_time_zone(), tuple(states.values()))
+        return cls(home, entity_ids, removed)
 
     def name(self, sensor: str) -> str:
         """Return what the user calls a sensor."""
@@ -105,7 +114,7 @@ class Sources:
             self.entity_ids[sensor.id]: (sensor.id, reader(sensor.role, inverted=sensor.inverted))
             for sensor in self.home.sensors
             if sensor.id in self.entity_ids
-        }
+        } | {self.entity_ids[it.id]: (it.id, level_reader(it)) for it in self.home.states}
 
 
 def area_id(hass: HomeAssistant, entity_id: str) -> str | None:

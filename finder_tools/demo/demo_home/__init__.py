@@ -10,6 +10,7 @@ from homeassistant.helpers.recorder import get_instance
 
 from .past import RecordPast
 from .script import DOMAIN, Script, read_script
+from .switched import async_play_switched
 
 
 async def async_setup_entry(hass: HomeAssistant, entry: ConfigEntry[Script]) -> bool:
@@ -19,4 +20,7 @@ async def async_setup_entry(hass: HomeAssistant, entry: ConfigEntry[Script]) -> 
     recorder = get_instance(hass)
     recorder.queue_task(RecordPast(script.parts, time.time()))
     await hass.config_entries.async_forward_entry_setups(entry, [Platform.SENSOR])
+    entry.async_on_unload(
+        async_play_switched(hass, [it for it in script.parts if not it.is_sensor])
+    )
     return True

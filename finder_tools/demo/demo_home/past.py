@@ -18,7 +18,6 @@ from homeassistant.components.recorder.models import (
     StatisticMetaData,
 )
 from homeassistant.components.recorder.tasks import RecorderTask
-from homeassistant.const import STATE_UNAVAILABLE
 from homeassistant.helpers.recorder import session_scope
 from homeassistant.util.dt import utc_from_timestamp
 from sqlalchemy import insert, select
@@ -42,17 +41,18 @@ class RecordPast(RecorderTask):
             known = set(session.scalars(select(StatesMeta.entity_id)))
             new = [part for part in self.parts if part.entity_id not in known]
             for part in new:
-                shared = {"device_class": part.device_class, "unit_of_measurement": part.unit}
                 meta = StatesMeta(entity_id=part.entity_id)
-                attributes = StateAttributes(shared_attrs=json.dumps(shared))
-                session.add_all([meta, attributes])
+                off, on = (
+                    StateAttributes(shared_attrs=json.dumps(part.state(it)[1])) for it in (0, 1)
+                )
+                session.add_all([meta, off, on])
                 session.flush()
                 past = part.times < self.now
                 rows = [
                     {
                         "metadata_id": meta.metadata_id,
-                        "attributes_id": attributes.attributes_id,
-                        "state": str(value) if np.isfinite(value) else STATE_UNAVAILABLE,
+                        "attributes_id": (on if value else off).attributes_id,
+                        "state": part.state(value)[0],
                         "last_updated_ts": time,
                     }
                     for time, value in np.stack([part.times, part.values], 1)[past].tolist()

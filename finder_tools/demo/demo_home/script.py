@@ -1,6 +1,7 @@
 """Reads what the sensors are to play, from the files that finder_tools.demo.folder writes."""
 
 import json
+import math
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,7 +13,7 @@ DOMAIN = "demo_home"
 
 @dataclass(frozen=True, slots=True)
 class Part:
-    """One sensor, with its past and future readings. NaN means unavailable."""
+    """One entity, with its past and future readings. NaN means unavailable."""
 
     entity_id: str
     device: str
@@ -26,6 +27,26 @@ class Part:
     def is_counter(self) -> bool:
         """Return whether it counts energy."""
         return self.device_class == "energy"
+
+    @property
+    def is_sensor(self) -> bool:
+        """Return whether its values are its states, and not just on and off."""
+        return self.entity_id.startswith("sensor.")
+
+    def state(self, value: float | None) -> tuple[str, dict[str, str | None]]:
+        """Return the state and the attributes that show a value."""
+        measures: dict[str, str | None] = {
+            "device_class": self.device_class,
+            "unit_of_measurement": self.unit,
+        }
+        attributes: dict[str, str | None] = (
+            measures if self.is_sensor else {"friendly_name": self.device}
+        )
+        if value is None or math.isnan(value):
+            return "unavailable", attributes
+        if self.entity_id.startswith("climate."):
+            return "heat", {**attributes, "hvac_action": "heating" if value else "idle"}
+        return str(value) if self.is_sensor else "on" if value else "off", attributes
 
     def at(self, time: float) -> float | None:
         """Return the value that it holds at a time."""

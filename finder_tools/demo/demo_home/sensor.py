@@ -18,7 +18,7 @@ async def async_setup_entry(
 ) -> None:
     """Add the sensors and keep them playing."""
     held = entry.runtime_data.held
-    sensors = [DemoSensor(part, held) for part in entry.runtime_data.parts]
+    sensors = [DemoSensor(part, held) for part in entry.runtime_data.parts if part.is_sensor]
     add(sensors)
 
     @callback

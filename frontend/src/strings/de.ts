@@ -131,6 +131,7 @@ export const de: Record<keyof typeof en, string> = {
     "Nach Abzug deiner Steckdosen zeigt der Hausanschluss immer wieder das Muster eines solchen Geräts.",
   why_mains_steps:
     "Die Leistung am Hausanschluss springt immer wieder um denselben Betrag hoch und zurück, und keine deiner Steckdosen erklärt das.",
+  why_state: "Seine Leistung folgt seinem Zustand in Home Assistant.",
   why_usual_block: "Leistung und Dauer sind üblich für: {kind}.",
   add: "Hinzufügen",
   add_or_correct: "Hinzufügen oder korrigieren",

@@ -127,6 +127,7 @@ export const en = {
     "With your plugs taken out, the mains keeps showing the pattern of this kind of appliance.",
   why_mains_steps:
     "The mains keeps stepping up and back down by the same amount, and none of your plugs explains it.",
+  why_state: "Its power follows its state in Home Assistant.",
   why_usual_block: "Its power and length are usual for: {kind}.",
   add: "Add",
   add_or_correct: "Add or correct",

@@ -23,7 +23,7 @@ from .solver import Period, Solver
 from .spans import ANY_SHAPE, as_run
 from .steps.clustering import QUICK
 from .steps.signature import Signature
-from .steps.uses import Use
+from .steps.uses import ELSEWHERE, Use
 from .track import Share, Track
 
 REVIEW_BINS = 6 * BINS_PER_HOUR
@@ -85,6 +85,24 @@ class Settler:
     def doubt(self, since: int = 0) -> None:
         """Have the past solved again, from a bin on."""
         self.stale_from = min(since, since if self.stale_from is None else self.stale_from)
+
+    def leave_to_states(self) -> None:
+        """Give up the uses that the states now explain, and have the past solved again."""
+        uses = self.catalogue.history.uses
+        self.catalogue.gather(ELSEWHERE, [it for it in uses if self._follows_state(it)])
+        self.doubt()
+
+    def withdraw(self, id_: str) -> None:
+        """Leave a load to the state that it has turned out to follow."""
+        catalogue, load = self.catalogue, self.catalogue.loads[id_]
+        labels = catalogue.labels(id_)
+        catalogue.gather(ELSEWHERE, [it for it in catalogue.history.uses if it.load in labels])
+        if not load.confirmed and not load.loan:
+            load.offered, load.verdict, load.sightings = False, None, NO_SIGHTINGS.copy()
+
+    def _follows_state(self, use: Use) -> bool:
+        made = self.solver.signal.evidence.explained.made
+        return not use.plugged and made(use.start, use.power_w) and made(use.end, -use.power_w)
 
     def settle(
         self, until: int, now: int, unfinished: Sequence[Use], out: list[Report], *, final: bool
@@ -205,6 +223,8 @@ class Settler:
         for use in due:
             if use.plugged:
                 use.load = claimant(use, on_plugs, self.solver.signal.lent_w)
+            elif self._follows_state(use):
+                use.load = ELSEWHERE
             elif use.load is None:
                 use.claimant = claimant(
                     use, estimated, lambda id_, *bins: loads[id_].track.power_w(*bins)

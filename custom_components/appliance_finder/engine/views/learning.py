@@ -109,7 +109,7 @@ def _allows(loads: Loads, sensor: Sensor, meter_is_slow: bool) -> Allows:
 
 def _watched(loads: Loads) -> list[Watched]:
     state = loads.state
-    asked = verdicts_to_ask(state).keys() & state.suggested_at.keys()
+    asked = verdicts_to_ask(loads).keys() & state.suggested_at.keys()
 
     def watch(load: str, plug: Sensor | None) -> Watched | None:
         verdict = loads.verdict(load)

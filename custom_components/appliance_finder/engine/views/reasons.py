@@ -6,6 +6,7 @@ from enum import StrEnum
 from ..loads import Loads
 from ..plugs.context import Context, log_odds
 from ..reports import UNKNOWN
+from ..states.load import LIGHTS
 from .usage import Usage
 
 
@@ -19,6 +20,7 @@ class Why(StrEnum):
     RUNS_WITH = "runs_with"
     MAINS_SHAPE = "mains_shape"
     MAINS_STEPS = "mains_steps"
+    STATE = "state"
     USUAL_BLOCK = "usual_block"
 
 
@@ -92,6 +94,8 @@ def plug_reasons(loads: Loads, plug: str, kind: str) -> list[Reason]:
 def mains_reasons(loads: Loads, load: str, kind: str, usage: Usage) -> list[Reason]:
     """Return how a load was found in the mains, and what speaks for its kind."""
     kinds = loads.models.table.kinds
+    if load == LIGHTS or load in loads.state.state_loads:
+        return [Reason(Why.STATE)]
     if load.removeprefix("mains:") in kinds:
         return [Reason(Why.MAINS_SHAPE)]
     row, typical = kinds.get(kind, kinds[UNKNOWN]), usage.typical

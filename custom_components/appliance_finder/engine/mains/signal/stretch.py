@@ -22,7 +22,7 @@ class Stretch:
     """Some bins of a home, from bin `start` on. NaN is unknown."""
 
     start: int
-    # What the plugs leave of the house, and what they draw.
+    # What the plugs and the loads that follow a state leave of the house, and what they draw.
     mains_w: Floats32
     plugs_w: Floats32
     # A row for each of two legs or three phases, and none for any other meter.
@@ -73,15 +73,23 @@ class Signal:
         def sensor(key: str) -> Floats32:
             return self._row(first, last, lambda day: day.sensors_w.get(key))
 
+        mains_w, plugs_w = self.mains_w(first, last), self._row(first, last, lambda it: it.plugs_w)
+        if self.evidence.explained.loads:
+            plugs_w += self.remainder_w(first, last) - mains_w
         return Stretch(
             first,
-            self.mains_w(first, last),
-            np.nan_to_num(self._row(first, last, lambda day: day.plugs_w)),
+            mains_w,
+            np.nan_to_num(plugs_w),
             np.array([sensor(it) for it in self.phases], np.float32).reshape(-1, last - first),
             sensor(self.thermometer),
         )
 
     def mains_w(self, first: int, last: int) -> Floats32:
+        """Return what the plugs, and the loads that follow a state, left in some bins."""
+        explained = self.evidence.explained
+        return explained.left_w(first, last) if explained.loads else self.remainder_w(first, last)
+
+    def remainder_w(self, first: int, last: int) -> Floats32:
         """Return what the plugs left in some bins."""
         return self._row(first, last, lambda day: day.remainder_w).clip(0)
 
