@@ -14,7 +14,7 @@ from .rows import DownloadError
 
 _BENCHMARKS = ("plugs", "mains", "runs", "lent", "teaching", "papers", "insights", "speed")
 _PAPERS = ("edim", "energymeter", "acsf2", "clustering", "resnet")
-_MODELS = ("plugs", "mains")
+_MODELS = ("plugs", "runs", "mains")
 # Which extra provides each package that a plain install lacks.
 _EXTRAS = {"sklearn": "train", "pyarrow": "train", "torch": "network", "homeassistant": "demo"}
 

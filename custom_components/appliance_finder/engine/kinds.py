@@ -9,6 +9,8 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+USUAL_IDLE_W = (0.0, 30.0)
+
 
 class RunStyle(StrEnum):
     """How a kind's runs go, and so how they end."""
@@ -31,6 +33,8 @@ class Kind:
     family: str
     icon: str
     runs: RunStyle
+    # The most that it draws between uses lies in this range: more with a lamp or a hot plate in it.
+    idle_w: tuple[float, float] = USUAL_IDLE_W
     # Words that people put in the name of its plug.
     words: tuple[str, ...] = ()
     # Where it is usually found.
@@ -75,6 +79,7 @@ class Models:
     table: KindTable
     plug_forest: Mapping[str, NDArray[Any]]
     plug_network: Mapping[str, NDArray[Any]]
+    run_endings: Mapping[str, NDArray[Any]]
     mains_network: Mapping[str, NDArray[Any]]
     mains_follower: Mapping[str, NDArray[Any]]
     mains_slow_loads: Mapping[str, NDArray[Any]]
@@ -86,6 +91,7 @@ class Models:
         weights = {
             "plug_forest": self.plug_forest,
             "plug_network": self.plug_network,
+            "run_endings": self.run_endings,
             "mains_network": self.mains_network,
             "mains_follower": self.mains_follower,
             "mains_slow_loads": self.mains_slow_loads,

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from .facts import Appliance
 from .home import Home, Role, StateEntity
-from .kinds import Models, RunStyle
+from .kinds import USUAL_IDLE_W, Models, RunStyle
 from .reports import UNKNOWN, Run, Verdict
 from .state import Plug, State
 from .states import naming
@@ -80,6 +80,11 @@ class Loads:
             return self.style(confirmed_kind)
         best = self.state.recogniser.verdict(sensor).candidates[0]
         return self.style(best.kind if best.probability >= _LIKELY else UNKNOWN)
+
+    def idle_w(self, confirmed_kind: str | None) -> tuple[float, float]:
+        """Return the range of the most that a plug's appliance draws between uses."""
+        kind = self.models.table.kinds.get(confirmed_kind or UNKNOWN)
+        return kind.idle_w if kind else USUAL_IDLE_W
 
     def appliance_power_w(self, appliance: Appliance) -> float | None:
         """Return the power of all its loads that can be measured."""

@@ -48,7 +48,7 @@ class Placement:
             elif not plug.energy.available and state.now - state.sources[sensor].since >= _GONE_S:
                 self._hand_to_mains(plug, state.sources[sensor].since)
             self._question(sensor, plug, confirmed=plug.load in kinds)
-            plug.tracker.set_style(self.loads.plug_style(sensor, kinds.get(plug.load)), state.now)
+            self._set_style(sensor, kinds.get(plug.load))
         self.reports.file()
 
     def teach(self, load: str, kind: str | None) -> None:
@@ -62,7 +62,7 @@ class Placement:
             return
         state.recogniser.teach(load, kind)
         if sensor := state.plug_of(load):
-            state.plugs[sensor].tracker.set_style(self.loads.plug_style(sensor, kind), state.now)
+            self._set_style(sensor, kind)
         if mains and kind and mains.lend(load, kind):
             state.lent = [*(lent for lent in state.lent if lent != load), load]
         elif load in state.lent and (mains or kind is None):
@@ -160,6 +160,10 @@ class Placement:
             self.end_run(plug)
             state.followed.append(plug.load)
             state.mains.follow(plug.load, since, self.reports.inbox)
+
+    def _set_style(self, sensor: str, kind: str | None) -> None:
+        style, idle_w = self.loads.plug_style(sensor, kind), self.loads.idle_w(kind)
+        self.state.plugs[sensor].tracker.set_style(style, idle_w, self.state.now)
 
     def _question(self, sensor: str, plug: Plug, *, confirmed: bool) -> None:
         """Ask about a change that touches a confirmed appliance, and just accept any other."""

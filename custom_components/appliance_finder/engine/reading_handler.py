@@ -321,7 +321,7 @@ class ReadingHandler:
                 self._ask(sensor, plug, plug.check.look)
             if plug.tracker.deadline <= now:
                 try:
-                    plug.tracker.wake(now, inbox)
+                    plug.tracker.wake(now, self._loads.models.run_endings, inbox)
                 except Exception as error:  # noqa: BLE001
                     self._fail(Part.RUNS, error, sensor)
         if state.mains and state.mains.deadline <= now:

@@ -19,7 +19,7 @@ from .mains.rebuild import mains_loads, recall_loads, search_again
 from .plugs.rebuild import days_in_progress, plug_facts, rebuild_recogniser, taught_facts
 from .report_handler import SETTLES_S, ReportHandler
 from .reports import HOUSE, Booked, Report, Run, Settled, Solved
-from .runs.rebuild import rebuild_tracker
+from .runs.rebuild import play_past
 from .runs.tracker import RunTracker
 from .source import Source
 from .state import Plug, is_plug_load
@@ -161,9 +161,10 @@ class Rebuilder:
             for start in starts
             if start > -math.inf and (it := state.evidence.curve(sensor, start))
         ]
-        style = loads.plug_style(sensor, state.kinds_by_load().get(plug.load))
-        runs = state.runs.get(plug.load, [])
-        plug.tracker, missed = rebuild_tracker(plug.load, style, curves, runs, state.now)
+        kind, runs = state.kinds_by_load().get(plug.load), state.runs.get(plug.load, [])
+        tracker = RunTracker(plug.load, loads.plug_style(sensor, kind), loads.idle_w(kind))
+        missed = play_past(tracker, curves, runs, loads.models.run_endings, state.now)
+        plug.tracker = tracker
         plug.tracker.resume(open_run, state.now)
         self.reports.inbox += [it for it in missed if not (open_run and open_run.overlaps(it.run))]
         self.reports.file()

@@ -27,6 +27,7 @@ def load_models(folder: Path = FOLDER, read: Callable[[Path], Weights] = load_ar
         table=decode(KindTable, json.loads((folder / "kinds.json").read_bytes())),
         plug_forest=read(folder / "plug_forest.npz"),
         plug_network=read(folder / "plug_network.npz"),
+        run_endings=read(folder / "run_endings.npz"),
         mains_network=read(folder / "mains_network.npz"),
         mains_follower=read(folder / "mains_follower.npz"),
         mains_slow_loads=read(folder / "mains_slow_loads.npz"),

@@ -11,7 +11,7 @@ from finder_tools.replay import merge, replay
 from finder_tools.table import print_table
 from finder_tools.trace import Trace
 
-from .marked import ONE_PLUG, PLUG, MarkedRecording, Outcome, judge
+from .marked import KNOWN_AFTER, ONE_PLUG, PLUG, MarkedRecording, Outcome, judge_all
 
 _KINDS = ("washing_machine", "dishwasher", "dryer")
 _POLL_S = 60.0
@@ -22,30 +22,39 @@ _BASELINE_S = 5 * MINUTE_S
 _ALONE_RUNS = 10
 
 
-def print_ends(marked: Sequence[MarkedRecording], models: Models) -> None:
-    """Print the share of runs that end right, and how late."""
+def print_ends(
+    marked: Sequence[MarkedRecording], unseen: Sequence[MarkedRecording], models: Models
+) -> None:
+    """Print the share of runs that end right, how late, and the share that end early."""
     methods: dict[str, Callable[[MarkedRecording], list[Outcome]]] = {
         "Baseline: under 20 W for 5 min": _baseline,
         "Kind given": partial(_ours, models, named=True),
+    }
+    harder: dict[str, Callable[[MarkedRecording], list[Outcome]]] = {
         "Kind given, each run the first ever seen": partial(_alone, models),
         "Kind found, runs after the suggestion": partial(_ours, models, named=False),
     }
     polled = [
         MarkedRecording(it.kind, it.trace.polled(_POLL_S).changes(), it.runs) for it in marked
     ]
-    for title, recordings in (
-        ("Run end (target: 95% right, no kind under 85%, 120 s late)", marked),
-        ("Run end, polled every 60 s (target: 90% right)", polled),
+    for title, recordings, own in (
+        (
+            "Run end, on plugs (target: 97% right, 60 s late once known, 1% early)",
+            marked,
+            methods | harder,
+        ),
+        ("Run end, on the same plugs polled every 60 s", polled, methods),
+        ("Run end, on homes' channels that nothing was tuned on", unseen, methods),
     ):
         print_table(
             title,
             (
                 *("Method", "Files", "Runs", "Right", "Washers", "Dishwashers", "Dryers"),
-                *("Median lateness", "Median of files' medians", "Before the end"),
+                *("Lateness", "Once known", "Over 5 min early"),
             ),
             [
                 (name, *_summary([(it.kind, method(it)) for it in recordings]))
-                for name, method in methods.items()
+                for name, method in own.items()
             ],
         )
 
@@ -54,16 +63,21 @@ def _summary(files: list[tuple[str, list[Outcome]]]) -> list[object]:
     files = [(kind, outcomes) for kind, outcomes in files if outcomes]
     right = [(kind, np.mean([it.right for it in outcomes])) for kind, outcomes in files]
     by_kind = [[share for of, share in right if of == kind] for kind in _KINDS]
-    late_s = [[it.late_s for it in outcomes if it.late_s is not None] for _, outcomes in files]
-    pooled_s = np.concatenate(late_s)
+    late_s, known_s = (
+        [
+            np.median(own_s)
+            for _, outcomes in files
+            if (own_s := [it.late_s for it in outcomes[first:] if it.late_s is not None])
+        ]
+        for first in (0, KNOWN_AFTER)
+    )
     return [
         len(files),
         sum(len(outcomes) for _, outcomes in files),
         f"{np.mean([share for _, share in right]):.1%}",
         *(f"{np.mean(shares):.1%}" if shares else "" for shares in by_kind),
-        f"{np.median(pooled_s):.0f} s",
-        f"{np.median([np.median(file_s) for file_s in late_s if file_s]):.0f} s",
-        f"{np.mean(pooled_s < 0):.0%}",
+        *(f"{np.median(it):.0f} s" if it else "" for it in (late_s, known_s)),
+        f"{np.mean([it.early for _, outcomes in files for it in outcomes]):.1%}",
     ]
 
 
@@ -79,7 +93,7 @@ def _baseline(recording: MarkedRecording) -> list[Outcome]:
             if time - start >= _BASELINE_S:
                 finishes.append(time + _BASELINE_S)
             start = None
-    return [judge(run, finishes) for run in recording.runs]
+    return judge_all(recording.runs, finishes)
 
 
 def _ours(models: Models, recording: MarkedRecording, *, named: bool) -> list[Outcome]:
@@ -90,7 +104,7 @@ def _ours(models: Models, recording: MarkedRecording, *, named: bool) -> list[Ou
     replayed = replay(ONE_PLUG, readings, models, kinds)
     finishes = [event.at for event in replayed.events if event.type is EventType.FINISHED]
     since = min((it.suggested_at for it in replayed.appliances), default=math.inf)
-    return [judge(run, finishes) for run in recording.runs if named or run.end >= since]
+    return judge_all([run for run in recording.runs if named or run.end >= since], finishes)
 
 
 def _alone(models: Models, recording: MarkedRecording) -> list[Outcome]:

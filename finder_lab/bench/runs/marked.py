@@ -24,6 +24,9 @@ from ...recordings import plug_recordings, read_index
 PLUG = "plug"
 # Simulated machines begin here.
 START = 1_772_409_600.0
+# A machine counts as known after this many runs.
+KNOWN_AFTER = 3
+_EARLY_S = 5 * MINUTE_S
 ONE_PLUG = Home((Sensor(PLUG, Role.PLUG),))
 
 
@@ -43,15 +46,30 @@ class Outcome:
     right: bool
     # None unless exactly one finish was announced.
     late_s: float | None
+    # Whether one came well before the end.
+    early: bool
 
 
-def judge(run: MarkedRun, finishes: Sequence[float], latest_s: float = 10 * MINUTE_S) -> Outcome:
+def judge(
+    run: MarkedRun,
+    finishes: Sequence[float],
+    latest_s: float = 10 * MINUTE_S,
+    *,
+    is_first: bool = False,
+) -> Outcome:
     """Score a run against the times of all the finishes that were announced."""
     found = [at for at in finishes if run.start <= at <= run.quiet_from + HOUR_S]
+    # Nothing tells the first silent drying from the end.
+    early = any(at < (run.work_end if is_first else run.end) - _EARLY_S for at in found)
     if len(found) != 1:
-        return Outcome(right=False, late_s=None)
+        return Outcome(right=False, late_s=None, early=early)
     right = run.work_end - 2 * MINUTE_S <= found[0] <= run.end + latest_s
-    return Outcome(right, found[0] - run.end)
+    return Outcome(right, found[0] - run.end, early)
+
+
+def judge_all(runs: Sequence[MarkedRun], finishes: Sequence[float]) -> list[Outcome]:
+    """Score one machine's runs, from its first on."""
+    return [judge(run, finishes, is_first=not index) for index, run in enumerate(runs)]
 
 
 def marked_runs(data: Path) -> dict[str, list[MarkedRun]]:
@@ -68,9 +86,9 @@ def marked_recordings(data: Path) -> list[MarkedRecording]:
     """Read every recording that has marked runs."""
     runs = marked_runs(data)
     return [
-        MarkedRecording(recording.kind, recording.trace(), runs[recording.path.name])
-        for recording in plug_recordings(data)
-        if recording.path.name in runs
+        MarkedRecording(it.kind, it.trace(), runs[it.path.name])
+        for it in plug_recordings(data)
+        if it.path.name in runs
     ]
 
 

@@ -4,23 +4,21 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from custom_components.appliance_finder.engine import HOUR_S, MINUTE_S, EventType, Models
+from custom_components.appliance_finder.engine import HOUR_S, EventType, Models
 from finder_tools.replay import merge, replay
 from finder_tools.simulate.laundry.machine import MarkedRun
 from finder_tools.simulate.odd import ODD_PROGRAMMES, odd_machine
 from finder_tools.table import print_table
 
-from .marked import ONE_PLUG, PLUG, START, MarkedRecording, judge
+from .marked import KNOWN_AFTER, ONE_PLUG, PLUG, START, MarkedRecording, judge_all
 
 _RUNS = 6
-# A machine counts as known after this many runs.
-_KNOWN_AFTER = 3
-_EARLY_S = 5 * MINUTE_S
-_SEEDS = {"seen while writing the rules": range(10), "kept unseen": range(10, 20)}
+# The seeds below these were looked at while the model was made.
+_SEEDS = range(100, 120)
 
 
 def print_odd(models: Models) -> None:
-    """Print the scores of each programme, on the machines that were looked at and on the others."""
+    """Print the scores of each programme."""
 
     def finishes(recording: MarkedRecording) -> list[float]:
         readings = [*merge({PLUG: recording.trace})]
@@ -28,12 +26,11 @@ def print_odd(models: Models) -> None:
         events = replay(ONE_PLUG, readings, models, {PLUG: recording.kind}).events
         return [event.at for event in events if event.type is EventType.FINISHED]
 
-    for name, seeds in _SEEDS.items():
-        print_table(
-            f"Odd machines, {name} (target: 85% at first, 95% once known, 60 s late, 1% early)",
-            ("Programme", "Runs", "First run", "After three", "Lateness then", "Over 5 min early"),
-            odd_scores(seeds, finishes),
-        )
+    print_table(
+        "Odd machines (target: 85% at first, 95% once known, 60 s late, 1% early)",
+        ("Programme", "Runs", "First run", "After three", "Lateness then", "Over 5 min early"),
+        odd_scores(_SEEDS, finishes),
+    )
 
 
 def odd_scores(
@@ -56,18 +53,14 @@ def marked(programme: str, seed: int, count: int = _RUNS) -> MarkedRecording:
 
 
 def _summary(machines: list[tuple[list[MarkedRun], list[float]]]) -> list[object]:
-    known = [judge(run, found) for runs, found in machines for run in runs[_KNOWN_AFTER:]]
+    outcomes = [judge_all(runs, found) for runs, found in machines]
+    known = [it for own in outcomes for it in own[KNOWN_AFTER:]]
     late_s = [it.late_s for it in known if it.late_s is not None]
-    # Nothing tells the first silent drying from the end.
-    early = [
-        any(run.start <= at < (run.end if index else run.work_end) - _EARLY_S for at in found)
-        for runs, found in machines
-        for index, run in enumerate(runs)
-    ]
+    early = [it.early for own in outcomes for it in own]
     return [
         len(early),
-        f"{np.mean([judge(runs[0], found).right for runs, found in machines]):.0%}",
-        f"{np.mean([it.right for it in known]):.0%}",
+        f"{np.mean([own[0].right for own in outcomes]):.1%}",
+        f"{np.mean([it.right for it in known]):.1%}",
         f"{np.median(late_s):.0f} s" if late_s else "",
         f"{np.mean(early):.1%}",
     ]

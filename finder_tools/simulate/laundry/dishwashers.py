@@ -1,6 +1,6 @@
 """Simulated dishwashers, with fast and slow pumps and every way of drying."""
 
-from custom_components.appliance_finder.engine import Phase
+from custom_components.appliance_finder.engine import MINUTE_S, Phase
 
 from ..sketch import Sketch
 from .machine import Machine, Play
@@ -12,9 +12,11 @@ _PROGRAMMES = {
     "eco": (0.6, (6, 30), (7, 14), (70, 160)),
     "intensive": (0.35, (8, 20), (22, 34), (25, 60)),
     "quick": (0.4, (0, 0), (5, 11), (2, 9)),
-    "soak": (0.25, (4, 22), (9, 22), (10, 50)),
-    "rinse": (0.12, (4, 20), (0, 0), (0, 0)),
+    "soak": (0.3, (4, 22), (9, 22), (10, 50)),
+    "rinse": (0.07, (4, 20), (0, 0), (0, 0)),
 }
+# A weaker pump-out is no more than a fan or a display draws, and is not marked.
+_MARKED_W = 17.0
 
 
 class Dishwasher(Machine):
@@ -25,12 +27,13 @@ class Dishwasher(Machine):
         super().__init__(sketch)
         self.heater_w = self.draw(650, 1200) if self.american else self.draw(1100, 2400)
         self.pump_w = self.draw(60, 400) if self.american else self.draw(20, 160)
-        self.wobble, self.fill_s = self.maybe(0.85, 0.01, 0.12), self.draw(25, 170)
+        self.fill_s = self.draw(25, 170)
         # Some rest between baths, and some stop the pump to change spray arms.
         self.rest_s = self.maybe(0.5, 10, 300)
         self.spray = (self.draw(40, 400), self.draw(3, 70)) if self.chance(0.2) else None
-        self.fan_w = self.maybe(0.3, 2, 18)
+        self.fan_w = self.maybe(0.4, 3, 20)
         self.heats_dry = self.chance(0.6 if self.american else 0.1)
+        self.dry_w = self.heater_w * self.draw(0.25, 1)
         self.pump_outs = self.rng.choice([0, 1, 1, 1, 2])
         self.opened_early = self.maybe(0.4, 0.03, 0.3)
 
@@ -44,10 +47,13 @@ class Dishwasher(Machine):
         pump_w = max(self.pump_w * self.draw(0.35, 1), 12) if name == "eco" else self.pump_w
         prewash_heat_s = self.minutes(2, 8, 0.6 if name == "intensive" else 0.08)
         rinses, rinse_s = self.rng.choice([0, 1, 1, 1, 2]), self.minutes(2, 10)
-        last_heat_s, last_s = self.minutes(4, 20, 0.93), self.minutes(0.3, 9)
-        top_up_s, soak_s = self.minutes(1, 5, 0.25), self.minutes(5, 50) * (name == "soak")
+        last_heat_s, last_s = self.minutes(3, 22, 0.93), self.minutes(0.3, 14, 0.7)
+        top_up_s, soak_s = (
+            self.minutes(1, 5, 0.25),
+            self.rng.uniform(5, 50) * MINUTE_S * (name == "soak"),
+        )
         dry_s = self.minutes(6, 70, 0.35 if name == "quick" else 0.95)
-        dry_pause_s = self.minutes(0.2, 6)
+        dry_pause_s = self.minutes(1, 9)
 
         def play() -> tuple[float, float]:
             warmth = self.about(1, self.heat_looseness)
@@ -57,7 +63,7 @@ class Dishwasher(Machine):
                 self._bath(pump_w, (prewash_heat_s * warmth * (name != "rinse"), prewash_s))
             if name == "rinse":
                 return self.sketch.time, self.sketch.time
-            self.wait(self.about(soak_s, 0.15) + self.rest_s)
+            self.soak(self.about(soak_s, 0.15) + self.rest_s)
             self._bath(pump_w, (heat_s * warmth, wash_s / 2), (top_up_s, wash_s / 2))
             for _ in range(rinses):
                 self.wait(self.rest_s)
@@ -71,7 +77,7 @@ class Dishwasher(Machine):
     def _bath(self, pump_w: float, *steps: tuple[float, float]) -> None:
         """Fill, heat and circulate for each pair of times, and drain."""
         self.wait(self.timed(self.fill_s), self.valve_w)
-        self.work(self.timed(70), pump_w, self.wobble)
+        self.work(self.timed(70), pump_w, self.noise)
         self.interrupt()
         for heat_s, circulate_s in steps:
             self.enter(Phase.HEATING)
@@ -80,7 +86,7 @@ class Dishwasher(Machine):
             end = self.sketch.time + self.timed(circulate_s)
             while (left_s := end - self.sketch.time) > 1:
                 on_s, off_s = self.spray or (left_s, 0)
-                self.work(min(on_s, left_s), self.about(pump_w, 0.04), self.wobble)
+                self.work(min(on_s, left_s), self.about(pump_w, 0.04), self.noise)
                 self.wait(off_s)
         self.drain()
 
@@ -91,7 +97,7 @@ class Dishwasher(Machine):
             end = self.sketch.time + dry_s / 2
             while self.sketch.time < end:
                 self.wait(self.rest_s / 2)
-                self.work(2 * self.fill_s, self.heater_w * 0.8, 0.02)
+                self.work(2 * self.fill_s, self.dry_w, 0.02)
         work_end = end = self.sketch.time
         if self.chance(self.opened_early):
             self.wait(dry_s * self.rng.random(), self.fan_w)
@@ -99,6 +105,6 @@ class Dishwasher(Machine):
             for _ in range(self.pump_outs):
                 self.wait(self.about(dry_s, 0.02) / self.pump_outs, self.fan_w)
                 self.drain()
-                end = self.sketch.time
+                end = self.sketch.time if self.drain_w > _MARKED_W else end
             self.wait(dry_s * (not self.pump_outs), self.fan_w)
         return work_end, end

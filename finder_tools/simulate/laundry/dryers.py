@@ -23,12 +23,12 @@ class Dryer(Machine):
         self.dry_s = self.minutes(25, 110)
         if self.heat_pump:
             self.heat_w, self.dry_s = self.draw(250, 800), self.minutes(70, 220)
-        self.turn_s = self.draw(40, 700) if self.chance(0.6) else math.inf
+        self.turn_s = self.draw(40, 700) if self.chance(0.5) else math.inf
         self.reverse_s, self.cool_s = self.draw(2, 30), self.minutes(1, 14, 0.85)
         # Once the load is warm, a thermostat cycles the heater. In some it stops the drum too.
-        self.wet_share = 1 if self.heat_pump else self.draw(0.2, 1)
+        self.wet_share = 1 if self.heat_pump or self.chance(0.25) else self.draw(0.2, 1)
         self.on_s, self.off_s = self.draw(50, 400), self.draw(25, 200)
-        self.stops_all = not self.heat_pump and self.chance(0.15)
+        self.stops_all = not self.heat_pump and self.chance(0.25)
         self.guard = (self.draw(4, 40), self.draw(30, 750)) if self.chance(0.65) else None
 
     def programmes(self) -> dict[str, Play]:

@@ -35,8 +35,10 @@ class Machine:
         self.american = self.chance(0.2)
         # Old ones have a clockwork timer, and draw nothing while they wait.
         self.awake_w = sketch.standby_w + self.maybe(0.8, 0.5, 7)
+        self.sleeps = self.chance(0.3)
         self.valve_w = self.maybe(0.93, 3, 12)
         self.drain_w, self.drain_s = self.draw(13, 70), self.draw(15, 100)
+        self.noise = self.maybe(0.85, 0.01, 0.12)
         # How much its timings, and its heating, differ from one run to the next.
         self.looseness, self.heat_looseness = self.draw(0.01, 0.12), self.draw(0.05, 0.18)
 
@@ -69,6 +71,11 @@ class Machine:
         if duration_s:
             self.sketch.hold(duration_s, self.awake_w + extra_w)
 
+    def soak(self, duration_s: float) -> None:
+        """Leave the load alone. Some machines go to sleep meanwhile."""
+        if duration_s:
+            self.sketch.hold(duration_s, self.sketch.standby_w if self.sleeps else self.awake_w)
+
     def work(self, duration_s: float, power_w: float, wobble: float = 0.03) -> None:
         """Run a motor or a heater."""
         if duration_s:
@@ -80,4 +87,4 @@ class Machine:
 
     def interrupt(self) -> None:
         """Now and then, let somebody open the door to add something."""
-        self.wait(self.minutes(0.3, 6, 0.015))
+        self.wait(self.minutes(0.3, 15, 0.01))

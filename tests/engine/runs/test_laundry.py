@@ -1,11 +1,15 @@
 """Washers, dishwashers and dryers start once and finish once, on time."""
 
+from dataclasses import replace
+
 import pytest
 from pytest import approx
 
 from custom_components.appliance_finder.engine import RejectRun
+from tests.engine.runs.conftest import Plug
 
 ONE_RUN = ["started", "finished"]
+LOADS = {"washing_machine": Plug.wash, "dishwasher": Plug.wash_dishes, "dryer": Plug.dry}
 
 
 @pytest.mark.parametrize("idle_w", [0, 3.5, 12])
@@ -18,14 +22,19 @@ def test_a_washer_finishes_whatever_it_idles_at_afterwards(plug, idle_w):
     assert washer.runs[0].end == end
 
 
-def test_a_bright_display_that_stays_on_afterwards_is_learnt(plug):
-    washer = plug("washing_machine")
+@pytest.mark.parametrize("lit_w", [23, 27, 30])
+@pytest.mark.parametrize("kind", LOADS)
+def test_a_bright_display_that_stays_on_afterwards_is_not_work(plug, kind, lit_w):
+    machine, ends = plug(kind), []
     for _ in range(3):
-        end = washer.wash()
-        washer.pulse(120, 60, 27.5, 60, 27)
-        washer.idle(300)
-    assert washer.said == ONE_RUN * 3
-    assert 0 < washer.times("finished")[-1] - end <= 300
+        ends.append(LOADS[kind](machine))
+        machine.pulse(180, 60, lit_w + 0.5, 60, lit_w)
+        machine.idle(300)
+    assert machine.said == ONE_RUN * 3
+    late_s = [at - end for at, end in zip(machine.times("finished"), ends, strict=True)]
+    assert 0 < min(late_s) <= max(late_s) <= 600
+    assert late_s[-1] <= 300
+    assert [run.end for run in machine.runs] == approx(ends, abs=60)
 
 
 @pytest.mark.parametrize("timer_w", [2, 9, 20])
@@ -34,9 +43,7 @@ def test_a_delayed_start_is_not_a_start(plug, kind, timer_w):
     machine = plug(kind)
     begins = machine.pulse(240, 300, timer_w + 0.5, 300, timer_w - 0.5)
     assert machine.said == []
-    {"washing_machine": machine.wash, "dishwasher": machine.wash_dishes, "dryer": machine.dry}[
-        kind
-    ]()
+    LOADS[kind](machine)
     machine.idle(120)
     assert machine.said == ONE_RUN
     assert machine.times("started")[0] - begins <= 240
@@ -73,6 +80,36 @@ def test_the_finish_follows_the_final_spin_and_not_the_longest_pause(plug, idle_
     assert 0 < washer.times("finished")[-1] - end <= 150
 
 
+@pytest.mark.parametrize("soak_w", [3, 5])
+def test_a_soak_after_the_first_spin_is_part_of_the_run(plug, soak_w):
+    washer = plug("washing_machine")
+    washer.tumble(12)
+    washer.draw(2, 280)
+    washer.draw(20, soak_w)
+    washer.wash()
+    washer.idle(60)
+    assert washer.said == ONE_RUN
+
+
+def test_a_washer_dryer_that_rests_before_drying_is_learnt(plug):
+    machine = plug("washing_machine")
+    for _ in range(3):
+        machine.events.clear()
+        machine.wash()
+        machine.draw(6, 3)
+        end = machine.dry(1200, 90)
+        machine.idle(240)
+    assert machine.said == ONE_RUN
+    assert [run.end for run in machine.runs][2:] == [end]
+
+
+def test_without_the_model_a_wash_finishes_by_the_clock(models):
+    washer = Plug(replace(models, run_endings={}), "washing_machine")
+    end = washer.wash(soak=5)
+    washer.idle(60)
+    assert washer.times("finished") == approx([end + 480], abs=5)
+
+
 def test_a_pause_that_once_ended_a_run_is_waited_out_next_time(plug):
     dishwasher = plug("dishwasher")
     for _ in range(3):
@@ -96,7 +133,7 @@ def test_a_dishwasher_that_dries_and_then_pumps_out_makes_one_run(plug):
     assert dishwasher.said == ONE_RUN * 3
     assert [run.end for run in dishwasher.runs] == ends
     # Once it has seen the pump-out, it waits for it.
-    assert dishwasher.times("finished")[1:] == approx([end + 90 for end in ends[1:]], abs=30)
+    assert dishwasher.times("finished")[1:] == approx([end + 60 for end in ends[1:]], abs=30)
 
 
 def test_rejecting_a_run_unlearns_its_pauses(plug):
@@ -156,14 +193,9 @@ def test_a_washer_that_tumbles_after_its_spin_does_not_start_again(plug):
 @pytest.mark.parametrize("kind", ["washing_machine", "dishwasher", "dryer"])
 def test_a_second_load_soon_after_the_first_is_a_second_run(plug, kind, gap_min):
     machine = plug(kind)
-    load = {
-        "washing_machine": machine.wash,
-        "dishwasher": machine.wash_dishes,
-        "dryer": machine.dry,
-    }[kind]
-    first_end = load()
+    first_end = LOADS[kind](machine)
     machine.draw(gap_min, 3)
-    second_end = load()
+    second_end = LOADS[kind](machine)
     machine.idle(120)
     assert machine.said == ONE_RUN * 2
     assert [run.end for run in machine.runs] == [first_end, second_end]

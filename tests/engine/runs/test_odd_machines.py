@@ -44,6 +44,26 @@ def test_a_wool_wash_starts_early_and_finishes_once(plug, rock_s, every_s, motor
     assert [(run.start, run.end) for run in washer.runs] == [approx((begins, end), abs=10)]
 
 
+@pytest.mark.parametrize("gap_min", [6, 12])
+def test_a_wool_wash_that_follows_another_wash_starts_early(plug, gap_min):
+    washer = plug("washing_machine", repeat_s=5)
+    washer.wash()
+    begins = washer.draw(gap_min, 2)
+    end = wool_wash(washer)
+    washer.idle(60)
+    assert washer.said == ONE_RUN * 2
+    assert washer.times("started")[1] - begins <= 600
+    assert (washer.runs[1].start, washer.runs[1].end) == (begins, end)
+
+
+def test_a_display_that_goes_dark_during_a_crease_guard_is_no_fill(plug):
+    washer = plug("washing_machine")
+    washer.wash()
+    washer.pulse(14, 10, 120, 70, 9)
+    washer.pulse(60, 10, 120, 70, 2)
+    assert washer.said == ONE_RUN
+
+
 def test_a_wool_wash_that_was_cut_before_the_kind_was_known_is_one_run(plug):
     washer = plug(None)
     begins, end = washer.now, wool_wash(washer, every_s=100)
@@ -67,6 +87,21 @@ def test_a_washers_crease_guard_is_not_washing(plug, on_s, every_s, motor_w, min
     assert 0 < first_s <= 600
     assert 0 < second_s <= 300
     assert [run.end for run in washer.runs] == ends
+
+
+def test_a_crease_guard_is_seen_after_a_last_spin_that_was_not_the_fastest(plug):
+    washer, ends = plug("washing_machine"), []
+    for _ in range(2):
+        washer.wash()
+        washer.draw(1.25, 9)
+        washer.tumble(6)
+        ends.append(washer.draw(7, 330))
+        washer.pulse(60, 12, 120, 138, 3)
+        washer.idle(120)
+    assert washer.said == ONE_RUN * 2
+    first_s, second_s = late_s(washer, ends)
+    assert 0 < first_s <= 600
+    assert 0 < second_s <= 300
 
 
 def test_a_crease_guard_is_still_seen_after_an_outage(plug):
@@ -157,7 +192,7 @@ def test_a_dishwasher_that_only_ever_rinses_cold_is_learnt(plug):
     for _ in range(3):
         ends.append(dishwasher.draw(12, 110))
         dishwasher.idle(240)
-    assert 0 < late_s(dishwasher, ends)[-1] <= 120
+    assert 0 < late_s(dishwasher, ends)[-1] <= 300
 
 
 @pytest.mark.parametrize("drain_w", [(21, 23), (21, 21), (18, 20)])

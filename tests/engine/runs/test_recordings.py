@@ -25,6 +25,15 @@ def test_a_run_is_right_with_exactly_one_timely_finish(finishes, right):
     assert judge(run, finishes).right is right
 
 
+@pytest.mark.parametrize(
+    ("at", "is_first", "early"),
+    [(5600, False, True), (5800, False, False), (5000, True, False), (4600, True, True)],
+)
+def test_only_the_first_run_may_finish_before_its_drying(at, is_first, early):
+    run = MarkedRun(start=0, work_end=5000, end=6000, quiet_from=6000)
+    assert judge(run, [at], is_first=is_first).early is early
+
+
 def test_real_machines_finish_once_and_on_time_in_their_first_days(data, models):
     right = []
     for recording in marked_recordings(data):

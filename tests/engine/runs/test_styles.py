@@ -19,6 +19,41 @@ def test_an_led_lamp_runs_for_as_long_as_it_is_on(plug, hours):
     assert lamp.runs[0].duration_s == hours * 3600
 
 
+def test_a_lamp_that_is_on_when_its_plug_is_added_is_running(plug):
+    lamp = plug("lamp", standby_w=9)
+    assert lamp.running
+    lamp.draw(5, 0.3)
+    assert lamp.said == ONE_RUN
+
+
+def test_a_lamp_that_is_dimmed_for_hours_is_no_television_on_standby(plug):
+    lamp = plug("lamp")
+    for _ in range(4):
+        lamp.draw(120, 60)
+        lamp.draw(300, 22)
+        lamp.idle(1020)
+    assert [run.duration_s for run in lamp.runs] == [420 * 60] * 4
+
+
+@pytest.mark.parametrize("lamp_w", [32, 55])
+def test_a_microwaves_open_door_is_not_cooking(plug, lamp_w):
+    microwave = plug("microwave", standby_w=2)
+    microwave.draw(3, lamp_w)
+    end = microwave.draw(2, 1250)
+    microwave.draw(30, lamp_w)
+    assert microwave.said == ONE_RUN
+    assert [(run.start, run.end) for run in microwave.runs] == [(end - 120, end)]
+
+
+@pytest.mark.parametrize("plate_w", [40, 80])
+def test_coffee_is_ready_while_its_hot_plate_is_still_on(plug, plate_w):
+    machine = plug("coffee_machine")
+    end = machine.draw(7, 950)
+    machine.draw(40, plate_w)
+    assert machine.said == ONE_RUN
+    assert [run.end for run in machine.runs] == [end]
+
+
 def test_a_plug_that_flickers_while_idle_never_starts(plug):
     lamp = plug("lamp")
     lamp.pulse(240, 200, 2, 100, 0)

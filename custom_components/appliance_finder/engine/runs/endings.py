@@ -1,14 +1,10 @@
-"""Whether a programme that has fallen silent looks finished, going only by what it has done.
-
-A washer ends with a spin, a dishwasher with a hot rinse, and a dryer with a cool-down.
-"""
+"""Finds the heating and the spins in a run, and says with hindsight whether a wash was whole."""
 
 from enum import Enum, auto
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..kinds import RunStyle
 from ..units import MINUTE_S, Floats
 
 # Longer than a soak.
@@ -45,16 +41,6 @@ class Stage(Enum):
     MIDWAY = auto()
 
 
-def stage(style: RunStyle, minutes_w: Floats) -> Stage:
-    """Judge a silence by the mean power in each minute before it."""
-    if style is RunStyle.WASHER:
-        return _washer_stage(minutes_w)
-    if style is RunStyle.DISHWASHER:
-        return _dishwasher_stage(minutes_w)
-    cooled = len(minutes_w) >= 15 and minutes_w[-2:].max() < 0.45 * minutes_w.max()
-    return Stage.ENDING if cooled else Stage.UNCLEAR
-
-
 def minutes_since_heating(minutes_w: Floats) -> int:
     """Return how long ago the heater was last on, or the whole length if it never was."""
     heated = np.flatnonzero(heating(minutes_w))
@@ -89,7 +75,8 @@ def spinning(minutes_w: Floats) -> NDArray[np.bool_]:
     return ~heated & (minutes_w > max(_SPIN_W, _SPIN_OVER_TUMBLE * float(tumble_w)))
 
 
-def _washer_stage(minutes_w: Floats) -> Stage:
+def wash_stage(minutes_w: Floats) -> Stage:
+    """Judge a washer's silence by the mean power in each minute before it."""
     if len(minutes_w) < 10:
         return Stage.MIDWAY
     heated = near_heating(minutes_w)
@@ -115,8 +102,6 @@ def _washer_stage(minutes_w: Floats) -> Stage:
     return Stage.MIDWAY
 
 
-def _dishwasher_stage(minutes_w: Floats) -> Stage:
-    since_heating = minutes_since_heating(minutes_w)
-    if count_heatings(minutes_w) >= 2 and len(minutes_w) >= _QUICK_WASH:
-        return Stage.ENDING if since_heating <= 4 else Stage.UNCLEAR
-    return Stage.UNCLEAR if len(minutes_w) >= 50 else Stage.MIDWAY
+def has_cooled(minutes_w: Floats) -> bool:
+    """Return whether a dryer has stopped heating."""
+    return len(minutes_w) >= 15 and bool(minutes_w[-2:].max() < 0.45 * minutes_w.max())

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from .. import standby
-from ..kinds import RunStyle
+from ..kinds import USUAL_IDLE_W, RunStyle
 from ..units import DAY_S, MINUTE_S
 from .rules import LAUNDRY, LAUNDRY_IDLE_W, RULES, SESSIONS
 
@@ -20,13 +20,10 @@ _TOP_S = 3 * MINUTE_S
 _BIG_W = 500.0
 # An appliance may have several idle levels (off, asleep, a lamp inside), all far below its top.
 _IDLE_SHARE_OF_TOP = 0.25
-_MAX_IDLE_W = 30.0
+_MAX_IDLE_W = USUAL_IDLE_W[1]
 # The share of its time that counts as seldom, and what a plug's own noise can read.
 _SELDOM = 0.02
 _FLICKER_W = 4.0
-# A drum never turns at one low power for this long, and for this share of its time.
-_LIT_S = 20 * MINUTE_S
-_LIT_SHARE = 0.3
 # A door light or a fan draws less than this share of what the compressor does.
 _IDLE_SHARE_OF_CYCLE = 0.4
 # A set that is off may stay awake for its network, at one level in this range, for this share of
@@ -54,7 +51,9 @@ class Levels:
             self.seconds += [0] * (level + 1 - len(self.seconds))
         self.seconds[level] += round(min(duration_s, _MEMORY_S))
 
-    def review(self, style: RunStyle, power_w: float) -> tuple[float, float]:
+    def review(
+        self, style: RunStyle, idle_w: tuple[float, float], power_w: float
+    ) -> tuple[float, float]:
         """Return the standby level, and the level above which it is at work."""
         if sum(self.seconds) > _MEMORY_S:
             self.seconds = [seconds // 2 for seconds in self.seconds]
@@ -67,11 +66,9 @@ class Levels:
         if total_s and top_w <= _clear_of(standby_w) + rules.margin_w:
             # It has one level, and a lamp that is nearly always on is still not on standby.
             standby_w = self._reached_w(0)
-        if standby_w > rules.max_standby_w * max(1, top_w / _BIG_W):
+        if standby_w > min(rules.max_standby_w, idle_w[1]) * max(1, top_w / _BIG_W):
             standby_w = 0.0
 
-        if style in (RunStyle.WASHER, RunStyle.DRYER):
-            standby_w = max(standby_w, self._lit_w())
         if style in LAUNDRY:
             return standby_w, max(standby_w + rules.margin_w, LAUNDRY_IDLE_W)
         work_w = _clear_of(standby_w) + rules.margin_w
@@ -81,23 +78,11 @@ class Levels:
                 cycle_w = self._reached_w(idle_s + (total_s - idle_s) / 4)
                 work_w = max(work_w, _IDLE_SHARE_OF_CYCLE * cycle_w)
         elif style is not RunStyle.STEADY:
-            work_w = max(work_w, min(_IDLE_SHARE_OF_TOP * top_w, _MAX_IDLE_W))
-            work_w = self._gap_below_w(work_w, total_s)
-            if style in SESSIONS:
+            work_w = max(work_w, min(_IDLE_SHARE_OF_TOP * top_w, idle_w[1]))
+            work_w = max(self._gap_below_w(work_w, total_s), idle_w[0])
+            if style in SESSIONS and idle_w[1] >= _MAX_IDLE_W:
                 work_w = max(work_w, self._above_awake_w(total_s))
         return min(standby_w, work_w), work_w
-
-    def _lit_w(self) -> float:
-        """Return a level just above the usual idle ones that it sits at for long, or zero.
-
-        That is a display or a drum light. In a dishwasher it could be a slow pump.
-        """
-        lowest = _level(LAUNDRY_IDLE_W)
-        needed_s = max(_LIT_S, _LIT_SHARE * sum(self.seconds[lowest:]))
-        for level in range(_level(_MAX_IDLE_W), lowest - 1, -1):
-            if sum(self.seconds[level : level + 2]) > needed_s:
-                return math.expm1(level * _LOG_STEP)
-        return 0.0
 
     def _above_awake_w(self, total_s: int) -> float:
         """Return a power between a flat level that it keeps for hours and its use, or zero.

@@ -7,43 +7,39 @@ import math
 
 import numpy as np
 
-from ..units import HOUR_S, MINUTE_S, Floats
-from .endings import heating, near_heating
+from ..units import MINUTE_S, Floats
 from .open_run import OpenRun
 
 # The slowest pump draws more than this.
 PUMP_W = 13.0
+# A display, a drum light or a slow pump draws less than this.
+HUM_W = 33.0
 # A last pump-out draws more than a door or a display does, and this much more than the silence.
-_DRAIN_W = 17.0
-_DRAIN_STEP_W = 6.0
+DRAIN_W = 17.0
+_STEP_W = 6.0
 # Draining takes less than this.
 DRAIN_S = 3 * MINUTE_S
-# No programme circulates water for this long without heating it.
-CIRCULATE_S = 3 * HOUR_S
-# A pump's power wanders down to this share of its usual level.
-_PUMP_SHARE = 0.7
 # A charge tapers if it falls by this share in each such time, and never by this share in a minute.
 _TAPER_MINUTES = 5
 _TAPER_FALL = 0.02
 _SWITCH_FALL = 0.4
 
 
-def drain_line_w(open_run: OpenRun, now: float) -> float:
-    """Return the power above which a dishwasher has begun to pump, after its last minute."""
-    return max(float(open_run.last_minutes_w(1, now)[0]) + _DRAIN_STEP_W, _DRAIN_W)
+def hum_w(open_run: OpenRun, now: float, *, is_flat: bool) -> float | None:
+    """Return what it draws, if it has long drawn no more than a display or a slow pump does.
+
+    With `is_flat` it must also be even, because a plug that sends means shows a slow drum so low.
+    """
+    if now - open_run.busy_since < DRAIN_S:
+        return None
+    minutes_w = open_run.last_minutes_w(round(DRAIN_S / MINUTE_S), now)
+    is_uneven = is_flat and np.ptp(minutes_w) > _STEP_W / 2
+    return None if is_uneven or minutes_w.max() >= HUM_W else float(minutes_w.max())
 
 
-def circulation_line_w(open_run: OpenRun, now: float) -> float:
-    """Return a power just under what a dishwasher's pump drew before it last heated."""
-    minutes_w = open_run.last_minutes_w(math.ceil((now - open_run.start) / MINUTE_S) or 1, now)
-    heated = np.flatnonzero(heating(minutes_w))
-    if not len(heated) or (len(minutes_w) - heated[-1]) * MINUTE_S > CIRCULATE_S:
-        return math.inf
-    before_w = minutes_w[: heated[-1]][~near_heating(minutes_w)[: heated[-1]]]
-    pumping_w = np.sort(before_w[before_w > PUMP_W])
-    if len(pumping_w) * MINUTE_S <= DRAIN_S:
-        return math.inf
-    return _PUMP_SHARE * float(pumping_w[len(pumping_w) * 3 // 4])
+def line_over_w(level_w: float, least_w: float) -> float:
+    """Return the power above which it is at work again, after humming or resting at a level."""
+    return max(min(level_w, HUM_W) + _STEP_W, least_w)
 
 
 def taper_line_w(open_run: OpenRun, now: float, *, was_tapering: bool) -> float:

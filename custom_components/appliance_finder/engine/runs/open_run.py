@@ -9,6 +9,7 @@ import numpy as np
 from ..reports import Run
 from ..units import HOUR_S, MINUTE_S, WS_PER_KWH, Floats, Time, floor_to
 from .curves import MOST_HOURS, draw_curve, used_ws, with_hours
+from .endings import heating
 
 # When the marks fill up, every other one goes. A two-hour wash is then kept in 30 s slices.
 _FIRST_SLICE_S = 15.0
@@ -21,9 +22,11 @@ REVERSAL_S = 10.0
 # A drum that is washing never rests for this long, and one that is only stirred stops sooner.
 _STIR_REST_S = 30.0
 _STIR_S = MINUTE_S
+# A crease guard draws less than this share of what the wash mostly did.
+_GUARD_SHARE = 0.75
 
 
-def stir_rest_s(step_s: float) -> float:
+def _stir_rest_s(step_s: float) -> float:
     """Return the least rest between two stirs, on a plug that reads that often."""
     return max(_STIR_REST_S, 1.5 * step_s)
 
@@ -53,6 +56,10 @@ class OpenRun:
     # When the last long stir ended, and the energy used by then.
     steady_end: Time | None = None
     steady_ws: float = 0.0
+    steady_stirs: int = 0
+    # The power that it fell to after the latest spell, and the least after any earlier one.
+    fell_to_w: float = math.inf
+    rest_w: float = math.inf
     # Whether it went on to turn the drum now and then, after its end.
     guarded: bool = False
     # Once it has finished: what it drew then, and when it last turned the drum.
@@ -117,18 +124,29 @@ class OpenRun:
 
     def rise(self, time: float, step_s: float) -> None:
         """Note that the power has gone above standby."""
-        if not self.stirs or time - self.spell_end > stir_rest_s(step_s):
+        if not self.stirs or time - self.spell_end > _stir_rest_s(step_s):
             self.stirs, self.stir_start = self.stirs + 1, time
         if time - self.spell_end > REVERSAL_S:
             self.spell_start, self.spell_start_ws = time, self.energy_ws
         self.spell_end, self.busy_since = math.inf, time
 
-    def fall(self, time: float, step_s: float) -> None:
+    def fall(self, time: float, power_w: float, step_s: float) -> None:
         """Note that the power is back at standby."""
         if time - self.stir_start > _STIR_S + step_s:
-            self.steady_end, self.steady_ws = time, self.energy_ws
+            self.steady_end, self.steady_ws, self.steady_stirs = time, self.energy_ws, self.stirs
+        self.rest_w, self.fell_to_w = min(self.rest_w, self.fell_to_w), power_w
         self.spell_end = time
         self.busy_s += time - self.busy_since
+
+    def fall_to_hum(self, hum_w: float, line_w: float, step_s: float, now: float) -> None:
+        """Note that the latest spell has been only a hum since it was last above a line."""
+        above = np.flatnonzero(np.diff(self.marks_ws) > line_w * self.slice_s)
+        time = max(self.start + self.slice_s * (int(above.max(initial=-1)) + 1), self.busy_since)
+        now_ws, self.energy_ws = self.energy_ws, float(self.used_ws(np.array([time]), now)[0])
+        self.fall(time, hum_w, step_s)
+        if time > self.busy_since:
+            self.work_until(time)
+        self.energy_ws = now_ws
 
     def busy_for_s(self, now: float) -> float:
         """Return how long it has been above standby, in all."""
@@ -159,13 +177,17 @@ class OpenRun:
         self.end, self.end_ws = max(self.end, self.start), max(self.end_ws - cut_ws, 0.0)
         self.pauses = [pause for pause in self.pauses if pause[0] > self.start]
 
-    def before_stirring(self) -> OpenRun | None:
-        """Return it as it would be if the brief stirs since its last steady work were not work."""
+    def without_crease_guard(self, now: float) -> OpenRun:
+        """Return a wash up to its last steady work, if the stirs since may be a crease guard."""
         end = self.steady_end
         if end is None or end >= self.end:
-            return None
+            return self
         pauses = [pause for pause in self.pauses if pause[0] < end]
-        return replace(self, end=end, end_ws=self.steady_ws, pauses=pauses, guarded=True)
+        spun = replace(self, end=end, end_ws=self.steady_ws, pauses=pauses, guarded=True)
+        minutes_w, stirring_w = spun.minutes_w(now), (self.energy_ws - spun.end_ws) / (now - end)
+        # A wool wash does nothing but stir, before a spin as well as after it.
+        is_less = stirring_w < _GUARD_SHARE * np.sort(minutes_w)[len(minutes_w) // 2]
+        return spun if is_less and not heating(minutes_w)[-2:].any() else self
 
     def stop(self) -> None:
         """Drop what was counted after its last work."""
@@ -202,8 +224,9 @@ class OpenRun:
 
     def silent_w(self, now: float) -> float:
         """Return the mean power over the last minute of the silence."""
-        before_ws = self.used_ws(np.array([max(self.end, now - MINUTE_S)]), now)[0]
-        return float(self.energy_ws - before_ws) / MINUTE_S
+        since = max(self.end, now - MINUTE_S)
+        before_ws = self.used_ws(np.array([since]), now)[0]
+        return float(self.energy_ws - before_ws) / max(now - since, 1)
 
     def run(self, end: float, energy_ws: float, now: float) -> Run:
         """Return it as a run that went on until `end`."""

@@ -6,28 +6,40 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ..evidence import Curve
-from ..kinds import RunStyle
 from ..reports import Report, Run, Settled
 from ..units import HOUR_S
+from .over import Weights
 from .rules import LAUNDRY
+from .stops import KEPT_RUNS
 from .tracker import RunTracker
 
 # A run that is known only by its own curve is followed by this much silence.
 _AFTER_S = 2 * HOUR_S
-# The tracker remembers no more runs than this.
-_RUNS = 12
 
 
-def rebuild_tracker(
-    load: str, style: RunStyle, curves: Sequence[Curve], runs: Sequence[Run], now: float
-) -> tuple[RunTracker, list[Settled]]:
-    """Return a tracker that has seen the curves, and any runs that are newer than those known."""
-    tracker, out = RunTracker(load, style), list[Report]()
+def play_past(
+    tracker: RunTracker, curves: Sequence[Curve], runs: Sequence[Run], model: Weights, now: float
+) -> list[Settled]:
+    """Play the curves to a new tracker, and return any runs that are newer than those known."""
+    out = list[Report]()
     first = min((curve.start for curve in curves), default=now)
-    older = [run for run in runs[-_RUNS:] if run.curve_w and run.end + _AFTER_S < first]
-    readings = [it for run in older if style in LAUNDRY for it in _of_run(run)]
+    older = [run for run in runs[-KEPT_RUNS:] if run.curve_w and run.end + _AFTER_S < first]
+    readings = [it for run in older if tracker.style in LAUNDRY for it in _of_run(run)]
     for curve in curves:
         readings += zip(*(column.tolist() for column in curve.readings()), strict=True)
+    play(tracker, readings, model, now, out)
+    known_until = runs[-1].end if runs else now
+    return [it for it in out if isinstance(it, Settled) and it.run.start > known_until]
+
+
+def play(
+    tracker: RunTracker,
+    readings: Sequence[tuple[float, float]],
+    model: Weights,
+    now: float,
+    out: list[Report],
+) -> None:
+    """Give a tracker times and powers until now, with NaN for unavailable, and wake it between."""
     reached = -math.inf
     for (time, power_w), (until, _) in zip(readings, [*readings[1:], (now, 0.0)], strict=False):
         # What ends one curve is undone by the start of the next.
@@ -35,9 +47,7 @@ def rebuild_tracker(
             tracker.update(time, None if math.isnan(power_w) else power_w, out)
             reached = min(until, now)
             while tracker.deadline < reached:
-                tracker.wake(time := max(tracker.deadline, time + 1), out)
-    known_until = runs[-1].end if runs else now
-    return tracker, [it for it in out if isinstance(it, Settled) and it.run.start > known_until]
+                tracker.wake(time := max(tracker.deadline, time + 1), model, out)
 
 
 def _of_run(run: Run) -> Iterator[tuple[float, float]]:

@@ -8,9 +8,17 @@ from ..kinds import RunStyle
 from ..reports import Run
 from ..units import HOUR_S, MINUTE_S, WS_PER_KWH, Floats
 from .curves import draw_curve, powers_w, used_by_hours_ws, used_ws, with_hours
-from .endings import DISH_SOAK_S, SOAK_S, Stage, count_heatings, is_pre_rinse, near_heating, stage
-from .low_work import CIRCULATE_S
-from .rules import LAUNDRY, LAUNDRY_IDLE_W, RULES
+from .endings import (
+    DISH_SOAK_S,
+    SOAK_S,
+    Stage,
+    count_heatings,
+    is_pre_rinse,
+    near_heating,
+    wash_stage,
+)
+from .low_work import HUM_W
+from .rules import LAUNDRY, LAUNDRY_IDLE_W, LONGEST_SILENCE_S, RULES
 
 # How long after its last work a dishwasher may still pump out.
 DRYING_S = 1.25 * HOUR_S
@@ -23,8 +31,8 @@ _QUICK_DISHES_KWH = 0.35
 # The most that a washer's last spin takes, and all of its rinses.
 _LAST_SPIN_S = 14 * MINUTE_S
 _RINSES_S = 40 * MINUTE_S
-# Until it is known to be a dishwasher's, a pump that draws less may be taken for idling.
-_SLOW_PUMP_W = 33.0
+# Drying draws more than this, even with a heat pump.
+_DRYING_W = 350.0
 # A wool wash draws as little as a delay timer, on average, for up to this long.
 _WOOL_S = 90 * MINUTE_S
 # The least that a spin takes.
@@ -46,7 +54,8 @@ def rejoin(runs: Sequence[Run], style: RunStyle) -> list[Run]:
         joined.append(_without_delay(run, style))
         while len(joined) > 1 and continues(joined[-2], joined[-1], style):
             joined[-2:] = [_without_delay(_join(*joined[-2:]), style)]
-    kept = [run for run in joined if not is_scrap(run, style)]
+    # Until it is known to be a washer, a wool wash may show as nothing but its spin.
+    kept = [it for it in joined if not is_scrap(it, style) or _is_spin(it, style)]
     return kept if len(kept) == len(runs) else rejoin(kept, style)
 
 
@@ -65,6 +74,8 @@ def continues(first: Run, second: Run, style: RunStyle) -> bool:
     gap_s = second.start - first.end
     if style not in LAUNDRY:
         return gap_s < RULES[style].wait_s
+    if style is RunStyle.WASHER and gap_s < SOAK_S and _dries(first, second):
+        return True
     if gap_s < _MIN_SWAP_S:
         return not (style is RunStyle.WASHER and _are_two_washes(first, second))
     if style is RunStyle.DISHWASHER:
@@ -73,10 +84,10 @@ def continues(first: Run, second: Run, style: RunStyle) -> bool:
         return False
     if is_scrap(second, style):
         # The gentle spin of a wool wash is too little to be a run by itself.
-        return _spins(second, style) and stage(style, powers_w(first, MINUTE_S)) is Stage.MIDWAY
+        return _spins(second, style) and wash_stage(powers_w(first, MINUTE_S)) is Stage.MIDWAY
     if style is RunStyle.DRYER:
         return max(gap_s, second.duration_s) < _BRIEF_S
-    looks = stage(style, powers_w(first, MINUTE_S)) if first.curve_w else Stage.UNCLEAR
+    looks = wash_stage(powers_w(first, MINUTE_S)) if first.curve_w else Stage.UNCLEAR
     if looks is Stage.MIDWAY or second.duration_s < _LAST_SPIN_S:
         return True
     only_rinses = second.duration_s < _RINSES_S and _mean_w(second) < _mean_w(first) / 2
@@ -86,7 +97,7 @@ def continues(first: Run, second: Run, style: RunStyle) -> bool:
 def _continues_dishes(first: Run, second: Run, gap_s: float) -> bool:
     if is_scrap(second, RunStyle.DISHWASHER):
         return gap_s < DRYING_S and not is_scrap(first, RunStyle.DISHWASHER)
-    if gap_s > CIRCULATE_S:
+    if gap_s > LONGEST_SILENCE_S:
         return False
     first_w, second_w = powers_w(first, MINUTE_S), powers_w(second, MINUTE_S)
     if first.curve_w and is_pre_rinse(first_w):
@@ -101,12 +112,22 @@ def _continues_dishes(first: Run, second: Run, gap_s: float) -> bool:
 
 def _pumps_slowly(*pieces_w: Floats) -> bool:
     pumping_w = np.concatenate([minutes_w[~near_heating(minutes_w)] for minutes_w in pieces_w])
-    return bool(np.sum(pumping_w < _SLOW_PUMP_W) > len(pumping_w) / 2)
+    return bool(np.sum(pumping_w < HUM_W) > len(pumping_w) / 2)
 
 
 def _spins(run: Run, style: RunStyle) -> bool:
     """Return whether a washer has kept its motor on, as even a wool wash does at its end."""
     return style is RunStyle.WASHER and powers_w(run, _SPIN_S).max() > 2 * LAUNDRY_IDLE_W
+
+
+def _is_spin(run: Run, style: RunStyle) -> bool:
+    return run.duration_s > 2 * _SPIN_S and run.energy_kwh > _LEAST_KWH and _spins(run, style)
+
+
+def _dries(first: Run, second: Run) -> bool:
+    """Return whether a washer-dryer mostly heated in the second, which no wash does for so long."""
+    first_w, second_w = (float(np.median(powers_w(it, MINUTE_S))) for it in (first, second))
+    return second.duration_s > _RINSES_S and second_w > max(_DRYING_W, 1.5 * first_w)
 
 
 def _are_two_washes(first: Run, second: Run) -> bool:

@@ -9,7 +9,7 @@ from ..kinds import RunStyle
 from ..reports import Run
 from ..units import MINUTE_S, Floats
 from .curves import powers_w
-from .endings import Stage, stage
+from .endings import has_cooled
 from .rules import LAUNDRY
 
 # Runs are compared minute by minute, or in this many steps if they are longer.
@@ -48,7 +48,7 @@ def look_ahead(
     weights = (unlikeness + _NOISE + _BLUR / len(so_far)) ** -_SHARPNESS
     programme = _programme(past, weights) if unlikeness.min() < _ALIKE else None
     # A dryer heats until its load is dry, and until then its power says little of when that is.
-    if style is RunStyle.DRYER and stage(style, powers_w(current, MINUTE_S)) is not Stage.ENDING:
+    if style is RunStyle.DRYER and not has_cooled(powers_w(current, MINUTE_S)):
         alike = [run for run in past if programme in (None, run.programme)]
         longer_s = [run.duration_s for run in alike if run.duration_s > current.duration_s]
         if longer_s:

@@ -10,6 +10,8 @@ LAUNDRY = frozenset({RunStyle.WASHER, RunStyle.DISHWASHER, RunStyle.DRYER})
 SESSIONS = frozenset({RunStyle.SESSION, RunStyle.UNKNOWN})
 # A programme's displays, delay timers and valves draw up to 20 W. Motors and most pumps draw more.
 LAUNDRY_IDLE_W = 22.0
+# No programme rests, or circulates on a slow pump, for this long.
+LONGEST_SILENCE_S = 3 * HOUR_S
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +38,7 @@ _LAUNDRY = Rules(
     max_standby_w=30,
     confirm_s=2 * MINUTE_S,
     confirm_ws=40_000,  # 20 s of heating
-    wait_s=MINUTE_S,
+    wait_s=30,
     max_outage_s=2 * HOUR_S,
     long_s=5 * HOUR_S,
 )

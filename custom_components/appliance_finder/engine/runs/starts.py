@@ -6,7 +6,6 @@ import numpy as np
 
 from ..kinds import RunStyle
 from ..units import HOUR_S, MINUTE_S
-from .low_work import DRAIN_S
 from .open_run import REVERSAL_S, OpenRun
 from .rejoin import DRYING_S
 from .rules import LAUNDRY, RULES
@@ -59,11 +58,8 @@ def absorb(style: RunStyle, finished: OpenRun, scrap: OpenRun, now: float) -> No
         finished.extend(scrap)
 
 
-def is_work(style: RunStyle, open_run: OpenRun, work_w: float, step_s: float, now: float) -> bool:
-    """Return whether the latest spell is more than a dryer's crease guard or a drying fan."""
-    if style is RunStyle.DISHWASHER:
-        spell_s = now - open_run.spell_start
-        return spell_s < DRAIN_S or open_run.energy_ws - open_run.spell_start_ws > work_w * spell_s
+def is_work(style: RunStyle, open_run: OpenRun, step_s: float, now: float) -> bool:
+    """Return whether the latest spell is more than a dryer's crease guard."""
     if style is not RunStyle.DRYER:
         return True
     # A slow plug holds each tumble that it catches for a whole step, and may catch two.
@@ -99,40 +95,53 @@ def has_started(
         if after and open_run.energy_ws < _RELOAD_SHARE * after.mean_w * busy_s:
             return False
         return open_run.end > open_run.start or (
-            open_run.spell_end > now and is_work(style, open_run, work_w, step_s, now)
+            open_run.spell_end > now and is_work(style, open_run, step_s, now)
         )
     quiet_s = open_run.start - guarded_at if style is RunStyle.WASHER else math.inf
-    if after or quiet_s <= GUARD_REST_S:
-        return busy_s >= max(2 * needed_s, (now - open_run.start) / 2)
-    if busy_s >= needed_s:
+    follows = after or quiet_s <= GUARD_REST_S
+    if busy_s >= (max(2 * needed_s, (now - open_run.start) / 2) if follows else needed_s):
         return True
     if style is not RunStyle.WASHER or now - open_run.start < _WOOL_S:
         return False
+    if open_run.stirs + 1 < _WOOL_SIGNS:
+        return False
     # A slow plug can miss a crease guard for a long time, but that never takes in water.
-    filled = _has_filled(open_run, work_w, until=open_run.stir_start)
+    filled = _has_filled(open_run, after, work_w, step_s, until=open_run.stir_start)
     return open_run.stirs + filled >= _WOOL_SIGNS and (filled or quiet_s > _MAX_LINGER_S)
 
 
-def give_up_at(style: RunStyle, open_run: OpenRun, after: OpenRun | None, work_w: float) -> float:
-    """Return when activity that was not announced has come to nothing."""
-    latest = open_run.start + _PROVE_GENTLE_S
-    if style is RunStyle.WASHER and not after and _has_filled(open_run, work_w):
+def give_up_at(
+    style: RunStyle,
+    open_run: OpenRun,
+    after: OpenRun | None,
+    work_w: float,
+    step_s: float,
+    now: float,
+) -> float:
+    """Return when activity that was not announced has come to nothing, or is to be judged again."""
+    latest, patience_s = open_run.start + _PROVE_GENTLE_S, _patience_s(style, after)
+    usual = min(open_run.spell_end + patience_s, open_run.start + _PROVE_S)
+    if not after:
+        usual = max(usual, min(open_run.hummed_at + patience_s, latest))
+    if now >= usual and style is RunStyle.WASHER and _has_filled(open_run, after, work_w, step_s):
         # A plug may miss most turns of a drum that only rocks.
         return min(open_run.spell_end + _PROVE_S, latest)
-    patience_s = _patience_s(style, after)
-    usual = min(open_run.spell_end + patience_s, open_run.start + _PROVE_S)
-    return usual if after else max(usual, min(open_run.hummed_at + patience_s, latest))
+    return usual
 
 
-def _has_filled(open_run: OpenRun, work_w: float, until: float = math.inf) -> bool:
-    """Return whether it has drawn a little for a while, as a valve does, and then less again."""
+def _has_filled(
+    open_run: OpenRun, after: OpenRun | None, work_w: float, step_s: float, until: float = math.inf
+) -> bool:
+    """Return whether it has drawn a little for a while, as a valve does, between rests."""
     slices_w = np.diff(open_run.marks_ws) / open_run.slice_s
     slices_w = slices_w[open_run.start + open_run.slice_s * np.arange(len(slices_w)) < until]
-    if len(slices_w) <= _VALVE_SLICES:
+    # A plug that sends means smears a turn of a crease guard over two readings.
+    needed = max(_VALVE_SLICES, math.ceil(2.5 * step_s / open_run.slice_s) if after else 0)
+    if len(slices_w) <= needed:
         return False
-    least_later_w = np.minimum.accumulate(slices_w[::-1])[::-1]
-    is_open = (slices_w > least_later_w + _VALVE_W) & (slices_w < work_w)
-    return bool(np.convolve(is_open, np.ones(_VALVE_SLICES)).max() >= _VALVE_SLICES)
+    rest_w = after.idle_w if after else np.minimum.accumulate(slices_w[::-1])[::-1]
+    is_open = (slices_w > rest_w + _VALVE_W) & (slices_w < work_w)
+    return bool(np.convolve(is_open, np.ones(needed)).max() >= needed)
 
 
 def _patience_s(style: RunStyle, after: OpenRun | None) -> float:

@@ -4,26 +4,27 @@ import math
 from dataclasses import dataclass, field
 
 from ..codec import with_times_moved
-from ..kinds import RunStyle
+from ..kinds import USUAL_IDLE_W, RunStyle
 from ..pace import Pace
 from ..reports import EventType, Noticed, Report, Run, Settled
 from ..units import MINUTE_S, floor_to
 from .levels import Levels
-from .low_work import DRAIN_S, PUMP_W, circulation_line_w, drain_line_w, taper_line_w
-from .open_run import REVERSAL_S, OpenRun, stir_rest_s
+from .low_work import DRAIN_S, DRAIN_W, HUM_W, PUMP_W, hum_w, line_over_w, taper_line_w
+from .open_run import REVERSAL_S, OpenRun
+from .over import Weights, wait_s
 from .phases import Phase, phase
 from .rejoin import DELAY_S, continues, is_scrap
 from .rhythm import Rhythm
 from .rules import LAUNDRY, LAUNDRY_IDLE_W, RULES, SESSIONS
+from .signs import Silence
 from .starts import GUARD_REST_S, absorb, give_up_at, has_started, is_work, settles_at
-from .waits import Waits
+from .stops import PastStops
 
 # The level is sampled this often, and standby is worked out afresh every few samples.
 _SAMPLE_S = MINUTE_S
 _REVIEW_S = 10 * MINUTE_S
-# How soon to look again at a start, and at a silence, that is not yet decided.
+# How soon to look again at a start that is not yet decided.
 _RECHECK_START_S = 5.0
-_RECHECK_S = 30.0
 # An outage this long may have hidden the ending, so there is no use in waiting for one.
 _BLIND_S = 4 * MINUTE_S
 
@@ -34,6 +35,7 @@ class RunTracker:
 
     load: str
     style: RunStyle = RunStyle.UNKNOWN
+    idle_w: tuple[float, float] = USUAL_IDLE_W
     deadline: float = math.inf
     standby_w: float = 0.0
     # Above this, it is busy. It is the lower of the plug's usual line and the latest run's own.
@@ -57,7 +59,7 @@ class RunTracker:
     # The run that was learnt from last.
     last: Run | None = None
     levels: Levels = field(default_factory=Levels)
-    waits: Waits = field(default_factory=Waits)
+    stops: PastStops = field(default_factory=PastStops)
     rhythm: Rhythm = field(default_factory=Rhythm)
 
     @property
@@ -65,11 +67,11 @@ class RunTracker:
         """Return the time between the plug's readings, up to a minute."""
         return min(max(self.pace.so_far_s or MINUTE_S, 1.0), MINUTE_S)
 
-    def set_style(self, style: RunStyle, now: float) -> None:
+    def set_style(self, style: RunStyle, idle_w: tuple[float, float], now: float) -> None:
         """Go by another style from now on. An open run carries on under its rules."""
-        if style is self.style:
+        if style is self.style and idle_w == self.idle_w:
             return
-        was_laundry, self.style = self.style in LAUNDRY, style
+        was_laundry, self.style, self.idle_w = self.style in LAUNDRY, style, idle_w
         self.own_line_w = math.inf
         self._advance(now)
         if self.open_run and style in LAUNDRY and not was_laundry:
@@ -98,22 +100,29 @@ class RunTracker:
         if (power_w > self.work_w) != self.busy:
             self._cross(out)
 
-    def wake(self, now: float, out: list[Report]) -> None:
+    def wake(self, now: float, model: Weights, out: list[Report]) -> None:
         """Decide whatever has fallen due while there were no readings."""
         if self.power_w is None:
             return
         self._advance(now)
-        self._follow_low_work()
+        self._follow_low_work(self.power_w)
         if (self.power_w > self.work_w) != self.busy:
             self._cross(out)
-        self.deadline = self._decide(out)
+        self.deadline = math.inf
+        if self.open_run and not self.open_run.announced:
+            self.deadline = self._try_start(self.open_run, out)
+        if self.open_run and self.open_run.announced:
+            self.deadline = self._try_finish(self.open_run, model, out)
         if self.finished and not self.open_run:
             if now >= settles_at(self.style, self.finished):
                 self._settle(out)
             else:
                 self.deadline = settles_at(self.style, self.finished)
-        if not self.open_run and not self.finished:
-            self._draw_line(math.inf)
+        self._draw_line(self.own_line_w)
+
+    def judge(self, silence: Silence, model: Weights) -> float:
+        """Return how long to wait before looking again, or zero if the run is over."""
+        return wait_s(model, silence)
 
     def close(self, now: float, out: list[Report]) -> None:
         """Settle everything, and announce nothing. It is then idle until the next reading."""
@@ -170,7 +179,7 @@ class RunTracker:
 
     def forget_run(self, run: Run) -> None:
         """Unlearn a run that was not this appliance's."""
-        self.waits.forget(run.start, run.end)
+        self.stops.forget(run.start, run.end)
         if self.finished and run.start <= self.finished.start <= run.end:
             self.finished = None
         if self.last and run.start <= self.last.start <= run.end:
@@ -190,32 +199,42 @@ class RunTracker:
                 self._review(held_w)
 
     def _review(self, power_w: float) -> None:
-        self.standby_w, self.usual_line_w = self.levels.review(self.style, power_w)
+        self.standby_w, self.usual_line_w = self.levels.review(self.style, self.idle_w, power_w)
         self._draw_line(self.own_line_w)
 
     def _draw_line(self, own_line_w: float) -> None:
-        self.own_line_w = own_line_w
-        clear_w = self.standby_w + RULES[self.style].margin_w
-        self.work_w = min(self.usual_line_w, max(own_line_w, clear_w))
+        is_laundry = self.style in LAUNDRY
+        # A display may stay lit for longer than a run takes to settle.
+        is_lit = is_laundry and (self.power_w or 0.0) > self.usual_line_w
+        self.own_line_w = own_line_w if self.open_run or self.finished or is_lit else math.inf
+        own_w = max(self.own_line_w, self.standby_w + RULES[self.style].margin_w)
+        self.work_w = own_w if is_laundry and own_w < math.inf else min(self.usual_line_w, own_w)
 
-    def _follow_low_work(self) -> None:
-        """Draw the line under a slow pump or a tapering charge, and over a fan or a display."""
+    def _follow_low_work(self, power_w: float) -> None:
+        """Draw the line under a tapering charge, and just over a silence or a hum."""
         now, open_run = self.time, self.open_run
         if open_run is None:
             return
         if self.style in SESSIONS and open_run.announced:
             was_tapering = self.own_line_w < math.inf
             self._draw_line(taper_line_w(open_run, now, was_tapering=was_tapering))
-        if self.style is not RunStyle.DISHWASHER:
+        if self.style not in LAUNDRY:
             return
-        if self.busy and now - open_run.spell_start < DRAIN_S:
-            return
-        if not self.busy and open_run.silent_w(now) > max(PUMP_W, self.standby_w + PUMP_W / 2):
+        if not self.busy and power_w > max(PUMP_W, self.standby_w + PUMP_W / 2):
             open_run.hummed_at = now
-        if open_run.announced:
-            self._draw_line(min(drain_line_w(open_run, now), circulation_line_w(open_run, now)))
-        elif self.finished and now - open_run.start >= MINUTE_S:
-            self._draw_line(drain_line_w(open_run, now))
+        if not open_run.announced and not self.finished:
+            return
+        # Only a dishwasher ends with a pump-out by itself, which may be weak.
+        least_w = DRAIN_W if self.style is RunStyle.DISHWASHER else self.usual_line_w
+        if not self.busy:
+            if self.style is RunStyle.DISHWASHER or self.own_line_w < math.inf:
+                self._draw_line(line_over_w(power_w, least_w))
+        elif power_w >= HUM_W + PUMP_W:
+            self._draw_line(math.inf)
+        elif level_w := hum_w(open_run, now, is_flat=self.style is RunStyle.WASHER):
+            self._draw_line(line_over_w(level_w, least_w))
+            open_run.fall_to_hum(level_w, self.work_w, self.step_s, now)
+            self.busy, open_run.hummed_at = False, now
 
     def _lose(self, time: float, out: list[Report]) -> None:
         """Stop the clock: an outage is neither work nor silence."""
@@ -239,7 +258,9 @@ class RunTracker:
                 self._finish(open_run, out)
         self.power_w, self.pace.last, self.rested_at = power_w, time, None
         self._review(power_w)
-        self.wake(time, out)
+        if (power_w > self.work_w) != self.busy:
+            self._cross(out)
+        self.deadline = time
 
     def _cross(self, out: list[Report]) -> None:
         """Go from idle to busy, or back."""
@@ -253,74 +274,62 @@ class RunTracker:
             if self.rested_at is not None and now - self.rested_at > REVERSAL_S:
                 self.rhythm.add(now - self.rested_at)
         else:
-            open_run.fall(now, self.step_s)
-            if is_work(self.style, open_run, self.work_w, self.step_s, now):
+            open_run.fall(now, self.power_w or 0.0, self.step_s)
+            if is_work(self.style, open_run, self.step_s, now):
                 open_run.work_until(now)
             self.rested_at = now
         if not open_run.announced:
-            self.deadline = self._decide(out)
+            self.deadline = self._try_start(open_run, out)
         elif self.busy:
             self.deadline = self._next_look()
-        elif self.style is RunStyle.WASHER:
-            self.deadline = now + min(stir_rest_s(self.step_s), RULES[self.style].wait_s)
         else:
             self.deadline = max(now, open_run.end + RULES[self.style].wait_s)
 
     def _next_look(self) -> float:
         """Return when to look at the line again, while it is busy."""
-        follows = self.style is RunStyle.DISHWASHER or self.own_line_w < math.inf
-        return self.time + DRAIN_S if follows else math.inf
+        if self.style in LAUNDRY:
+            return self.time + MINUTE_S
+        return self.time + DRAIN_S if self.own_line_w < math.inf else math.inf
 
-    def _decide(self, out: list[Report]) -> float:
-        """Start or finish a run if it is time, and return when to look again."""
-        now, open_run = self.time, self.open_run
-        if open_run is None:
-            return math.inf
-        if not open_run.announced:
-            style, after, line_w = self.style, self.finished, self.usual_line_w
-            if not has_started(
-                style, open_run, after, line_w, self.step_s, now, guarded_at=self.guarded_at
-            ):
-                return self._await_start(open_run)
-            self._settle(out)
-            open_run.announced = True
-            out.append(
-                Noticed(
-                    self.load, EventType.STARTED, now, open_run.run(now, open_run.energy_ws, now)
-                )
-            )
+    def _try_start(self, open_run: OpenRun, out: list[Report]) -> float:
+        """Announce a run if it has shown enough, and return when to look again."""
+        now, after, line_w = self.time, self.finished, self.usual_line_w
+        if not has_started(
+            self.style, open_run, after, line_w, self.step_s, now, guarded_at=self.guarded_at
+        ):
+            return self._await_start(open_run)
+        self._settle(out)
+        open_run.announced = True
+        so_far = open_run.run(now, open_run.energy_ws, now)
+        out.append(Noticed(self.load, EventType.STARTED, now, so_far))
+        return self._next_look() if self.busy else now
+
+    def _try_finish(self, open_run: OpenRun, model: Weights, out: list[Report]) -> float:
+        """Finish the announced run if it is over, and return when to look again."""
         if self.busy:
             return self._next_look()
-        if spun := self._before_crease_guard(open_run):
-            self._finish(spun, out)
-            return now
-        silent_since = open_run.end + open_run.unseen_s
-        due = silent_since + RULES[self.style].wait_s
-        if now < due:
+        now, silent_since = self.time, open_run.end + open_run.unseen_s
+        if now < (due := silent_since + RULES[self.style].wait_s):
             return due
-        due = silent_since + self._wait_s(open_run)
-        if now < due:
-            # The wait gets shorter if a hum stops.
-            return min(due, now + min(max(_RECHECK_S, (now - silent_since) / 4), DRAIN_S))
-        self._finish(open_run, out)
-        return now
-
-    def _before_crease_guard(self, open_run: OpenRun) -> OpenRun | None:
-        """Return a wash up to its last spin, if all that it has done since is a crease guard."""
-        now = self.time
-        if self.style is not RunStyle.WASHER or now - open_run.end < stir_rest_s(self.step_s):
-            return None
-        spun = open_run.before_stirring()
-        if spun is None:
-            return None
-        seen_from = max(spun.end, open_run.blind_until or -math.inf, self.lost_at + _BLIND_S)
-        wait_s = self.waits.guard_wait_s(spun, self.step_s, now)
-        return spun if now - seen_from >= wait_s else None
+        if self.style is RunStyle.PULSED:
+            due = silent_since + self.rhythm.wait_s()
+        elif self.style in LAUNDRY and open_run.end > open_run.start:
+            if (open_run.blind_until or -math.inf) > open_run.end - _BLIND_S:
+                due = silent_since + _BLIND_S
+            else:
+                plug = self.power_w or 0.0, self.standby_w, self.step_s
+                silence = Silence.of(self.style, open_run, self.stops.runs, *plug, now)
+                due, open_run = now + self.judge(silence, model), silence.worked
+        if now >= due:
+            self._finish(open_run, out)
+        return due
 
     def _await_start(self, open_run: OpenRun) -> float:
         """Drop activity that came to nothing, and return when to look again."""
         now = self.time
-        give_up = give_up_at(self.style, open_run, self.finished, self.usual_line_w)
+        give_up = give_up_at(
+            self.style, open_run, self.finished, self.usual_line_w, self.step_s, now
+        )
         if now < give_up:
             if self.busy:
                 return now + _RECHECK_START_S
@@ -332,16 +341,6 @@ class RunTracker:
         self.open_run, self.busy = None, False
         return now
 
-    def _wait_s(self, open_run: OpenRun) -> float:
-        """Return the silence that ends the run, where that is not the style's least."""
-        if self.style is RunStyle.PULSED:
-            return self.rhythm.wait_s()
-        if self.style not in LAUNDRY:
-            return 0.0
-        if open_run.blind_until is not None and open_run.blind_until > open_run.end - _BLIND_S:
-            return _BLIND_S
-        return self.waits.wait_s(self.style, open_run, self.standby_w, self.step_s, self.time)
-
     def _finish(self, open_run: OpenRun, out: list[Report]) -> None:
         now, self.open_run = self.time, None
         run = open_run.run(open_run.end, open_run.end_ws, now)
@@ -350,7 +349,7 @@ class RunTracker:
             return
         out.append(Noticed(self.load, EventType.FINISHED, now, run))
         if self.style in LAUNDRY:
-            open_run.idle_w = min(open_run.silent_w(now), self.usual_line_w)
+            open_run.idle_w = self.power_w or 0.0
             self.finished, self.guarded_at = open_run, now
             open_run.stop()
         else:
@@ -370,7 +369,7 @@ class RunTracker:
         if open_run.blind_until is not None:
             return
         if last and continues(last, run, self.style):
-            self.waits.learn_resumed(open_run, run.start - last.end)
+            self.stops.learn_resumed(open_run, run.start - last.end)
         else:
-            self.waits.learn(open_run, open_run.idle_w)
+            self.stops.learn(open_run)
         self.last = Run(run.start, run.end, run.energy_kwh)
