@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain, groupby, pairwise
@@ -22,6 +22,7 @@ from custom_components.appliance_finder.engine import (
     EventType,
     Fault,
     Floats,
+    Has,
     Home,
     Merge,
     Models,
@@ -39,6 +40,7 @@ from custom_components.appliance_finder.engine import (
 from custom_components.appliance_finder.engine.ledger import QUARTERS, split, split_quarters
 from custom_components.appliance_finder.engine.runs.rejoin import rejoin
 
+from .marks import Marker
 from .record import Record
 from .trace import Trace
 
@@ -125,8 +127,15 @@ def replay(
     kinds: Mapping[str, str] | None = None,
     progress: Callable[[int], object] = lambda count: None,
     tariff: SetTariff | None = None,
+    *,
+    has: Collection[str] = (),
+    marker: Marker | None = None,
 ) -> Replayed:
-    """Replay readings in order of time. `kinds` are the plugs that the user names at the start."""
+    """Replay readings in order of time.
+
+    At the start, the user names the plugs in `kinds`, and says that the mains `has` some kinds.
+    """
+    marker = marker or Marker(())
     engine, readings = Engine(home, models), iter(readings)
     opening = next(readings)
     first = last = opening[0]
@@ -143,12 +152,15 @@ def replay(
         engine.command(tariff)
     for plug, kind in (kinds or {}).items():
         engine.command(NamePlug(plug, kind))
+    if has:
+        engine.command(Has(dict.fromkeys(has, True)))
     reached = int(first // REVIEW_S)
     for period, group in groupby(chain([opening], readings), lambda it: it[0] // REVIEW_S):
         while reached < period:
             # Suggestions are raised on these boundaries, so the user answers them at once.
             reached += 1
             take(engine.advance(reached * REVIEW_S))
+            marker.mark(engine, engine.now)
             if reached * REVIEW_S % HOUR_S == 0:
                 record.faults |= {it for it in engine.faults() if it[1]}
             if reached * REVIEW_S % (7 * DAY_S) == 0:
@@ -157,6 +169,9 @@ def replay(
         take(engine.feed(batch))
         last = batch[-1][0]
         progress(len(batch))
+    marker.mark(engine, math.inf)
+    take(engine.feed([]))
+    record.named |= set(marker.appliances.values())
     statuses = engine.appliances()
     for event in engine.conclude():
         record.take(event)

@@ -14,8 +14,13 @@ from tqdm import tqdm
 from custom_components.appliance_finder.engine import (
     ALWAYS_ON,
     DAY_S,
+    HOUR_S,
+    LONGEST_MARK_S,
     OTHER,
     UNKNOWN,
+    Home,
+    MarkNew,
+    Models,
     Role,
     Run,
     Verdict,
@@ -23,6 +28,7 @@ from custom_components.appliance_finder.engine import (
 from custom_components.appliance_finder.models import load_models
 
 from .download import read_downloads
+from .marks import Marker, Said
 from .prices import add_price_options, take_prices
 from .replay import Replayed, ReplayedAppliance, replay, stream
 from .report import write_report
@@ -59,6 +65,17 @@ def add_options(parser: ArgumentParser) -> None:
         metavar="ENTITY=KIND",
         help="say what is on a plug",
     )
+    parser.add_argument(
+        "--has", action="append", default=[], metavar="KIND", help="say that the mains has one"
+    )
+    parser.add_argument(
+        "--mark",
+        action="append",
+        default=[],
+        type=Said.parse,
+        metavar="KIND=START/END",
+        help="say what ran in the mains between two times",
+    )
     parser.add_argument("--json", action="store_true", help="print JSON instead of tables")
     parser.add_argument("--power", type=Path, metavar="OUT.csv", help="write one-minute means")
     parser.add_argument("--report", type=Path, metavar="OUT.html", help="write a page with charts")
@@ -81,17 +98,28 @@ def main(options: Namespace) -> None:
     home, traces = recorded.home, recorded.traces
     models = load_models()
     plugs = [sensor.id for sensor in home.with_role(Role.PLUG)]
-    for entity, kind in options.kind:
+    for entity in dict(options.kind):
         if entity not in plugs:
             raise DownloadError(f"there is no plug {entity}, which --kind names")
-        if kind not in models.table.kinds:
-            raise DownloadError(f"{kind} is not one of the kinds: {', '.join(models.table.kinds)}")
+    _check_kinds(options, home, models)
+    marker = Marker(_checked(it.in_zone(home.time_zone), recorded) for it in options.mark)
     for note in recorded.notes:
         print(note, file=sys.stderr)
     count = sum(len(trace.times) for trace in traces.values())
     tqdm.monitor_interval = 0
     with tqdm(total=count, unit=" readings", leave=False, disable=None) as bar:
-        result = replay(home, stream(traces), models, dict(options.kind), bar.update, tariff)
+        result = replay(
+            home,
+            stream(traces),
+            models,
+            dict(options.kind),
+            bar.update,
+            tariff,
+            has=options.has,
+            marker=marker,
+        )
+    for mark, _ in marker.refused:
+        print(f"Note: nothing switched on and off in {_describe(mark)}.", file=sys.stderr)
     for fault, sensor in sorted(result.faults):
         print(f"Note: {_FAULTS[fault].format(sensor=sensor)}.", file=sys.stderr)
     if any(it.whole is None for it in result.spent.values()):
@@ -117,6 +145,28 @@ def _check_length(recorded: RecordedHome) -> None:
             f"{days:.0f} days are too many for {plugs} plugs;"
             f" choose at most {MAX_PLUG_DAYS // plugs} days, or fewer plugs"
         )
+
+
+def _check_kinds(options: Namespace, home: Home, models: Models) -> None:
+    for kind in (*dict(options.kind).values(), *options.has, *(it.kind for it in options.mark)):
+        if kind not in models.table.kinds:
+            raise DownloadError(f"{kind} is not one of the kinds: {', '.join(models.table.kinds)}")
+    if (options.has or options.mark) and not home.with_role(Role.MAINS):
+        raise DownloadError("--has and --mark are about the mains, so they need --mains")
+
+
+def _checked(mark: MarkNew, recorded: RecordedHome) -> MarkNew:
+    times = [it.times[[0, -1]] for it in recorded.traces.values() if len(it.times)]
+    if not 0 < mark.end - mark.start <= LONGEST_MARK_S:
+        hours = LONGEST_MARK_S / HOUR_S
+        raise DownloadError(f"{_describe(mark)} must end after it starts, within {hours:.0f} hours")
+    if mark.end < np.min(times) or mark.start > np.max(times):
+        raise DownloadError(f"{_describe(mark)} is outside the download")
+    return mark
+
+
+def _describe(mark: MarkNew) -> str:
+    return f"the mark {mark.kind}={_iso(mark.start)}/{_iso(mark.end)}"
 
 
 def _iso(time: float | None) -> str | None:

@@ -6,12 +6,14 @@ import json
 import re
 from pathlib import Path
 
-from custom_components.appliance_finder.engine import MINUTE_S, encode
+from custom_components.appliance_finder.engine import MINUTE_S, Role, encode
 from custom_components.appliance_finder.models import FOLDER
 
 from .replay import Replayed
 
 _BUNDLE = FOLDER.with_name("frontend") / "appliance-finder.js"
+# Two-minute means of a month.
+_POINTS = 31 * 720
 # The policy lets the page run its own script and load nothing at all.
 _PAGE = """<!doctype html>
 <html>
@@ -46,6 +48,9 @@ def write_report(result: Replayed, source: str, path: Path, currency: str = "") 
     }
     report = {"source": source, "overview": encode(result.engine.overview()), "totals": totals}
     report["currency"] = currency
+    if (engine := result.engine).home.with_role(Role.MAINS):
+        month = engine.timeline(0, engine.now, _POINTS)
+        report["month"] = {"timeline": encode(month), "lessons": encode(engine.lessons())}
     # Inside a script element, only "<" can begin something that HTML acts on.
     data = json.dumps(report, separators=(",", ":")).replace("<", "\\u003c")
     script = re.sub(r"<(?=/script|!--)", r"\\x3c", _BUNDLE.read_text(encoding="utf-8"))

@@ -28,11 +28,13 @@ from .engine import (
     Confirm,
     Engine,
     Forget,
+    MarkNew,
     Merge,
     NamePlug,
     NameProgramme,
     Suggestion,
     TeachLoad,
+    Unmark,
 )
 from .follower import async_follow
 from .sources.sensors import area_id
@@ -82,7 +84,7 @@ class Appliances:
         return area_id(self._hass, entity_id) if entity_id else None
 
     async def async_add(
-        self, command: Confirm | NamePlug | TeachLoad, name: str | None, area: str | None
+        self, command: Confirm | NamePlug | TeachLoad | MarkNew, name: str | None, area: str | None
     ) -> str:
         """Make an appliance, and return its id. It is named for its kind, unless given a name."""
         asked = command.suggestion if isinstance(command, Confirm) else None
@@ -163,6 +165,14 @@ class Appliances:
                     self.async_set_door(key, door)
                 self._hass.config_entries.async_remove_subentry(self._entry, subentry.subentry_id)
             self._async_describe(key)
+
+    async def async_unmark(self, key: str, time: float | None) -> None:
+        """Take a mark back. An appliance that was made of nothing else goes with it."""
+        async with self._lock:
+            await self._coordinator.async_command(Unmark(key, time))
+            subentry = self._coordinator.subentries().get(key)
+            if subentry and key not in self._coordinator.view.appliances:
+                self._hass.config_entries.async_remove_subentry(self._entry, subentry.subentry_id)
 
     async def async_forget(self, key: str) -> None:
         """Delete an appliance, as the user can on the integration's page."""

@@ -19,6 +19,7 @@ from .engine import (
     InsightView,
     LiveStatus,
     RunStyle,
+    Spotted,
     is_regular,
 )
 from .runner import Runner
@@ -52,6 +53,8 @@ class Coordinator:
         self.runner = Runner(hass, entry, worker, self._async_publish)
         # Set once history has been read.
         self.ready = asyncio.Event()
+        # Each is told when a suggestion that the user is waiting for starts.
+        self.on_spotted: list[Callable[[Spotted], None]] = []
         self._listeners: defaultdict[str | None, list[CALLBACK_TYPE]] = defaultdict(list)
         self._hearers: dict[str | None, Callable[[News], None]] = {}
 
@@ -155,6 +158,9 @@ class Coordinator:
                     self._async_call(self._listeners.get(key, ()))
         # After the states, so that an automation sees the run that it is told of.
         for event in update.news:
+            if isinstance(event, Spotted):
+                self._async_call(partial(it, event) for it in self.on_spotted)
+                continue
             appliance = event.appliance if isinstance(event, Announcement) else None
             if hearer := self._hearers.get(
                 INSIGHTS if isinstance(event, InsightView) else appliance

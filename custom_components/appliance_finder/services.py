@@ -20,12 +20,12 @@ from homeassistant.util import dt as dt_util
 from .const import CONF_KIND, DOMAIN
 from .energy import cheapest
 from .energy.dashboard import async_add_to_energy_dashboard
-from .engine import RejectRun
+from .engine import MarkNew, MarkRun, RejectRun
 from .finder import Finder, get_finder
 
 _OTHER_DEVICE_ID = "other_device_id"
 _PROGRAMME = "programme"
-_TIME = "time"
+_TIME, _START, _END = "time", "start", "end"
 _DEVICE = {probatio.Required(ATTR_DEVICE_ID): cv.string}
 
 
@@ -34,6 +34,10 @@ def _appliance(finder: Finder, device_id: str) -> str:
         if (device := finder.device(key)) and device.id == device_id:
             return key
     raise ServiceValidationError(translation_domain=DOMAIN, translation_key="unknown_appliance")
+
+
+def _time(call: ServiceCall) -> float | None:
+    return dt_util.as_utc(call.data[_TIME]).timestamp() if _TIME in call.data else None
 
 
 async def _add_sure(call: ServiceCall) -> None:
@@ -58,8 +62,26 @@ async def _merge(call: ServiceCall) -> None:
 
 async def _reject_run(call: ServiceCall) -> None:
     finder = get_finder(call.hass)
-    time = dt_util.as_utc(call.data[_TIME]).timestamp() if _TIME in call.data else None
-    await finder.async_command(RejectRun(_appliance(finder, call.data[ATTR_DEVICE_ID]), time))
+    key = _appliance(finder, call.data[ATTR_DEVICE_ID])
+    await finder.async_command(RejectRun(key, _time(call)))
+
+
+async def _mark(call: ServiceCall) -> None:
+    finder = get_finder(call.hass)
+    start, end = (dt_util.as_utc(call.data[it]).timestamp() for it in (_START, _END))
+    if (ATTR_DEVICE_ID in call.data) == (CONF_KIND in call.data):
+        raise ServiceValidationError(translation_domain=DOMAIN, translation_key="device_or_kind")
+    if CONF_KIND in call.data:
+        command = MarkNew(call.data[CONF_KIND], start, end)
+        await finder.appliances.async_add(command, call.data.get(ATTR_NAME), None)
+    else:
+        key = _appliance(finder, call.data[ATTR_DEVICE_ID])
+        await finder.async_command(MarkRun(key, start, end))
+
+
+async def _unmark(call: ServiceCall) -> None:
+    finder = get_finder(call.hass)
+    await finder.appliances.async_unmark(_appliance(finder, call.data[ATTR_DEVICE_ID]), _time(call))
 
 
 async def _name_programme(call: ServiceCall) -> None:
@@ -86,6 +108,14 @@ _ACTIONS: dict[str, tuple[Callable[[ServiceCall], Coroutine[Any, Any, None]], di
     "change_kind": (_change_kind, _DEVICE | {probatio.Required(CONF_KIND): cv.string}),
     "merge": (_merge, _DEVICE | {probatio.Required(_OTHER_DEVICE_ID): cv.string}),
     "reject_run": (_reject_run, {**_DEVICE, probatio.Optional(_TIME): cv.datetime}),
+    "mark": (
+        _mark,
+        {
+            **{probatio.Required(it): cv.datetime for it in (_START, _END)},
+            **{probatio.Optional(it): cv.string for it in (ATTR_DEVICE_ID, CONF_KIND, ATTR_NAME)},
+        },
+    ),
+    "unmark": (_unmark, {**_DEVICE, probatio.Optional(_TIME): cv.datetime}),
     "name_programme": (
         _name_programme,
         {

@@ -6,7 +6,7 @@ change_kind:
   fields:
     device_id: &appliance
       required: true
-      selector:
+      selector: &devices
         device:
           filter:
             integration: appliance_finder
@@ -14,7 +14,7 @@ change_kind:
             domain: binary_sensor
     kind:
       required: true
-      selector:
+      selector: &kinds
         select:
           translation_key: kind
           mode: dropdown
@@ -66,6 +66,28 @@ merge:
     other_device_id: *appliance
 
 reject_run:
+  fields:
+    device_id: *appliance
+    time:
+      selector:
+        datetime:
+
+mark:
+  fields:
+    start: &moment
+      required: true
+      selector:
+        datetime:
+    end: *moment
+    device_id:
+      selector: *devices
+    kind:
+      selector: *kinds
+    name:
+      selector:
+        text:
+
+unmark:
   fields:
     device_id: *appliance
     time:

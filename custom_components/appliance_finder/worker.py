@@ -25,6 +25,7 @@ from .engine import (
     Insight,
     InsightView,
     LiveStatus,
+    MarkNew,
     Models,
     NamePlug,
     RaiseTotals,
@@ -33,6 +34,7 @@ from .engine import (
     Resume,
     Role,
     Saved,
+    Spotted,
     Suggested,
     Suggestion,
     TeachLoad,
@@ -46,7 +48,7 @@ _SNAPSHOT_S = 6 * HOUR_S
 # Readings wait while the engine cannot take them. This many batches are some hours' worth.
 _MOST_UNFED = 20_000
 
-type News = Announcement | Suggested | InsightView
+type News = Announcement | Suggested | Spotted | InsightView
 
 
 @dataclass(frozen=True, slots=True)
@@ -175,7 +177,7 @@ class Worker:
         self.feed([])
         return made
 
-    def add(self, command: Confirm | NamePlug | TeachLoad, name: str) -> str:
+    def add(self, command: Confirm | NamePlug | TeachLoad | MarkNew, name: str) -> str:
         """Carry out a command that makes an appliance, and return its id."""
         key = cast(str, self.command(command))
         self.journal.new_names[key] = name
@@ -195,6 +197,8 @@ class Worker:
         if counts:
             self._counted = now
         retry = counts and StoreProblem.UNWRITABLE in self._store.problems
+        # After a crash, the user must not be told of a second start.
+        taught |= any(isinstance(event, Spotted) for event in news)
         if taught or retry or now - self._saved >= _SNAPSHOT_S:
             self._write_snapshot()
         live: dict[str, LiveStatus] = {}
@@ -228,7 +232,7 @@ class Worker:
     def _as_news(self, event: Event) -> News | None:
         if isinstance(event, Suggested | Insight) and event.at > self._history_until:
             return self.engine.describe_insight(event) if isinstance(event, Insight) else event
-        return event if isinstance(event, Announcement) else None
+        return event if isinstance(event, Announcement | Spotted) else None
 
     def _price(self, news: list[News], keys: set[str]) -> list[News]:
         """Bring some appliances' costs up to date, and return the news with theirs."""

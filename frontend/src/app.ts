@@ -5,7 +5,7 @@ import { element } from "./element";
 import { language, t } from "./locale";
 import "./parts/dialog";
 import { readingHistory } from "./parts/progress";
-import type { Request } from "./requests";
+import { add, type Request } from "./requests";
 import { shared, tokens } from "./styles";
 import type { Command, Home, Live, Reply } from "./types";
 import "./views/appliance";
@@ -13,8 +13,9 @@ import "./views/appliances";
 import "./views/learning";
 import "./views/now";
 import "./views/suggestions";
+import "./views/timeline";
 
-const TABS = ["now", "suggestions", "appliances", "learning"] as const;
+const TABS = ["now", "timeline", "suggestions", "appliances", "learning"] as const;
 type Tab = (typeof TABS)[number];
 // Home Assistant follows links itself, and then fires only the last of these.
 const NAVIGATION = ["hashchange", "popstate", "location-changed"];
@@ -34,7 +35,8 @@ export class App extends LitElement {
   @state() private toast = "";
   @query("main") private main!: HTMLElement;
   private toastTimer?: number;
-  private sending = false;
+  /** The commands that have not been answered yet. */
+  private readonly sending = new Set<string>();
 
   static override styles = [
     tokens,
@@ -163,8 +165,24 @@ export class App extends LitElement {
     this.asking = undefined;
   }
 
+  /** A notification links to a suggestion, to have it named. */
+  override willUpdate() {
+    const { home, fragment } = this;
+    const linked = home?.overview.suggestions.find(
+      (it) => fragment === `suggestions/${encodeURIComponent(it.id)}`,
+    );
+    if (!home || !linked) return;
+    this.asking = add(home, linked);
+    this.fragment = "suggestions";
+    history.replaceState(history.state, "", "#suggestions");
+  }
+
   override render() {
-    const tabs = TABS.filter((tab) => this.send || tab !== "suggestions");
+    const tabs = TABS.filter((tab) =>
+      tab === "timeline"
+        ? this.home?.overview.has_mains !== false
+        : this.send || tab !== "suggestions",
+    );
     const [name, id] = this.fragment.split("/");
     const current = tabs.find((tab) => tab === name) ?? "now";
     const progress = this.live?.progress ?? null;
@@ -201,6 +219,8 @@ export class App extends LitElement {
     switch (tab) {
       case "now":
         return html`<af-now .home=${home} .live=${live}></af-now>`;
+      case "timeline":
+        return html`<af-timeline .home=${home} .send=${this.send}></af-timeline>`;
       case "suggestions":
         return html`<af-suggestions .home=${home} .live=${live}></af-suggestions>`;
       case "learning":
@@ -226,12 +246,14 @@ export class App extends LitElement {
   }
 
   private async request({ detail: request }: CustomEvent<Request>) {
+    const command = JSON.stringify(request.command);
     if (request.form) {
       this.asking = request;
-    } else if (!this.sending) {
-      this.sending = true;
+    } else if (!this.sending.has(command)) {
+      this.sending.add(command);
+      if (request.doing) this.say(request.doing);
       await this.carryOut(request, {}).catch((error: Error) => this.say(error.message));
-      this.sending = false;
+      this.sending.delete(command);
     }
   }
 

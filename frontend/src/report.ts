@@ -10,6 +10,7 @@ interface Data {
   overview: Overview;
   totals: Totals;
   currency: string;
+  month: Home["month"];
 }
 
 /** The app on a page of its own. finder_tools/report.py puts the data inside this element. */
@@ -33,11 +34,12 @@ export class Report extends LitElement {
   `;
 
   override render() {
-    const { source, overview, totals, currency }: Data = JSON.parse(this.textContent);
+    const { source, overview, totals, currency, month }: Data = JSON.parse(this.textContent);
     setLocale({ language: navigator.language, timeZone: overview.time_zone });
     const home: Home = {
       overview,
       totals,
+      month,
       names: names(overview),
       currency,
       ignored: {},

@@ -27,6 +27,8 @@ export interface Request {
   /** The form's values are added to this. */
   command: Command;
   form?: Form;
+  /** Is said while a slow command without a form is carried out. */
+  doing?: string;
   /** Is given the form's values, and the reply's. */
   done: (values: Record<string, string>) => string;
 }

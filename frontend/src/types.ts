@@ -1,4 +1,5 @@
 /** What engine/views/ and panel/feed.py send. Times are Unix seconds. */
+import type { Lessons, Timeline } from "./timeline";
 
 export const ALWAYS_ON = "always_on";
 export const OTHER = "other";
@@ -146,6 +147,7 @@ export interface Sensor {
 }
 
 export interface Watched {
+  id: string;
   plug: string | null;
   run_count: number;
   typical: Typical | null;
@@ -206,7 +208,13 @@ export interface Overview {
   daily: Periods;
   appliances: Appliance[];
   suggestions: Suggestion[];
-  learning: { sensors: Sensor[]; faults: Fault[]; watched: Watched[] };
+  learning: {
+    sensors: Sensor[];
+    faults: Fault[];
+    watched: Watched[];
+    has: Record<string, boolean | null>;
+    awaited: string[];
+  };
 }
 
 /** A whole download's energy. */
@@ -225,6 +233,7 @@ export interface Home {
   overview: Overview;
   /** Only a report has these. */
   totals?: Totals;
+  month?: { timeline: Timeline; lessons: Lessons };
   /** Each appliance's name and each suggestion's title. */
   names: Record<string, string>;
   /** In a report it is empty, unless the price was given a unit. */
@@ -259,7 +268,7 @@ export interface Live {
 export type FeedEvent = { home: Home } | { live: Live } | { closed: true };
 
 /** What a command answers, if it has added an appliance. */
-export type Reply = { name?: string } | null;
+export type Reply = { id?: string; name?: string } | null;
 
 /** One of websocket.py's commands, without the domain. */
-export type Command = { type: string } & Record<string, string | number>;
+export type Command = { type: string } & Record<string, string | number | boolean>;

@@ -12,7 +12,7 @@ from finder_tools.demo.client import wait_for
 from finder_tools.demo.instance import DOMAIN, Instance
 from finder_tools.replay import merge, replay
 from finder_tools.report import write_report
-from finder_tools.simulate.home import MAINS, simulated_home
+from finder_tools.simulate.home import MAINS, simulated_appliances, simulated_home
 from tests.browser.chromium import MARKUP, log_in, open_page
 from tests.process.real import PYTHON, at_midday
 
@@ -27,6 +27,8 @@ BARS = """([chart, before]) => {
         chart.data.map(series => [series.name, points(series).map(([, kwh]) => kwh)]),
     ];
 }"""
+# Where the timeline's plot begins on the page, its width, and the times that it shows.
+PLOT = "it => [it.getBoundingClientRect().left + it.area.left, it.area.width, it.view]"
 
 
 def tab(page, name):
@@ -115,6 +117,29 @@ async def read_the_energy_dashboard(page, client):
     return bars
 
 
+async def mark_a_run(page, hass, shower):
+    """Drag across a shower, see its band, and take the mark back."""
+    await page.goto(f"{hass.url}/appliance-finder#timeline")
+    chart = page.locator("af-timeline-chart")
+    await expect(chart.get_by_role("img")).to_be_visible()
+    x0, width, (start, end) = await chart.evaluate(PLOT)
+    on = shower.times[(shower.values > 0) & (shower.times > start)][0]
+    off = shower.times[(shower.values == 0) & (shower.times > on)][0]
+    y = (await chart.bounding_box())["y"] + 100
+    for time_, act in ((on - 150, page.mouse.down), (off + 150, page.mouse.up)):
+        await page.mouse.move(x0 + width * (time_ - start) / (end - start), y)
+        await act()
+    await page.get_by_role("button", name="A new appliance").click()
+    await page.get_by_label("Kind", exact=True).select_option("shower")
+    await page.get_by_label("Name", exact=True).fill("Upstairs")
+    await page.keyboard.press("Enter")
+    band = page.locator("af-timeline .legend").get_by_text("Upstairs")
+    await expect(band).to_be_visible()
+    await expect(page.get_by_role("button", name="Yes").first).to_be_visible()
+    await page.get_by_role("button", name="Undo").click()
+    await expect(band).to_have_count(0)
+
+
 async def lose_the_meter(page, hass):
     await page.goto(f"{hass.url}/appliance-finder#learning")
     await hass.set_value(MAINS, 4321)
@@ -150,6 +175,7 @@ async def test_from_adding_the_integration_to_the_energy_dashboard(tmp_path):
         await confirm_in_the_panel_by_keyboard(page)
         await find_the_device(page)
         bars = await read_the_energy_dashboard(page, hass.client)
+        await mark_a_run(page, hass, simulated_appliances(start, 11)["shower"])
         await lose_the_meter(page, hass)
 
         assert sum(bars["Washing machine"]) > 1

@@ -38,6 +38,34 @@ def run(tmp_path, capsys):
     return run
 
 
+def test_marks_of_one_kind_are_one_appliance_which_is_found_again(run, tmp_path):
+    rows = [
+        (f"{hour:02}:{minute:02}", 100 + 750 * (hour % 3 == 2 and minute < 15))
+        for hour in range(14)
+        for minute in range(60)
+    ]
+    mains = HEADER + "".join(
+        f"sensor.grid,{w + i % 2},2026-03-02T{at}:00Z\n" for i, (at, w) in enumerate(rows)
+    )
+    options = ("--mains", "sensor.grid", "--time-zone", "Europe/Berlin", "--has", "oven")
+    marks = (
+        "--mark=iron=2026-03-02T01:58Z/2026-03-02T02:18Z",
+        "--mark=iron=2026-03-02T06:01/2026-03-02T06:17",
+    )
+    (iron,) = run(mains, *options, *marks, "--report", tmp_path / "r.html")["appliances"]
+    data = re.search('"application/json">(.*?)</script>', (tmp_path / "r.html").read_text())[1]
+    month = json.loads(data)["month"]["timeline"]
+    (band_w,) = month["bands_w"].values()
+
+    assert (iron["id"], iron["source"], len(iron["runs"])) == ("iron", "mains", 4)
+    assert iron["energy_kwh"] == pytest.approx(0.75, rel=0.15)
+    assert sum(band_w) * month["step_s"] / 3.6e6 == pytest.approx(iron["energy_kwh"], rel=0.02)
+    assert "outside" in run(mains, *options, "--mark=iron=2026-04-02T02:00/2026-04-02T03:00")
+    assert "must end" in run(mains, *options, "--mark=iron=2026-03-02T04:00/2026-03-02T03:00")
+    assert "not one of the kinds" in run(mains, *options, "--has", "teapot")
+    assert "need --mains" in run(KETTLE, "--has", "oven")
+
+
 def test_a_named_kettle_gives_the_documented_json_and_power(run, tmp_path):
     result = run(KETTLE, *NAMED, "--power", tmp_path / "power.csv")
     (plug,), (kettle,) = result["plugs"], result["appliances"]

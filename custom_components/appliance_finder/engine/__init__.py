@@ -7,6 +7,7 @@ from .announcer import Announced
 from .codec import ShapeError, decode, encode
 from .commands import (
     Adopt,
+    Await,
     ChangeKind,
     Command,
     CommandError,
@@ -14,7 +15,10 @@ from .commands import (
     Demonstrate,
     Emptied,
     Forget,
+    Has,
     KeepLabel,
+    MarkNew,
+    MarkRun,
     Merge,
     NamePlug,
     NameProgramme,
@@ -24,6 +28,7 @@ from .commands import (
     RejectRun,
     Resume,
     TeachLoad,
+    Unmark,
 )
 from .costs.bill import Costs
 from .costs.cheapest import Slot
@@ -33,7 +38,7 @@ from .costs.schedule import Schedule
 from .costs.supply import FLOWS, measures_supply
 from .costs.tariff import LATE_S, SetTariff
 from .engine import Engine
-from .events import Announcement, Event, Suggested
+from .events import Announcement, Event, Spotted, Suggested
 from .evidence import MainsDay, PlugDay
 from .failures import Part
 from .gaps import SHORTEST_GAP_S
@@ -71,6 +76,7 @@ from .states.levels import ATTRIBUTES, DOMAINS, level_of
 from .states.load import LIGHTS
 from .status import ApplianceStatus, LiveStatus, ProgrammeStatus
 from .suggestions import Suggestion
+from .teaching import LONGEST_MARK_S
 from .typical import Typical
 from .units import BIN_S, DAY_S, HOUR_S, MINUTE_S, WS_PER_KWH, Floats, floor_to
 from .views.behind import may_be_behind
@@ -89,6 +95,7 @@ __all__ = [
     "HOUSE_ROLES",
     "LATE_S",
     "LIGHTS",
+    "LONGEST_MARK_S",
     "LOOK_BACK_S",
     "MEAN_S",
     "MINUTE_S",
@@ -105,6 +112,7 @@ __all__ = [
     "Announced",
     "Announcement",
     "ApplianceStatus",
+    "Await",
     "Balance",
     "Booked",
     "Candidate",
@@ -122,6 +130,7 @@ __all__ = [
     "Fault",
     "Floats",
     "Forget",
+    "Has",
     "Home",
     "Hours",
     "Insight",
@@ -133,6 +142,8 @@ __all__ = [
     "KindTable",
     "LiveStatus",
     "MainsDay",
+    "MarkNew",
+    "MarkRun",
     "Meaning",
     "Means",
     "Merge",
@@ -168,6 +179,7 @@ __all__ = [
     "Slot",
     "Solved",
     "Spent",
+    "Spotted",
     "StateEntity",
     "Stated",
     "Suggested",
@@ -177,6 +189,7 @@ __all__ = [
     "TeachLoad",
     "Topic",
     "Typical",
+    "Unmark",
     "Unseen",
     "Verdict",
     "answer",

@@ -11,7 +11,7 @@ from .state import State, is_plug_load
 from .states.load import StateLoad
 from .suggestions import verdicts_to_ask
 
-_EXAMPLES_A_MODE = 4
+_EXAMPLES_A_MODE, _MARKS = 4, 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +49,7 @@ def _backup(state: State, appliance: Appliance, in_mains: dict[str, MainsLoad]) 
             modes = sorted({it.mode for it in facts.examples})
             by_mode = ([it for it in facts.examples if it.mode == mode] for mode in modes)
             examples = tuple(it for blocks in by_mode for it in blocks[-_EXAMPLES_A_MODE:])
-            facts = replace(facts, examples=examples, rejected=())
+            facts = replace(facts, examples=examples, rejected=(), marks=facts.marks[-_MARKS:])
         since = state.stays[load][-1][0] if plug else 0.0
         loads.append(LoadBackup(load, plug, since, facts, state.state_loads.get(load)))
     return Backup(tuple(loads), appliance.lights_of)

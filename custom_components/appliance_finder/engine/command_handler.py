@@ -18,6 +18,7 @@ from .reports import ALWAYS_ON, OTHER, EventType, Noticed
 from .state import State, is_plug_load, plug_load
 from .states.load import LIGHTS, WHOLE_HOME
 from .suggestions import verdicts_to_ask, waiting_lights
+from .teaching import Teaching
 from .units import DAY_S, HOUR_S, floor_to
 
 
@@ -29,9 +30,11 @@ class CommandHandler:
     loads: Loads
     placement: Placement
     _adoption: Adoption = field(init=False)
+    _teaching: Teaching = field(init=False)
 
     def __post_init__(self) -> None:
         self._adoption = Adoption(self.placement)
+        self._teaching = Teaching(self.loads, self.placement.reports)
 
     def obey(self, command: Command) -> str | None:
         """Carry out a command, and return the id of the appliance that it made, if any."""
@@ -39,6 +42,15 @@ class CommandHandler:
         if kind is not None and kind not in self.loads.models.table.kinds:
             raise CommandError("unknown_kind")
         match command:
+            case (
+                c.Confirm(unsure=True)
+                | c.MarkNew()
+                | c.MarkRun()
+                | c.Unmark()
+                | c.Has()
+                | c.Await()
+            ):
+                return self._teach(command)
             case c.Confirm():
                 return self._confirm(command)
             case c.NamePlug():
@@ -60,6 +72,35 @@ class CommandHandler:
             case _:
                 self._catch_up(command)
         return None
+
+    def _teach(self, command: Command) -> str | None:
+        """Carry out what the user teaches, and show its effect on the past at once."""
+        made = None
+        match command:
+            case c.Confirm():
+                made = self._create(self._watched(command.suggestion), command.kind)
+            case c.MarkNew():
+                made = self._create(self._teaching.mark_new(command), command.kind)
+            case c.MarkRun():
+                self._appliance(command.appliance)
+                self._teaching.mark(command)
+            case c.Unmark():
+                self._appliance(command.appliance)
+                if self._teaching.unmark(command):
+                    self._forget(c.Forget(command.appliance))
+            case c.Has():
+                self._teaching.say_has(command)
+            case c.Await():
+                self._teaching.await_start(command)
+        # Several kinds are ticked in a row, so their effect waits for the next bin.
+        if not isinstance(command, c.Has | c.Await):
+            self._teaching.redraw()
+        return made
+
+    def _watched(self, load: str) -> str:
+        if self.state.owner(load) or self.loads.verdict(load) is None:
+            raise CommandError("unknown_suggestion")
+        return load
 
     def _about_runs(self, command: Command, appliance: Appliance) -> None:
         match command:
@@ -251,12 +292,14 @@ class CommandHandler:
             state.state_loads[load] = replace(own, rejected=rejected)
         elif state.mains:
             state.mains.forget_run(load, run)
+            self._teaching.unmark_run(load, run.start, run.end)
 
     def _forget(self, command: c.Forget) -> None:
         appliance = self._appliance(command.appliance)
         del self.state.appliances[command.appliance]
         relabel(self.loads, appliance, lambda _: None)
         for load in appliance.loads:
+            self._teaching.forget(load)
             self.placement.teach(load, None)
             self.placement.give_back(load)
 

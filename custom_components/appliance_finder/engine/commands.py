@@ -25,6 +25,8 @@ class Confirm:
     kind: str
     # For the suggestion LIGHTS: only those of the area with this id, which is empty for no area.
     lights_of: str = WHOLE_HOME
+    # Whether it may also be a load that is still being watched.
+    unsure: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +43,50 @@ class TeachLoad:
 
     pairs: tuple[tuple[Switching, Switching], ...]
     kind: str
+
+
+@dataclass(frozen=True, slots=True)
+class MarkNew:
+    """Make an appliance of what ran in the mains from about one time until about another."""
+
+    kind: str
+    start: float
+    end: float
+
+
+@dataclass(frozen=True, slots=True)
+class MarkRun:
+    """Say that what ran in the mains from about one time until about another was this appliance."""
+
+    appliance: str
+    start: float
+    end: float
+
+
+@dataclass(frozen=True, slots=True)
+class Unmark:
+    """Take back the mark at a time, or else the latest that was made.
+
+    An appliance that was made by marking goes with its last mark.
+    """
+
+    appliance: str
+    time: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Has:
+    """Say of some kinds that the home has one, or has none. None takes that back."""
+
+    kinds: dict[str, bool | None]
+
+
+@dataclass(frozen=True, slots=True)
+class Await:
+    """Ask to be told, once, when a suggestion next starts. Or else take that back."""
+
+    suggestion: str
+    wanted: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -156,6 +202,11 @@ type Command = (
     Confirm
     | NamePlug
     | TeachLoad
+    | MarkNew
+    | MarkRun
+    | Unmark
+    | Has
+    | Await
     | Demonstrate
     | KeepLabel
     | ChangeKind

@@ -54,6 +54,7 @@ class Configuration:
         elif home.with_role(Role.MAINS):
             self.rebuilder.mains(settled=True)
         if state.mains and state.mains is not mains_before:
+            state.mains.settler.has = dict(state.has)
             self._introduce_sensors()
         self.readings.route()
         self.readings.states.configure(past.evidence.explained.logs if past else None)

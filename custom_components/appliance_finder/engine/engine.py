@@ -80,6 +80,7 @@ class Engine(Queries):
         # It must find the loads under the ids that the user knows them by.
         known = self._state.mains_loads
         past._state.mains_loads = {load: it for load, it in known.items() if not is_plug_load(load)}
+        past._state.has = dict(self._state.has)
         past.configure(newcomers(self._loads, home))
         return past
 

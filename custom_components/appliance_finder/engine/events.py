@@ -26,5 +26,15 @@ class Suggested:
     at: float
 
 
+@dataclass(frozen=True, slots=True)
+class Spotted:
+    """A suggestion has started, and the user asked to be told."""
+
+    id: str
+    at: float
+
+
 # The engine keeps a month. The last five let a caller keep all of it, at full detail.
-type Event = Announcement | Suggested | Insight | Booked | Solved | Moved | Settled | Amended
+type Event = (
+    Announcement | Suggested | Spotted | Insight | Booked | Solved | Moved | Settled | Amended
+)

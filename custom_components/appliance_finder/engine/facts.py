@@ -17,7 +17,7 @@ from .reports import Run, Verdict
 from .runs.programmes import Programmes
 from .runs.warnings import Warnings
 from .states.load import StateLoad
-from .units import Time
+from .units import BIN_S, Time
 
 
 @dataclass(slots=True)
@@ -106,6 +106,30 @@ class Block:
 
 
 @dataclass(frozen=True, slots=True)
+class Mark:
+    """A stretch of the mains that the user said was one run of a load."""
+
+    start: Time
+    # Whole watts in each bin, above what else was on.
+    curve_w: tuple[int, ...]
+    # Whether it is of a kind that switches itself on and off all day.
+    cycles: bool = False
+    # The loads that had much of it when it was marked.
+    found_by: tuple[str, ...] = ()
+    # Whether the appliance was made by marking, and so goes with its last mark.
+    is_first: bool = False
+
+    @property
+    def end(self) -> float:
+        """Return when its last bin ends."""
+        return self.start + BIN_S * len(self.curve_w)
+
+    def overlaps(self, start: float, end: float) -> bool:
+        """Return whether it shares any time with a period."""
+        return self.start < end and start < self.end
+
+
+@dataclass(frozen=True, slots=True)
 class MainsLoad:
     """What a load is known by in the mains, in watts and seconds, whatever model looks for it."""
 
@@ -123,6 +147,7 @@ class MainsLoad:
     shared_with: dict[str, float] = field(default_factory=dict)
     # Whether its steps announce it, and not a network.
     by_steps: bool = False
+    marks: tuple[Mark, ...] = ()
     # The rest is for a load that was lent a plug.
     standby_w: float = 0.0
     gain: float = 1.0
@@ -174,6 +199,10 @@ class Facts:
     state_loads: dict[str, StateLoad] = field(default_factory=dict)
     states_booked_until: Time = 0.0
     states_learnt_at: Time = 0.0
+    # The kinds that the user has said the home has, or lacks.
+    has: dict[str, bool] = field(default_factory=dict)
+    # The suggestions of whose next start the user wants to be told.
+    awaited: list[str] = field(default_factory=list)
 
     # The caches work on the facts below, which are copied out of them for each save.
     sensor_facts: dict[str, SensorFacts] = field(default_factory=dict)

@@ -29,6 +29,8 @@ from .views.diagnostics import diagnostics
 from .views.energy import Hours
 from .views.insights import InsightView, describe_insight
 from .views.overview import Overview, overview
+from .views.selection import Selection, describe_selection
+from .views.timeline import Lessons, Timeline, lessons, timeline
 from .views.usage import most_ordinary
 
 
@@ -214,6 +216,18 @@ class Queries:
         state = self._loads.state
         alike = state.mains.loads_like([(on, off)]) if state.mains else []
         return next(filter(None, map(state.owner, alike)), None)
+
+    def selection(self, start: float, end: float) -> Selection:
+        """Return the run that a loose stretch of the mains means, or raise CommandError."""
+        return describe_selection(self._loads, start, end)
+
+    def timeline(self, start: float, end: float, points: int, phase: int | None = None) -> Timeline:
+        """Return the mains and each appliance's part of it, or raise CommandError."""
+        return timeline(self._loads, start, end, points, phase)
+
+    def lessons(self) -> Lessons:
+        """Return what the user has said of the mains and what is unexplained, or raise that too."""
+        return lessons(self._loads)
 
     def switching_wait_s(self) -> float:
         """Return how long the meter may take to show such a step."""

@@ -172,7 +172,7 @@ class Rebuilder:
     def _recalled(self) -> Mains:
         loads, state, mains = self.loads, self.loads.state, Mains()
         mains.configure(loads.home, loads.models, state.evidence)
-        kinds = state.kinds_by_load()
+        mains.settler.has, kinds = dict(state.has), state.kinds_by_load()
         known = {load: it for load, it in state.mains_loads.items() if not is_plug_load(load)}
         for load in state.lent:
             known[load] = replace(state.mains_loads.get(load, MainsLoad()), kind=kinds[load])

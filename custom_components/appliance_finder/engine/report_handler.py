@@ -9,7 +9,7 @@ from itertools import takewhile
 import numpy as np
 
 from .checks.findings import Correction
-from .events import Announcement, Event
+from .events import Announcement, Event, Spotted
 from .facts import Appliance
 from .failures import Failures, Part
 from .grouping import count_older, regroup, with_programme
@@ -164,6 +164,10 @@ class ReportHandler:
         match report:
             case Noticed() if owner:
                 self._notice(owner, report)
+            case Noticed(type=EventType.STARTED) if report.load in state.awaited:
+                if report.at >= state.quiet_until:
+                    state.awaited.remove(report.load)
+                    self.outbox.append(Spotted(report.load, report.at))
             case Settled():
                 self._settle(owner, report)
             case Solved():

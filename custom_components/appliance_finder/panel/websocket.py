@@ -1,6 +1,6 @@
 """The panel's websocket commands. Every one is for admins only."""
 
-from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Any
 
 import probatio
@@ -21,13 +21,12 @@ from ..energy.double_counting import async_answer
 from ..engine import Confirm, KeepLabel, RejectRun
 from ..finder import Finder, get_finder
 from .feed import Feed
+from .timeline import ACTIONS, Action
 
-type _Action = Callable[[Finder, dict[str, Any]], Awaitable[object]]
 
-
-async def _add(finder: Finder, message: dict[str, Any]) -> dict[str, str]:
+async def _add(finder: Finder, message: dict[str, Any], *, unsure: bool = False) -> dict[str, str]:
     area = ar.async_get(finder.hass).async_get_area(message.get("area", ""))
-    command = Confirm(message["suggestion"], message["kind"])
+    command = Confirm(message["suggestion"], message["kind"], unsure=unsure)
     key = await finder.appliances.async_add(command, message.get("name"), area.id if area else None)
     return {"id": key, "name": finder.names()[key]}
 
@@ -43,8 +42,10 @@ _SUGGESTION = {probatio.Required("suggestion"): str}
 _APPLIANCE = {probatio.Required("appliance"): str}
 _KIND = {probatio.Required("kind"): str}
 _DETAILS = {probatio.Optional("name"): str, probatio.Optional("area"): str}
-_ACTIONS: dict[str, tuple[dict[Any, Any], _Action]] = {
+_ACTIONS: dict[str, tuple[dict[Any, Any], Action]] = {
+    **ACTIONS,
     "add": (_SUGGESTION | _KIND | _DETAILS, _add),
+    "confirm": (_SUGGESTION | _KIND | _DETAILS, partial(_add, unsure=True)),
     "add_sure": ({}, lambda finder, _: finder.appliances.async_add_sure()),
     "ignore": (_SUGGESTION, _ignore),
     "bring_back": (_SUGGESTION, lambda finder, it: finder.cards.async_bring_back(it["suggestion"])),
@@ -85,9 +86,7 @@ def async_setup_websocket(hass: HomeAssistant) -> None:
 
 
 @callback
-def _async_register(
-    hass: HomeAssistant, name: str, fields: dict[Any, Any], action: _Action
-) -> None:
+def _async_register(hass: HomeAssistant, name: str, fields: dict[Any, Any], action: Action) -> None:
     @require_admin
     @websocket_command({probatio.Required("type"): f"{DOMAIN}/{name}", **fields})
     @async_response

@@ -1,6 +1,6 @@
 """The real homes, their replays, and Energy F1."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -58,7 +58,9 @@ def scored_from(mains: Trace) -> float:
     return float(mains.times[0] + min(UNSCORED_DAYS * DAY_S, length_s / 2))
 
 
-def replay_home(channels: Channels, models: Models, lent: tuple[str, ...] = ()) -> Replayed:
+def replay_home(
+    channels: Channels, models: Models, lent: tuple[str, ...] = (), has: Sequence[str] = ()
+) -> Replayed:
     """Replay a home's supply. The `lent` channels are named plugs until scoring starts."""
     grid = [phase for phase in PHASES if phase in channels] or ["mains"]
     sensors = [Sensor(key, Role.MAINS) for key in grid]
@@ -72,7 +74,9 @@ def replay_home(channels: Channels, models: Models, lent: tuple[str, ...] = ()) 
         plug = channels[kind].between(channels["mains"].times[0], taken)
         traces[kind] = Trace(np.append(plug.times, taken), np.append(plug.values, np.nan))
         sensors.append(Sensor(kind, Role.PLUG))
-    return replay(Home(tuple(sensors)), merge(traces), models, {kind: kind for kind in lent})
+    return replay(
+        Home(tuple(sensors)), merge(traces), models, {kind: kind for kind in lent}, has=has
+    )
 
 
 @dataclass(frozen=True, slots=True)

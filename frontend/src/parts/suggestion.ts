@@ -9,6 +9,7 @@ import { kindIcon, UNKNOWN } from "../kinds";
 import { duration, energy, power, t } from "../locale";
 import { add, ignore, keep, merge, moved, raise } from "../requests";
 import { shared } from "../styles";
+import { awaitStart } from "../timeline";
 import type { Home, Suggestion } from "../types";
 import { avatar, section } from "./bits";
 import { type Fact, steadyFacts } from "./facts";
@@ -113,6 +114,18 @@ export class SuggestionCard extends LitElement {
     ];
   }
 
+  private awaitButton() {
+    const { id } = this.suggestion;
+    const awaited = this.home.overview.learning.awaited.includes(id);
+    return html`<button
+      class=${awaited ? "tonal" : ""}
+      aria-pressed=${awaited}
+      @click=${raise(() => awaitStart(id, !awaited))}
+    >
+      ${t("await")}
+    </button>`;
+  }
+
   private answers() {
     const { home, suggestion } = this;
     const { id, moved: arrived, replaces } = suggestion;
@@ -137,6 +150,7 @@ export class SuggestionCard extends LitElement {
           ? html`<button @click=${raise(() => merge(home, id))}>${t("merge_ask")}</button>`
           : ""
       }
+      ${suggestion.plug || suggestion.verdict.sure ? "" : this.awaitButton()}
       <button @click=${raise(() => ignore(id))}>${t("ignore")}</button>
     `;
   }

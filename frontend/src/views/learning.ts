@@ -17,8 +17,11 @@ import { kindName } from "../kinds";
 import { counted, day, duration, list, power, t } from "../locale";
 import "../parts/balance";
 import { avatar, card, notice } from "../parts/bits";
+import { hasCard } from "../parts/has";
 import { likelihood, worthNaming } from "../parts/verdict";
+import { raise } from "../requests";
 import { shared } from "../styles";
+import { confirm } from "../timeline";
 import type { Sensor, Watched } from "../types";
 import { INTEGRATION_PAGE, View } from "./view";
 
@@ -42,7 +45,7 @@ export class Learning extends View {
   static override styles = shared;
 
   override render() {
-    const { sensors, faults, watched } = this.home.overview.learning;
+    const { sensors, faults, watched, has } = this.home.overview.learning;
     const unsure = this.home.overview.suggestions.filter((it) => !it.verdict.sure).length;
     return html`<div class="stack">
       ${this.history()} ${faults.map((it) => notice(mdiAlertOutline, t("fault"), t(`fault_${it}`)))}
@@ -71,7 +74,12 @@ export class Learning extends View {
             ${unsure ? html`<p><a href="#suggestions">${counted("need_you", unsure)}</a></p>` : ""}`,
         )}
       </div>
+      ${this.canTeach && this.home.overview.has_mains ? hasCard(has) : ""}
     </div>`;
+  }
+
+  private get canTeach() {
+    return Boolean(this.live) && !this.reading;
   }
 
   private get reading() {
@@ -117,7 +125,10 @@ export class Learning extends View {
     </li>`;
   }
 
-  private watched({ plug, typical, steady, run_count: runs, candidates }: Watched) {
+  private watched(watched: Watched) {
+    const { plug, typical, steady, run_count: runs, candidates } = watched;
+    const likeliest = worthNaming(candidates).map((it) => it.kind);
+    const request = raise(() => confirm(watched, plug ?? load ?? "", likeliest));
     const guesses = worthNaming(candidates).map((it) => `${kindName(it.kind)} (${likelihood(it)})`);
     const load =
       typical &&
@@ -131,6 +142,7 @@ export class Learning extends View {
           ${guesses.length ? t("so_far", { kinds: list(guesses) }) : ""}
         </p>
       </div>
+      ${this.canTeach ? html`<button @click=${request}>${t("confirm")}</button>` : ""}
     </li>`;
   }
 }

@@ -191,3 +191,11 @@ def test_an_estimate_is_believed_at_once_and_comes_out_of_other(models):
     (found,) = replayed.appliances
     assert found.energy_kwh == pytest.approx(kwh(lamp, 1), rel=0.01)
     assert replayed.other_kwh < 0.3 * found.energy_kwh
+
+
+def test_the_lights_have_a_band_on_the_timeline(carried_on):
+    engine, _ = carried_on
+    lights, month = lights_of(engine), engine.timeline(0, engine.now, 500)
+
+    drawn_kwh = sum(month.bands_w[lights]) * month.step_s / 3.6e6
+    assert drawn_kwh == pytest.approx(float(engine.hours().kwh[lights].sum()), rel=0.05)

@@ -8,6 +8,7 @@ import numpy as np
 from ..facts import Block
 from ..reports import Run, Verdict
 from ..units import DAY_S, Floats, Floats32
+from .marks import Marked
 from .network.inputs import KINDS
 from .network.loan import LEARNT_BINS, Loan
 from .network.network import Habits
@@ -64,6 +65,7 @@ class Load:
     # Whether its steps announce it, which is quicker than a network can.
     by_steps: bool = True
     loan: Loan | None = None
+    marked: Marked | None = None
     track: Track = field(default_factory=Track)
     sightings: Floats = field(default_factory=NO_SIGHTINGS.copy)
 

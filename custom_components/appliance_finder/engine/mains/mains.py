@@ -200,6 +200,11 @@ class Mains:
         self.settler.solve_again(self.now, self._unfinished(), out)
         return [it for it in out if isinstance(it, Solved)]
 
+    def redraw(self, out: list[Report]) -> None:
+        """Solve the past again now, if it is in doubt."""
+        if self.is_searching and self.settler.stale_from is not None:
+            self.settler.solve_again(self.now, self._unfinished(), out)
+
     def verdicts(self) -> Mapping[str, Verdict]:
         """Return what each load that was found in the mains seems to be."""
         return {
@@ -283,7 +288,7 @@ class Mains:
     def forget_run(self, load: str, run: Run) -> None:
         """Learn that a run was not this load's."""
         if load in self.settler.catalogue.loads:
-            self.settler.catalogue.reject(load, run)
+            self.settler.reject(load, run)
 
     def switchings(self, since: float) -> list[Switching]:
         """Return the latest steps that no plug made, from a time on."""

@@ -13,6 +13,7 @@ from ..units import BIN_S, DAY_S
 from .catalogue import Load
 from .lending import Lending
 from .mains import Mains
+from .marks import Marked
 from .network.loan import LEARNT_BINS
 from .signal.always_on import AlwaysOn
 from .signal.series import BINS_PER_DAY, bin_at
@@ -41,6 +42,7 @@ def mains_loads(mains: Mains) -> dict[str, MainsLoad]:
             offered=load.offered,
             by_steps=load.by_steps,
             shared_with=dict(load.shared_with),
+            marks=tuple(load.marked.marks) if load.marked else (),
         )
         if loan := load.loan:
             facts = replace(
@@ -72,12 +74,15 @@ def recall_loads(
         load.taught = taught_signature([_use(facts.shown)]) if facts.shown else None
         load.modes = 1 + max((it.mode for it in blocks), default=0)
         load.shared_with = dict(facts.shared_with)
-        load.seen_at = max((it.start for it in blocks), default=0.0)
+        load.seen_at = max([0.0, *(it.start for it in blocks), *(it.start for it in facts.marks)])
         load.by_steps |= facts.by_steps and load.is_slot
         load.offered |= facts.offered and load.is_slot
         for block in facts.examples:
             label = catalogue.labels(id_)[block.mode]
             catalogue.history.add(replace(_use(block), load=label, plugged=load.loan is not None))
+        if facts.marks:
+            load.marked, solver = Marked(list(facts.marks)), mains.settler.solver
+            load.marked.learn(id_, solver.follower, solver.signal)
         if loan := load.loan:
             loan.standby_w, loan.gain = facts.standby_w, facts.gain
             loan.has_twin, loan.quality = facts.has_twin, facts.quality

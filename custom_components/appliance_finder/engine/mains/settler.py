@@ -1,6 +1,6 @@
 """Keeps the settled view up to date: hour by hour, and afresh when its beliefs change."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, tzinfo
 from functools import partial
@@ -16,7 +16,7 @@ from .discovery import Discovery, Review, is_worth_clustering, owns
 from .network.network import Network
 from .offers import Case, Judge, verdict
 from .sightings import NO_SIGHTINGS, Column, sighting
-from .signal.series import BINS_PER_DAY, next_hour
+from .signal.series import BINS_PER_DAY, Series, bin_at, next_hour
 from .signal.stretch import Signal
 from .slow.network import UNDERLYING, Memory, SlowNetwork
 from .solver import Period, Solver
@@ -29,6 +29,7 @@ from .track import Share, Track
 REVIEW_BINS = 6 * BINS_PER_HOUR
 # The ledger can be revised this far back.
 SOLVED_BINS = 30 * BINS_PER_DAY
+DRAWN_BINS = SOLVED_BINS + BINS_PER_DAY
 # A cluster is tried out on this much of the evidence.
 TRIED_BINS = 7 * BINS_PER_DAY
 # A kind that the home has already is less likely to be there twice, unless it is a fridge.
@@ -37,6 +38,8 @@ SECOND_ODDS = 0.2
 CLAIM_ODDS = 5.0
 # A plug never cancels its appliance exactly. What it leaves moves with it by this much.
 ECHO = 0.7
+# The user's word that the home has a kind, which no load has been found to be.
+HAS_ODDS = 10.0
 
 
 @dataclass(slots=True)
@@ -59,7 +62,10 @@ class Settler:
     meter_interval_s: float = 0.0
     # When clouds may have been in the mains. A run there is no evidence of a new load.
     clouded: list[tuple[float, float]] = field(default_factory=list)
+    # The kinds that the user has said the home has, or lacks.
+    has: dict[str, bool] = field(default_factory=dict)
     solver: Solver = field(init=False, default_factory=Solver)
+    _drawn: dict[str, Series] | None = field(init=False, default=None)
     judge: Judge | None = field(init=False, default=None)
     zone: tzinfo = field(init=False, default=UTC)
     table: KindTable = field(init=False, default_factory=lambda: KindTable({}, {}))
@@ -74,6 +80,13 @@ class Settler:
             Network(models.mains_follower) if models.mains_follower else None,
             SlowNetwork(models.mains_slow_loads, zone) if models.mains_slow_loads else None,
         )
+
+    def reject(self, id_: str, run: Run) -> None:
+        """Learn that a run was not a load's."""
+        self.catalogue.reject(id_, run)
+        if drawn := (self._drawn or {}).get(id_):
+            first, last = (max(bin_at(it) - drawn.start, 0) for it in (run.start, run.end))
+            drawn.power_w[first:last] = 0
 
     def note_cloud(self, end: float) -> None:
         """Take a bin whose remainder may hold clouds."""
@@ -165,6 +178,28 @@ class Settler:
             elif load.offered:
                 out.append(Solved(id_, start * BIN_S, power_w[start - first :], tuple(runs)))
 
+    def shares(self, period: Period) -> dict[str, Share]:
+        """Return each load's share of a period, and change nothing."""
+        # The first hours that the slow loads' network reads would become its memory.
+        is_blank = self.solver.slow and not self.memory.hours
+        return {} if is_blank else self._solve(period, self.pending, 0.0)
+
+    def drawn(self, now: int) -> dict[str, Series]:
+        """Return the offered loads' month. It is only kept once asked for, and never stored."""
+        if self._drawn is None:
+            self._drawn = {}
+            first = self.solver.signal.first_bin(self.settled - DRAWN_BINS, self.settled)
+            for period in self._days(first, now):
+                self._draw(period, self.shares(period))
+        return {id_: it for id_, it in self._drawn.items() if id_ in self.catalogue.offered}
+
+    def _draw(self, period: Period, shares: dict[str, Share]) -> None:
+        if self._drawn is not None:
+            nothing = Share.nothing(period.last - period.first)
+            self._drawn = {it: self._drawn.get(it) or Series() for it in self.catalogue.offered}
+            for id_, drawn in self._drawn.items():
+                drawn.put(period.first, shares.get(id_, nothing).power_w + 0.5, DRAWN_BINS)
+
     def _days(self, first: int, now: int) -> Iterator[Period]:
         for start in range(first, self.settled, BINS_PER_DAY):
             yield Period.of(self.solver.signal, start, min(start + BINS_PER_DAY, self.settled), now)
@@ -188,6 +223,7 @@ class Settler:
     ) -> Iterator[tuple[str, Floats, list[Run]]]:
         """Add shares to the tracks, and yield each load's power and finished runs."""
         nothing = Share.nothing(period.last - period.first)
+        self._draw(period, shares)
         for id_, load in self.catalogue.loads.items():
             if load.loan and not load.offered:
                 continue
@@ -269,13 +305,20 @@ class Settler:
             self.meter_interval_s,
             self.memory,
         )
-        odds = dict.fromkeys(self._kinds_besides(load), SECOND_ODDS)
+        found = self._kinds_besides(load)
+        odds = dict.fromkeys(found - {"fridge"}, SECOND_ODDS)
         for id_, share in load.shared_with.items():
             if (host := self.catalogue.loads.get(id_)) and host.kind and not host.offered:
                 odds.setdefault(host.kind, 1 + CLAIM_ODDS * share)
+        for kind, has in self.has.items():
+            # A kind that a network looks for is only put on that network's load, lest a wrong
+            # answer rename another appliance.
+            is_own = kind == load.kind or kind_load(kind) not in self.catalogue.loads
+            if not has or (is_own and kind not in found):
+                odds[kind] = HAS_ODDS * has
         return verdict(case, self.judge.chances(case), odds, self.table)
 
-    def _kinds_besides(self, load: Load) -> Collection[str]:
+    def _kinds_besides(self, load: Load) -> set[str]:
         others = [it for it in self.catalogue.loads.values() if it is not load]
         kinds = {it.kind for it in others if it.loan and it.kind}
         kinds |= {
@@ -283,4 +326,4 @@ class Settler:
             for it in others
             if it.offered and it.verdict and it.verdict.sure
         }
-        return kinds - {"fridge"}
+        return kinds

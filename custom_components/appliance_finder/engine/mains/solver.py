@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
 from ..units import BIN_S, DAY_S, Floats32
 from .allocate import allocate
 from .catalogue import Catalogue, Load, kind_load
+from .marks import Marked
 from .network.inputs import KINDS, WINDOW_BINS
 from .network.loan import Loan
 from .network.network import Habits, Network
@@ -99,6 +100,10 @@ class Solver:
         _make_way(proposed, catalogue, period.first)
         room_w = np.nan_to_num(mains_w)
         offered = allocate(room_w, {id_: it for id_, it in proposed.items() if loads[id_].offered})
+        for id_, load in catalogue.offered.items():
+            if marked := load.marked:
+                follow = partial(self._like_marks, period, load, marked)
+                offered = marked.claim(id_, offered, period.first, mains_w, follow)
         return allocate(room_w, proposed) | offered
 
     def slow_loads(
@@ -172,6 +177,17 @@ class Solver:
         free = (use for own, use in labelled if own in (None, id_))
         uses = [use for use in free if signature and signature.miss(use) <= REACH]
         return share.joined(Share.nothing(len(share.running)).with_uses(period.first, uses))
+
+    def _like_marks(self, period: Period, load: Load, marked: Marked, taken_w: Floats32) -> Share:
+        """Return what is like a load's marks, in what other loads have not taken."""
+        if self.follower is None or marked.habits is None:
+            return Share.nothing(len(taken_w))
+        rest_w = period.stretch.mains_w.copy()
+        rest_w[period.stretch.bins(period.first, period.last)] -= taken_w
+        read = self.follower.follow(rest_w.clip(0), period.tiling(), marked.habits)
+        return read.share(0, marked.boldness).within_runs(
+            load.shape, period.first, period.mains_w, load.rejected, marked.habits[0]
+        )
 
     def _lent(self, period: Period, load: Load, uses: Sequence[Use]) -> Share:
         """Return a lent load's share, in the bins since its plug went."""

@@ -5,6 +5,8 @@ from enum import StrEnum
 
 from ..home import Role, Sensor
 from ..loads import Loads
+from ..mains.network.inputs import KINDS
+from ..mains.slow.inputs import KINDS as SLOW_KINDS
 from ..rates import Steady, steady
 from ..reports import Candidate, Fault
 from ..status import faults
@@ -50,6 +52,7 @@ class SensorView:
 class Watched:
     """A plug, or a pattern in the mains, that has not shown enough to be suggested."""
 
+    id: str
     plug: str | None
     run_count: int
     typical: Typical | None
@@ -65,6 +68,10 @@ class Learning:
     # Those that are not one sensor's alone.
     faults: list[Fault]
     watched: list[Watched]
+    # Whether the user has said that the home has each kind that the mains is searched for.
+    has: dict[str, bool | None]
+    # The suggestions of whose next start the user wants to be told.
+    awaited: list[str]
 
 
 def describe_learning(loads: Loads) -> Learning:
@@ -84,7 +91,8 @@ def describe_learning(loads: Loads) -> Learning:
         if it.role is not Role.TEMPERATURE
     ]
     general = sorted(fault for fault, sensor in found if sensor is None)
-    return Learning(sensors, general, _watched(loads))
+    has = {kind: loads.state.has.get(kind) for kind in (*KINDS, *SLOW_KINDS)}
+    return Learning(sensors, general, _watched(loads), has, list(loads.state.awaited))
 
 
 def _allows(loads: Loads, sensor: Sensor, meter_is_slow: bool) -> Allows:
@@ -119,7 +127,7 @@ def _watched(loads: Loads) -> list[Watched]:
         on = steady(state, plug.id) if plug else None
         typical = typical_run(runs, loads.switched_w(load))
         candidates = list(verdict.candidates) if runs else []
-        return Watched(plug.name if plug else None, len(runs), typical, on, candidates)
+        return Watched(load, plug.name if plug else None, len(runs), typical, on, candidates)
 
     on_plugs = [watch(state.plugs[it.id].load, it) for it in loads.home.with_role(Role.PLUG)]
     in_mains = [watch(load, None) for load in (state.mains.verdicts() if state.mains else ())]
