@@ -21,11 +21,10 @@ from custom_components.appliance_finder.engine import (
 )
 from custom_components.appliance_finder.engine.mains.network.loan import energy_f1
 from custom_components.appliance_finder.engine.mains.spans import LONGEST_RUN_BINS, shape_of
-from custom_components.appliance_finder.models import load_models
 from finder_tools.marks import Marker
 from finder_tools.table import print_table
 
-from .mains.real import (
+from ..mains.real import (
     LABELLED,
     LEAST_KWH,
     WITH_PHASES,
@@ -66,9 +65,9 @@ class Row:
     lost_to_has: float
 
 
-def main(data: Path) -> None:
+def print_marks(data: Path, models: Models) -> None:
     """Print the scores."""
-    models, rows = load_models(), list[Row]()
+    rows = list[Row]()
     for name in LABELLED:
         rows += _home(name, first_days(data, name, DAYS), models_for(name, models))
     figures = ("untaught", "marked", "with_has", "own_lost", "others_lost", "lost_to_has")
