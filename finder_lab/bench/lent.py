@@ -14,7 +14,7 @@ from finder_tools.table import print_table
 from finder_tools.trace import Trace
 
 from ..recordings import house
-from .mains.real import SCORED_KINDS, Played, replay_home, scored_from
+from .mains.real import SCORED_KINDS, Played, models_for, replay_home, scored_from
 from .runs.marked import judge, marked_runs
 
 # redd5 is too short to lend a plug in.
@@ -37,10 +37,10 @@ def main(data: Path) -> None:
 def _print_energy(data: Path, models: Models) -> None:
     rows, pairs = [], []
     for name in HOMES:
-        channels = house(data, name)
-        untaught = replay_home(channels, models)
+        channels, unseen = house(data, name), models_for(name, models)
+        untaught = replay_home(channels, unseen)
         for kind in (*(k for k in SCORED_KINDS if k in channels), *UNNAMED.get(name, ())):
-            replayed = replay_home(channels, models, (kind,))
+            replayed = replay_home(channels, unseen, (kind,))
             pair = [Played.of(channels, it).f1(kind) for it in (untaught, replayed)]
             if kind in SCORED_KINDS:
                 pairs.append(pair)

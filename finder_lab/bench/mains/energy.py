@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from statistics import mean, median
 
@@ -23,6 +24,7 @@ from .real import (
     Played,
     first_days,
     kwh,
+    models_for,
     replay_home,
 )
 
@@ -43,6 +45,9 @@ KNOWN = {
     f"Share of {WITH_PHASES} with a card": ("0.07", "0.35"),
 }
 
+# Plays a home, given its name and its channels.
+type Player = Callable[[str, Channels], Played]
+
 
 @dataclass(frozen=True, slots=True)
 class Results:
@@ -55,16 +60,16 @@ class Results:
     plain: dict[str, Played]
 
     @classmethod
-    def of(cls, data: Path, play: Callable[[Channels], Played]) -> Results:
+    def of(cls, data: Path, play: Player) -> Results:
         """Play the homes."""
-        real = {name: play(first_days(data, name)) for name in UNSEEN_HOMES}
+        real = {name: play(name, first_days(data, name)) for name in UNSEEN_HOMES}
         results = cls(real, {}, {}, {})
         for seed, (name, volts) in enumerate(OVERLAID.items()):
             channels = first_days(data, name, OVERLAID_DAYS)
-            results.summed[name] = play(overlaid(channels, volts, seed, phases=False))
-            results.phased[name] = play(overlaid(channels, volts, seed, phases=True))
+            results.summed[name] = play(name, overlaid(channels, volts, seed, phases=False))
+            results.phased[name] = play(name, overlaid(channels, volts, seed, phases=True))
             is_whole = real[name].minutes * MINUTE_S < OVERLAID_DAYS * DAY_S
-            results.plain[name] = real[name] if is_whole else play(channels)
+            results.plain[name] = real[name] if is_whole else play(name, channels)
         return results
 
     def scores(self) -> Iterator[float]:
@@ -83,10 +88,11 @@ class Results:
 def print_energy(data: Path, models: Models) -> None:
     """Print the scores of the real homes."""
 
-    def play(channels: Channels) -> Played:
-        return Played.of(channels, replay_home(channels, models))
+    def play(name: str, channels: Channels) -> Played:
+        return Played.of(channels, replay_home(channels, models_for(name, models)))
 
-    ours, alone = Results.of(data, play), Results.of(data, lambda it: networks_alone(it, models))
+    ours = Results.of(data, play)
+    alone = Results.of(data, lambda name, it: networks_alone(it, models_for(name, models)))
     print_table(
         "Homes that no model was trained on, told nothing",
         ("Score", "Ours", "Networks alone", "First release (quoted)", "Target"),
@@ -104,7 +110,7 @@ def print_energy(data: Path, models: Models) -> None:
         [_cards_row(name, home) for name, home in ours.real.items()],
     )
     judged = [right for name in LABELLED for right in _named_rightly(ours.real[name])]
-    shares = [_share_from_ten_days(ours.real[name], play) for name in LONG]
+    shares = [_share_from_ten_days(ours.real[name], partial(play, name)) for name in LONG]
     print_table(
         "Names",
         ("Score", "Ours", "Target"),

@@ -25,7 +25,7 @@ from ...recordings import house
 
 type Channels = Mapping[str, Trace]
 
-# No shipped model was trained on any of these homes.
+# No model that `models_for` gives was trained on any of these homes.
 LABELLED = ("kelly2012", "redd1", "redd2", "redd5", "ukdale1_60s", "umass")
 EVERY_CIRCUIT = ("redd1", "redd2", "redd5", "umass")
 TEXAS = tuple(f"pecan{n}" for n in (26, 28, 29, 36, 41, 74, 76, 112, 113, 149, 155, 159, 190))
