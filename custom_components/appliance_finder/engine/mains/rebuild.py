@@ -79,7 +79,9 @@ def recall_loads(
         load.offered |= facts.offered and load.is_slot
         for block in facts.examples:
             label = catalogue.labels(id_)[block.mode]
-            catalogue.history.add(replace(_use(block), load=label, plugged=load.loan is not None))
+            # It may be met again in the readings, and must not then be booked twice.
+            use = replace(_use(block), load=label, plugged=load.loan is not None, clear=False)
+            catalogue.history.add(use)
         if facts.marks:
             load.marked, solver = Marked(list(facts.marks)), mains.settler.solver
             load.marked.learn(id_, solver.follower, solver.signal)
