@@ -87,7 +87,7 @@ class Solver:
         labelled = _labelled(period, catalogue, unlabelled)
         for id_, load in catalogue.offered.items():
             if load.loan:
-                proposed[id_] = self._lent(period, load, [it for own, it in labelled if own == id_])
+                proposed[id_] = self._lent(period, load, _like_its_own(catalogue, id_, labelled))
             elif load.is_followed:
                 proposed[id_] = self._cluster(period, catalogue, id_, labelled)
             elif load.is_stepped and id_ in proposed:
@@ -171,11 +171,9 @@ class Solver:
         self, period: Period, catalogue: Catalogue, id_: str, labelled: Labelled, share: Share
     ) -> Share:
         """Return a kind's share, now that it is known how this home's appliance switches."""
-        load, signature = catalogue.loads[id_], catalogue.signature(id_)
+        load, uses = catalogue.loads[id_], _like_its_own(catalogue, id_, labelled)
         if load.habits[1] > BRIEF_S:
             share = share.joined(self.follow(period, load.habits, load.phase))
-        free = (use for own, use in labelled if own in (None, id_))
-        uses = [use for use in free if signature and signature.miss(use) <= REACH]
         return share.joined(Share.nothing(len(share.running)).with_uses(period.first, uses))
 
     def _like_marks(self, period: Period, load: Load, marked: Marked, taken_w: Floats32) -> Share:
@@ -196,8 +194,8 @@ class Solver:
             share = loan.share(
                 loan.read(network, period.stretch.mains_w, period.tiling()), loan.head
             )
-        if load.is_followed:
-            share = share.with_uses(period.first, uses)
+        if load.by_steps and load.kind != "kettle":
+            share = share.joined(Share.nothing(len(share.running)).with_uses(period.first, uses))
         gone = np.arange(period.first, period.last) >= (loan.since if loan else 0)
         return Share(share.power_w * gone, share.running * gone)
 
@@ -210,6 +208,12 @@ def _labelled(period: Period, catalogue: Catalogue, unlabelled: Sequence[Use]) -
         for use in (*unlabelled, *catalogue.history.uses)
         if begin - DAY_S < use.on.time < end and use.end > begin and use.clear and not use.plugged
     ]
+
+
+def _like_its_own(catalogue: Catalogue, id_: str, labelled: Labelled) -> list[Use]:
+    """Return the plain uses that fit a load's signature, and are no other load's."""
+    signature, free = catalogue.signature(id_), (it for own, it in labelled if own in (None, id_))
+    return [use for use in free if signature and signature.miss(use) <= REACH]
 
 
 def _make_way(proposed: dict[str, Share], catalogue: Catalogue, first: int) -> None:

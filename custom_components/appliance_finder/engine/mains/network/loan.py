@@ -18,8 +18,8 @@ LEARNT_BINS = 14 * BINS_PER_DAY
 # Fitting is the heaviest thing that the mains does. It is repeated when the plug has been seen for
 # twice as long, and in the end once a month.
 FIRST_FIT_BINS, RAREST_FIT_BINS = 2 * BINS_PER_DAY, 28 * BINS_PER_DAY
-# A personal head must beat the shipped one by this much energy F1 on each of two sets of days,
-# having been fitted on the other.
+# A personal head must beat the shipped one by this much energy F1 over two sets of days, each
+# scored by the head of the other, and be little worse on either.
 MARGIN = 0.01
 # The plug's runs are also laid over other hours of the mains, until there are this many bins.
 LESSON_BINS, MOST_COPIES = 36 * BINS_PER_DAY, 10
@@ -147,7 +147,7 @@ class Loan:
 
         shipped, personal = scores(None, None), scores(*reversed(heads))
         self.quality = float(shipped[-1])
-        if (personal > shipped + MARGIN).all():
+        if personal[-1] > shipped[-1] + MARGIN and (personal > shipped - 2 * MARGIN).all():
             self.head, self.quality = heads[0].averaged(heads[1]), float(personal[-1])
 
     def _lesson(
