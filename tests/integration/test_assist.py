@@ -58,6 +58,7 @@ async def test_it_answers_through_a_wash_in_english_and_german(house, ask):
     async_expose_entity(house.hass, "conversation", "sensor.washer_finish_time", False)
     assert await ask("When is the washer done?") == "Washer is running."
 
+    await draw(house, QUICK[17:])
     await finish(house)
     await press_emptied(house)
     house.set(PLUG, None)

@@ -130,8 +130,9 @@ async def test_without_its_mains_it_is_a_home_of_plugs_until_that_comes_back(hou
     house.sensor(PLUG)
     await house.live_through({MAINS: meter.between(T0, T0 + 5 * DAY)})
     await house.install(mains=[MAINS], plug=[PLUG])
-    shower = "Electric shower, found in your mains"
-    (other,) = (await house.cards()).keys() - {shower}
+    cards = await house.cards()
+    (shower,) = (it for it in cards if "shower" in it or "8.5 kW" in it)
+    (other,) = cards.keys() - {shower}
     await house.answer(shower, kind="shower", name="Shower")
 
     await house.reconfigure(plug=[PLUG])

@@ -62,7 +62,7 @@ async def test_it_finds_an_appliance_and_brings_its_panel_and_blueprints(
         listed = await client.command("blueprint/list", domain="automation")
         ours = [path for path in listed if path.startswith(f"{DOMAIN}/")]
         # Home Assistant's own examples are still there.
-        assert len(listed) > len(ours) == 2
+        assert len(listed) > len(ours) == 3
         inputs = {"appliances": ["event.kettle_activity"]}
         automations = [{"use_blueprint": {"path": path, "input": inputs}} for path in ours]
         (config / "automations.yaml").write_text(json.dumps(automations))

@@ -217,11 +217,14 @@ class ReportHandler:
         fresh_w = booked.power_w[max(0, round((since - booked.start) / BIN_S)) :]
         appliance.counted_kwh += float(fresh_w.sum()) * BIN_S / WS_PER_KWH
 
-    def _is_demonstration(self, load: str, run: Run) -> bool:
+    def _is_demonstration(self, load: str, run: Run, *, settled: bool = False) -> bool:
         """Return whether a run may be only the user, switching something on to teach it."""
         state = self.loads.state
-        if not any(
-            since <= run.start and run.end <= until for since, until in state.demonstrations
+        # A settled run fills whole bins, and may join two demonstrations.
+        slack_s = 2 * BIN_S * settled
+        if not all(
+            any(since - slack_s <= at <= until + slack_s for since, until in state.demonstrations)
+            for at in (run.start, run.end)
         ):
             return False
         style = self.loads.style(state.kinds_by_load()[load])
@@ -271,7 +274,7 @@ class ReportHandler:
             self.loads.plug(load)
             or load in state.state_loads
             or state.now < state.quiet_until
-            or self._is_demonstration(load, run)
+            or self._is_demonstration(load, run, settled=True)
         ):
             return
         if run.end > appliance.confirmed_at and appliance.announcer.missed(run, state.now):

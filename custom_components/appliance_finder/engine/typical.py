@@ -11,6 +11,8 @@ from .units import WS_PER_KWH
 
 # A load varies if its usual high is this many times its usual low.
 _VARIES = 1.6
+# In a shorter run, the edges would pass for a lower power.
+_LONG_S = 1200
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +28,7 @@ class Typical:
 
 def varying_w(runs: Sequence[Run]) -> tuple[float, float] | None:
     """Return the usual low and high of a load's power while it is on, if those are far apart."""
+    runs = [run for run in runs if run.duration_s >= _LONG_S]
     points_w = np.array([it for run in runs for it in run.curve_w[1:-1]])
     weights = np.array(
         [run.duration_s / len(run.curve_w) for run in runs for _ in run.curve_w[1:-1]]

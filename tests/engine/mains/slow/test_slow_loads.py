@@ -93,3 +93,15 @@ def test_always_on_follows_a_real_change_within_two_days(models, change_w):
     engine = Engine(METERED, models)
     engine.feed(merge({"mains": metered(3, changed, every_s=60)}))
     assert engine.live()[ALWAYS_ON].power_w == pytest.approx(FLOOR_W + change_w, abs=2)
+
+
+def test_a_load_that_varies_is_described_by_its_range_and_its_phase(models):
+    pump = made("heat_pump", 4)
+    traces = {f"l{n}": metered(4, *[pump] * (n == 2), every_s=60, seed=n) for n in (1, 2, 3)}
+    engine = Engine(home_of(l2=Role.MAINS, l3=Role.MAINS, l1=Role.MAINS), models)
+    engine.feed(merge(traces))
+    card = max(engine.suggestions(), key=lambda it: it.daily_kwh)
+    assert card.phase == 2
+    power_w = pump.means(START, 60, 4 * 1440)
+    true_w = np.quantile(power_w[power_w > 200], (0.15, 0.85))
+    assert card.varying_w == pytest.approx(true_w, rel=0.2)
