@@ -174,10 +174,10 @@ class Mains:
         self.accounts.book_house(until, out)
         out.append(Booked(HOUSE, since, np.full(round((until - since) / BIN_S), -power_w)))
         self._signal.evidence.forget_mains_since(since)
-        first = next_hour(bin_at(since))
-        if (count := self.settler.settled - first) > 0:
-            for load in self.settler.catalogue.offered:
-                out.append(Solved(load, first * BIN_S, np.zeros(count), ()))
+        for id_, load in self.settler.catalogue.offered.items():
+            first = next_hour(max(bin_at(since), load.loan.since if load.loan else 0))
+            if (count := self.settler.settled - first) > 0:
+                out.append(Solved(id_, first * BIN_S, np.zeros(count), ()))
         self.settler.doubt(bin_at(since))
 
     def close(self, now: float, out: list[Report]) -> None:

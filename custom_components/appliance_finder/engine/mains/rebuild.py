@@ -136,7 +136,8 @@ def _fit_loans(mains: Mains, now: int) -> None:
             loan.seen_bins = int(np.isfinite(plug_w).sum())
             loan.lent_at = last - loan.seen_bins
             if load.offered:
-                loan.since = last
+                # With no evidence of when its plug went, none of its past may be solved again.
+                loan.since = last or now
                 Lending(mains.settler).fit(id_, last)
 
 

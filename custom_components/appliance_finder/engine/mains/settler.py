@@ -166,7 +166,8 @@ class Settler:
             shares = self._solve(period, [*self.pending, *unfinished], 0.0)
             for id_, power_w, runs in self._file(period, shares, final=False):
                 days_w, all_runs = found.setdefault(id_, ([], []))
-                days_w.append(power_w + unseen)
+                # Nothing is known of a load whose model is missing.
+                days_w.append(power_w + (unseen if id_ in shares else np.nan))
                 all_runs += runs
         for id_, (days_w, runs) in found.items():
             load, power_w = self.catalogue.loads[id_], np.concatenate(days_w)

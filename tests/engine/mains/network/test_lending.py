@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -7,6 +9,7 @@ from custom_components.appliance_finder.engine.mains.network.inputs import KINDS
 from custom_components.appliance_finder.engine.mains.network.loan import Loan
 from custom_components.appliance_finder.engine.mains.network.network import Network
 from custom_components.appliance_finder.engine.mains.spans import shape_of
+from finder_tools.replay import merge
 
 from ..homes import START, at, home_of, kwh, load, metered, play, scaled, uses
 from .appliances import f1, finishes, made, only, true_runs, unplugged
@@ -82,6 +85,19 @@ def test_a_large_load_that_the_network_has_no_name_for_is_followed(models, other
     firings = uses(1300, 1500, DAYS, hours=(10, 14))
     kiln = load(firings, [(on + lasts + 1, 900, 600) for on, lasts, _ in firings])
     assert f1(lend(models, "other", kiln, *others), "other", kiln, TAKEN) > 0.8
+
+
+@pytest.mark.parametrize("named_on_day", [0, 1.1])
+def test_solving_again_after_a_rebuild_leaves_what_the_plug_measured(models, named_on_day):
+    fridge = made("fridge", 2)
+    readings = merge({"mains": metered(2, fridge, every_s=60), "plug": unplugged(fridge, 1)})
+    engine = Engine(HOME, models)
+    engine.feed(it for it in readings if it[0] <= at(named_on_day, 0))
+    key = engine.command(NamePlug("plug", "fridge"))
+    engine.feed(it for it in readings if it[0] > at(named_on_day, 0))
+    rebuilt = Engine.restore(replace(engine.save(), caches=None), HOME, models)
+    (solved,) = (it for it in rebuilt._state.mains.solved() if it.load == key)
+    assert solved.start >= at(1, 0)
 
 
 def fitted(models, plug_w, rest_w):

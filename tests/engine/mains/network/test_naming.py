@@ -126,6 +126,18 @@ def test_without_weights_nothing_is_named(models, household):
     assert not any(it.key in (f"mains:{kind}" for kind in KINDS) for it in replayed.appliances)
 
 
+def test_solving_again_without_a_model_takes_nothing_from_its_loads(models, household):
+    engine = Engine(METERED, models)
+    engine.feed(merge({"mains": metered(2, household["fridge"], every_s=60)}))
+    engine.command(Confirm("mains:fridge", "fridge"))
+    before = engine.hours().kwh["mains:fridge"]
+    broken = Engine.restore(engine.save(), METERED, replace(models, mains_network={}))
+    broken._state.mains.settler.doubt()
+    broken.advance(broken.now + 30)
+    assert broken.hours().kwh["mains:fridge"].sum() == pytest.approx(before.sum())
+    assert before.sum() > 1
+
+
 def test_a_restart_in_mid_programme_changes_nothing(models, household):
     dishwasher = household["dishwasher"]
     readings = merge({"mains": metered(DAYS, dishwasher, household["fridge"], every_s=30)})
