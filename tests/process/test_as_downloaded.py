@@ -64,11 +64,15 @@ async def test_it_finds_an_appliance_and_brings_its_panel_and_blueprints(
         # Home Assistant's own examples are still there.
         assert len(listed) > len(ours) == 3
         inputs = {"appliances": ["event.kettle_activity"]}
-        automations = [{"use_blueprint": {"path": path, "input": inputs}} for path in ours]
+        timed = {"appliance": "0" * 32, "price_sensor": "sensor.price"}
+        automations = [
+            {"use_blueprint": {"path": path, "input": timed if "cheapest" in path else inputs}}
+            for path in ours
+        ]
         (config / "automations.yaml").write_text(json.dumps(automations))
         await client.call("automation", "reload")
         states = await client.states()
-        assert [it["state"] for key, it in states.items() if "automation." in key] == ["on"] * 2
+        assert [it["state"] for key, it in states.items() if "automation." in key] == ["on"] * 3
 
         issues = (await client.command("repairs/list_issues"))["issues"]
         assert [it["issue_id"] for it in issues if it["domain"] == DOMAIN] == []
