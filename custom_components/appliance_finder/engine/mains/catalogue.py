@@ -80,6 +80,11 @@ class Load:
         return LEARNT_BINS if self.loan or self.kind == "dishwasher" else 0
 
     @property
+    def is_on_plug(self) -> bool:
+        """Return whether it is a lent load that its plug still measures."""
+        return self.loan is not None and not self.offered
+
+    @property
     def is_slot(self) -> bool:
         """Return whether it stands for one of the networks' kinds."""
         return self.kind is not None and self.loan is None

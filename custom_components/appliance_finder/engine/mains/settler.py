@@ -97,7 +97,7 @@ class Settler:
 
     def doubt(self, since: int = 0) -> None:
         """Have the past solved again, from a bin on."""
-        self.stale_from = min(since, since if self.stale_from is None else self.stale_from)
+        self.stale_from = since if self.stale_from is None else min(since, self.stale_from)
 
     def leave_to_states(self) -> None:
         """Give up the uses that the states now explain, and have the past solved again."""
@@ -226,7 +226,7 @@ class Settler:
         nothing = Share.nothing(period.last - period.first)
         self._draw(period, shares)
         for id_, load in self.catalogue.loads.items():
-            if load.loan and not load.offered:
+            if load.is_on_plug:
                 continue
             share = shares.get(id_, nothing)
             runs = list(
@@ -251,7 +251,7 @@ class Settler:
         due = sorted((it for it in self.pending if it.end <= until), key=lambda it: it.start)
         self.pending = [use for use in self.pending if use.end > until]
         labels = catalogue.labels()
-        on_plugs = [id_ for id_, it in loads.items() if it.loan and not it.offered]
+        on_plugs = [id_ for id_, it in loads.items() if it.is_on_plug]
         estimated = [
             id_
             for id_, it in loads.items()

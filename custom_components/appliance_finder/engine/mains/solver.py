@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
 
 import numpy as np
 
@@ -30,21 +30,25 @@ BRIEF_S = 240.0
 type Labelled = Sequence[tuple[str | None, Use]]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Period:
     """The bins to solve, and the evidence around them."""
 
     first: int
     last: int
     stretch: Stretch
-    # What each of three phases has of its own, in the same bins as the stretch.
-    own_phases_w: Floats32 | None
+    signal: Signal
 
     @classmethod
     def of(cls, signal: Signal, first: int, last: int, now: int) -> Period:
         """Read the evidence, up to bin `now` at most."""
         stretch = signal.read(first - READ_BINS, min(last + AHEAD_BINS, now))
-        return cls(first, last, stretch, signal.own_phases_w(stretch))
+        return cls(first, last, stretch, signal)
+
+    @cached_property
+    def own_phases_w(self) -> Floats32 | None:
+        """Return what each of three phases has of its own, in the same bins as the stretch."""
+        return self.signal.own_phases_w(self.stretch)
 
     @property
     def mains_w(self) -> Floats32:
@@ -140,7 +144,7 @@ class Solver:
         rows_w = (period.stretch.mains_w, *phases_w)
         read = cache(lambda row: network.name(rows_w[row], tiling, levels_w))
         # A phase still holds its plugs' appliances, so those kinds are sought in the sum.
-        plugged = {it.kind for it in catalogue.loads.values() if it.loan and not it.offered}
+        plugged = {it.kind for it in catalogue.loads.values() if it.is_on_plug}
         found = {}
         for slot, kind in enumerate(KINDS):
             rows = (1, 2, 3) if phases_w and kind not in plugged else (0,)
