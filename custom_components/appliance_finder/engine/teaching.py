@@ -9,6 +9,7 @@ from .facts import Mark
 from .kinds import RunStyle
 from .loads import Loads
 from .mains.catalogue import kind_load
+from .mains.judging import Judging
 from .mains.mains import Mains
 from .mains.marking import MARKED, Marking
 from .mains.network.inputs import KINDS
@@ -133,7 +134,7 @@ class Teaching:
             if load.offered and id_ in lacked:
                 self._marking.withdraw(id_, self.reports.inbox)
         if settler.reviewed:
-            settler.review(mains.now)
+            Judging(settler).review(mains.now)
 
     def await_start(self, command: c.Await) -> None:
         """Note whether the user wants to be told when a suggestion next starts."""

@@ -1,8 +1,8 @@
-"""The mains as the rest of the engine sees it."""
+"""Takes the supply's readings, and says when each part of the search has its turn."""
 
 import math
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -10,24 +10,19 @@ from ..evidence import Evidence
 from ..home import HOUSE_ROLES, Home, Role
 from ..integrator import Integrator
 from ..kinds import Models
-from ..reports import HOUSE, UNKNOWN, Booked, Candidate, Fault, Report, Run, Solved, Verdict
+from ..reports import HOUSE, Booked, Fault, Report, Solved
 from ..units import BIN_S, BINS_PER_HOUR, WS_PER_KWH
-from .catalogue import Load, kind_load
+from .found import FoundLoads
+from .judging import Judging
 from .lending import Lending
-from .listener import PROGRAMME, SLOW, Listener
-from .network.loan import LEARNT_BINS
-from .settler import REVIEW_BINS, Settler
+from .settler import REVIEW_BINS
 from .signal.accounts import Accounts
 from .signal.always_on import AlwaysOn
 from .signal.faults import Checks
 from .signal.series import bin_at, next_hour
 from .signal.stretch import Signal
 from .steps import Switching
-from .steps.operations import Operation
 from .steps.spotter import Live, Spotter
-from .steps.switchboard import Switchboard
-from .steps.uses import Use
-from .teaching import add_load, loads_like
 from .windows import AHEAD_BINS
 
 # A bin counts as seen when the meter was there for this share of it.
@@ -35,24 +30,16 @@ SEEN_SHARE = 0.5
 
 
 @dataclass(slots=True)
-class Mains:
+class Mains(FoundLoads):
     """Finds appliances in what the plugs leave of the mains, live and settled."""
 
-    board: Switchboard = field(default_factory=Switchboard)
     accounts: Accounts = field(default_factory=Accounts)
-    settler: Settler = field(default_factory=Settler)
-    live: Live = field(default_factory=Live)
-    listener: Listener = field(default_factory=Listener)
     always_on: AlwaysOn = field(default_factory=AlwaysOn)
     checks: Checks = field(default_factory=Checks)
     deadline: float = math.inf
     # Each of the supply's sensors, for the evidence.
     sensors: dict[str, Integrator] = field(default_factory=dict)
     outdoors_c: float | None = None
-    # The bin after the last that it has searched.
-    now: int = 0
-    # False after a failure: the house is still measured, but nothing is looked for in it.
-    is_searching: bool = True
     # True in history that nobody waits on: it settles seldom, and announces nothing.
     is_hurried: bool = False
     _signal: Signal = field(init=False, default_factory=Signal)
@@ -156,16 +143,16 @@ class Mains:
             settler.settled, settler.began = now - 1, settler.began or now
         self.now = now
         settler.pending += board.take_uses(end)
-        if board.happenings or (self.available and self.live.is_due(end)):
+        if board.happenings or (self.available and self.watcher.live.is_due(end)):
             self._announce(end, out).review()
-        if not self.is_hurried and not (now % PROGRAMME.every_bins and now % SLOW.every_bins):
-            self.listener.listen(settler, self._announced(by_steps=False), now, out)
+        if not self.is_hurried:
+            self.watcher.listen(settler, now, out)
         if now % (REVIEW_BINS if self.is_hurried else BINS_PER_HOUR) == 0:
             self._settle(now - AHEAD_BINS, out, final=False)
             if not self.is_hurried:
                 Lending(settler).look_after(now)
             if now % REVIEW_BINS == 0:
-                settler.review(now)
+                Judging(settler).review(now)
         if settler.stale_from is not None and not self.is_hurried:
             settler.solve_again(now, self._unfinished(), out)
 
@@ -185,70 +172,13 @@ class Mains:
         settler = self.settler
         self.accounts.book_house(now, out)
         settler.pending += self.board.close(now)
-        self.live, self.deadline = Live(), self.board.deadline
+        self.watcher.live, self.deadline = Live(), self.board.deadline
         if self.is_searching and settler.settled < self.now:
             self._settle(self.now - AHEAD_BINS, out, final=False)
-            settler.review(self.now)
+            Judging(settler).review(self.now)
             if settler.stale_from is not None:
                 settler.solve_again(self.now, (), out)
             self._settle(self.now, out, final=True)
-
-    def solved(self) -> list[Solved]:
-        """Return every offered load's past, as it now seems."""
-        out: list[Report] = []
-        self.settler.doubt()
-        self.settler.solve_again(self.now, self._unfinished(), out)
-        return [it for it in out if isinstance(it, Solved)]
-
-    def redraw(self, out: list[Report]) -> None:
-        """Solve the past again now, if it is in doubt."""
-        if self.is_searching and self.settler.stale_from is not None:
-            self.settler.solve_again(self.now, self._unfinished(), out)
-
-    def verdicts(self) -> Mapping[str, Verdict]:
-        """Return what each load that was found in the mains seems to be."""
-        return {
-            id_: replace(load.verdict, ready=load.offered)
-            if load.verdict
-            else Verdict(
-                (Candidate(load.kind or UNKNOWN, 0.0),), ready=load.offered and load.is_slot
-            )
-            for id_, load in self.settler.catalogue.loads.items()
-            if not load.loan
-        }
-
-    def teach(self, load: str, kind: str | None) -> None:
-        """Take the user's word that a load is real, whatever they call it. None withdraws it."""
-        if own := self.settler.catalogue.loads.get(load):
-            own.confirmed = kind is not None
-            if kind and not own.offered:
-                own.offered = True
-                self.settler.doubt()
-
-    def current(self, load: str, now: float) -> Run | None:
-        """Return a load's announced run so far."""
-        return self.listener.current(load, now) or self.live.current(load, now)
-
-    def power_w(self, load: str) -> float | None:
-        """Return what a load draws, by the live estimate."""
-        if not self.is_searching:
-            return None
-        if run := self.listener.runs.get(load):
-            return min(run.power_w, max(self.board.prompt_w, 0.0))
-        return self.live.power_w(load)
-
-    def switched_w(self, load: str) -> float | None:
-        """Return the step by which a load switches, if it is known by its steps."""
-        catalogue = self.settler.catalogue
-        own = catalogue.loads.get(load)
-        signatures = catalogue.signatures(load) if own and own.is_followed else []
-        return signatures[0].power_w if signatures else None
-
-    def phase(self, load: str) -> str | None:
-        """Return the sensor of the phase that a load is on, if it is on just one."""
-        own, phases = self.settler.catalogue.loads.get(load), self._signal.phases
-        index = own.phase if own else None
-        return phases[index] if index is not None and index < len(phases) else None
 
     def faults(self) -> set[Fault]:
         """Return what is wrong with the sensors."""
@@ -259,88 +189,18 @@ class Mains:
         }
         return {fault for fault, is_raised in raised.items() if is_raised}
 
-    def lend(self, load: str, kind: str) -> bool:
-        """Start learning a plug's load, and return whether it could be followed in the mains."""
-        return Lending(self.settler).lend(load, kind, self.now)
-
-    def unlend(self, load: str) -> None:
-        """Stop learning a plug's load."""
-        self.settler.catalogue.loads.pop(load, None)
-
-    def follow(self, load: str, since: float, out: list[Report]) -> None:
-        """Book a lent load from the mains, from the moment when its plug went."""
-        Lending(self.settler).follow(load, max(bin_at(since), self.now - LEARNT_BINS))
-        if self.is_searching:
-            self.settler.solve_again(self.now, self._unfinished(), out, unplugged=load)
-
-    def unfollow(self, load: str, since: float, out: list[Report]) -> None:
-        """Leave a load to its plug again, and take back what was booked since it returned."""
-        self.live.running.pop(load, None)
-        self.listener.runs.pop(load, None)
-        if load in self.settler.catalogue.history.followed:
-            Lending(self.settler).unfollow(load, bin_at(since), self.now, out)
-
-    def follow_quality(self, load: str) -> float | None:
-        """Return the energy F1 that a lent load would have in the mains, once that is known."""
-        own = self.settler.catalogue.loads.get(load)
-        return own.loan.quality if own and own.loan else None
-
-    def forget_run(self, load: str, run: Run) -> None:
-        """Learn that a run was not this load's."""
-        if load in self.settler.catalogue.loads:
-            self.settler.reject(load, run)
-
-    def switchings(self, since: float) -> list[Switching]:
-        """Return the latest steps that no plug made, from a time on."""
-        return [step for step in self.board.switchings if step.time >= since]
-
-    def loads_like(self, pairs: Sequence[tuple[Switching, Switching]]) -> list[str]:
-        """Return the loads that could have made some steps, the likeliest first."""
-        return loads_like(self.settler.catalogue, pairs)
-
-    def learn_load(
-        self, pairs: Sequence[tuple[Switching, Switching]], unlike: Collection[str] = ()
-    ) -> str:
-        """Return the load that the user switched on and off, adding it if it is new."""
-        known = next((it for it in self.loads_like(pairs) if it not in unlike), None)
-        load = known or add_load(self.settler.catalogue, pairs)
-        # The demonstration says nothing of how long it runs.
-        self.board.discard([on for on, _ in pairs])
-        return load
-
     def _keep_step(self, step: Switching, plugged: bool) -> None:
         var = math.nan if step.reactive_var is None else step.reactive_var
         self._signal.evidence.add_step(
             (step.time, step.delta_w, var, step.surge_w, step.rise_s, step.doubtful, plugged)
         )
 
-    def _announced(self, *, by_steps: bool) -> dict[str, Load]:
-        """Return the loads that the steps announce, or the networks. A run stays with its own."""
-        offered = self.settler.catalogue.offered
-        own, other = (self.live.running, self.listener.runs)[:: 1 if by_steps else -1]
-        only = {
-            kind_load(it.kind)
-            for it in offered.values()
-            if it.kind and it.loan and not it.loan.has_twin
-        }
-        return {
-            id_: it
-            for id_, it in offered.items()
-            if id_ in own or (it.by_steps == by_steps and id_ not in other and id_ not in only)
-        }
-
     def _announce(self, now: float, out: list[Report]) -> Spotter:
-        loads = list(self._announced(by_steps=True)) if not self.is_hurried else []
-        spotter = Spotter(self.live, self.settler.catalogue, loads, now, out)
+        spotter = self.watcher.spotter(self.settler.catalogue, now, out, quiet=self.is_hurried)
         for happening in self.board.happenings if self.is_searching else ():
             spotter.take(happening)
         self.board.happenings.clear()
         return spotter
-
-    def _unfinished(self) -> list[Use]:
-        """Return the uses that may still grow."""
-        still_on = (Operation(on, self.now * BIN_S, on.delta_w) for on in self.board.pairing.open)
-        return [*self.board.joiner.uses, *map(Use.of, still_on)]
 
     def _settle(self, until: int, out: list[Report], *, final: bool) -> None:
         settler, always_on = self.settler, self.always_on

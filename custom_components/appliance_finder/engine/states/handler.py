@@ -160,7 +160,7 @@ class StateHandler:
     def _reconsider(self) -> None:
         self._state.evidence.explained.add_up()
         if self._state.mains:
-            self._state.mains.settler.leave_to_states()
+            self._state.mains.leave_to_states()
 
     def _solve(self, loads: dict[str, StateLoad]) -> None:
         """Give the ledger some loads' past, as it now seems."""

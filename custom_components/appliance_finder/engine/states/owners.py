@@ -19,7 +19,7 @@ def give_owner(loads: Loads, reports: ReportHandler, load: str) -> None:
         return
     same = [it for it in mains.settler.catalogue.offered if _is_same(loads, load, it)]
     for other in same:
-        mains.settler.withdraw(other)
+        mains.withdraw(other)
     owners = (it for it in map(state.owner, same) if it and _may_be(loads, load, it))
     owner = next(owners, None) or _gatherer(loads, load)
     if owner:

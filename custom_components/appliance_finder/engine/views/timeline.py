@@ -10,8 +10,8 @@ import numpy as np
 from ..commands import CommandError
 from ..loads import Loads
 from ..mains.discovery import DURATION_FACTOR, is_worth_clustering
+from ..mains.drawn import DRAWN_BINS
 from ..mains.mains import Mains
-from ..mains.settler import DRAWN_BINS
 from ..mains.sightings import phase_shares
 from ..mains.signal.series import BINS_PER_DAY, bin_at
 from ..mains.signal.stretch import Signal, Stretch
@@ -134,7 +134,7 @@ def _shown(mains: Mains) -> range:
 
 def _in_mains_w(loads: Loads, mains: Mains, first: int, last: int) -> dict[str, Floats32]:
     """Return the power of each load in the mains that is part of an appliance."""
-    drawn, owned = mains.settler.drawn(mains.now), loads.state.appliances_by_load()
+    drawn, owned = mains.settler.month(mains.now), loads.state.appliances_by_load()
     return {it: np.nan_to_num(drawn[it].get(first, last)) for it in owned if it in drawn}
 
 

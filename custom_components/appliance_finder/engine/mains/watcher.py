@@ -1,0 +1,60 @@
+"""The live view: which loads are running now, by their steps or by a network."""
+
+from dataclasses import dataclass, field
+
+from ..reports import Report, Run
+from .catalogue import Catalogue, Load, kind_load
+from .listener import PROGRAMME, SLOW, Listener
+from .settler import Settler
+from .steps.spotter import Live, Spotter
+
+
+@dataclass(slots=True)
+class Watcher:
+    """Gives each offered load to the one of its two announcers that knows it better."""
+
+    live: Live = field(default_factory=Live)
+    listener: Listener = field(default_factory=Listener)
+
+    def current(self, load: str, now: float) -> Run | None:
+        """Return a load's announced run so far."""
+        return self.listener.current(load, now) or self.live.current(load, now)
+
+    def power_w(self, load: str, room_w: float) -> float | None:
+        """Return what a load draws, given what the plugs leave of the mains."""
+        if run := self.listener.runs.get(load):
+            return min(run.power_w, max(room_w, 0.0))
+        return self.live.power_w(load)
+
+    def forget(self, load: str) -> None:
+        """Drop a load's run, and announce nothing."""
+        self.live.running.pop(load, None)
+        self.listener.runs.pop(load, None)
+
+    def spotter(
+        self, catalogue: Catalogue, now: float, out: list[Report], *, quiet: bool
+    ) -> Spotter:
+        """Return what announces runs from the steps. A quiet one starts none."""
+        loads = [] if quiet else list(self._announced(catalogue, by_steps=True))
+        return Spotter(self.live, catalogue, loads, now, out)
+
+    def listen(self, settler: Settler, now: int, out: list[Report]) -> None:
+        """Ask the networks about the newest bins, if it is time to."""
+        if not (now % PROGRAMME.every_bins and now % SLOW.every_bins):
+            loads = self._announced(settler.catalogue, by_steps=False)
+            self.listener.listen(settler, loads, now, out)
+
+    def _announced(self, catalogue: Catalogue, *, by_steps: bool) -> dict[str, Load]:
+        """Return the loads that the steps announce, or the networks. A run stays with its own."""
+        offered = catalogue.offered
+        own, other = (self.live.running, self.listener.runs)[:: 1 if by_steps else -1]
+        only = {
+            kind_load(it.kind)
+            for it in offered.values()
+            if it.kind and it.loan and not it.loan.has_twin
+        }
+        return {
+            id_: it
+            for id_, it in offered.items()
+            if id_ in own or (it.by_steps == by_steps and id_ not in other and id_ not in only)
+        }
