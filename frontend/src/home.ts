@@ -43,9 +43,15 @@ export function ranked(home: Home): readonly Appliance[] {
   return ranking;
 }
 
-/** The hungriest appliances have a colour each, and the rest share one. */
-export const colourOf = (home: Home, id: string): string =>
-  PALETTE[ranked(home).findIndex((it) => it.id === id)] ?? SMALL_COLOUR;
+/**
+ * The hungriest appliances have a colour each, and the rest share one. Colours go by the order in
+ * which they were added, so that they do not swap when one overtakes another.
+ */
+export function colourOf(home: Home, id: string): string {
+  const hungriest = ranked(home).slice(0, PALETTE.length);
+  const coloured = home.overview.appliances.filter((it) => hungriest.includes(it));
+  return PALETTE[coloured.findIndex((it) => it.id === id)] ?? SMALL_COLOUR;
+}
 
 export const isQuestion = (it: Suggestion): boolean => it.moved !== null || it.replaces !== null;
 

@@ -1,6 +1,8 @@
 /** Pieces too small to be components. */
+import { mdiMagnifyPlusOutline } from "@mdi/js";
 import { html, svg, type TemplateResult } from "lit";
 import { styleMap } from "lit/directives/style-map.js";
+import { counted, t } from "../locale";
 
 export const icon = (path: string) =>
   html`<svg viewBox="0 0 24 24" aria-hidden="true">${svg`<path d=${path}></path>`}</svg>`;
@@ -34,3 +36,12 @@ export const notice = (path: string, title: string, text: string, action?: Templ
       ${action}
     </div>
   </section>`;
+
+/** Says why suggestions' energy is not shown under their names yet. */
+export const waitingSuggestions = (count: number) =>
+  notice(
+    mdiMagnifyPlusOutline,
+    counted("waiting", count),
+    t("waiting_text"),
+    html`<a class="button primary" href="#suggestions">${t("review")}</a>`,
+  );

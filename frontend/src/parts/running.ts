@@ -59,9 +59,11 @@ export class Running extends LitElement {
     const standbyW = sum(idle.map((it) => this.watts(it.id) ?? 0));
     const alwaysOnW = (this.watts(ALWAYS_ON) ?? 0) + standbyW;
     const otherW = this.watts(OTHER);
+    // Estimates can overshoot for some minutes, so the total is what the meter says.
+    const totalW = live.balance?.house_w ?? sum(known);
     return html`<section class="card">
       <h2>${t("right_now")}</h2>
-      <p class="total">${otherW === null ? t("unavailable") : power(sum(known))}</p>
+      <p class="total">${otherW === null ? t("unavailable") : power(totalW)}</p>
       ${this.balance()}
       ${idle.length && !busy.length ? html`<p class="muted">${t("none_running")}</p>` : ""}
       <ul class="divided">

@@ -66,7 +66,7 @@ export const de: Record<keyof typeof en, string> = {
   has: "Was davon hast du?",
   has_text:
     "Das ist freiwillig. Es hilft, Geräte ohne eigene Steckdose zu finden und zu benennen. Drücke eine Antwort noch einmal, um sie zurückzunehmen.",
-  has_done: "Notiert. Der Hausanschluss wurde neu beurteilt.",
+  has_done: "Deine Antwort ist gespeichert, und die Vorschläge wurden aktualisiert.",
 
   // Shared
   appliance: "Gerät",
@@ -161,12 +161,12 @@ export const de: Record<keyof typeof en, string> = {
 
   // Suggestions
   suggestions_text:
-    "Was du hinzufügst, wird ein Gerät mit eigenen Sensoren. ≈ kennzeichnet eine Schätzung am Hausanschluss.",
+    "Was du hinzufügst, wird ein Gerät mit eigenen Sensoren. ≈\u00a0kennzeichnet eine Schätzung am Hausanschluss.",
   no_suggestions: "Zurzeit keine Vorschläge",
   sure: "Sicher",
   not_sure: "Nicht sicher",
   likeliest: "Wahrscheinlichste Arten",
-  nameless: "Keine sticht heraus. Vielleicht verraten es dir die Zeiten.",
+  nameless: "Keine Art sticht heraus. Vielleicht erkennst du es daran, wann es läuft.",
   why: "Warum",
   why_plug_power: "Beurteilt nach der Leistung, der Form der Läufe und der Häufigkeit der Nutzung.",
   why_plug_name: "Der Name „{name}“ spricht ebenfalls dafür.",
@@ -346,7 +346,7 @@ export const de: Record<keyof typeof en, string> = {
   fault_nonsense: "Er sendet immer wieder unmögliche Werte. Prüfe seine Einheit.",
   unsure: "Noch unsicher",
   unsure_text:
-    "Diese haben für einen Vorschlag noch nicht genug gezeigt und werden weiter beobachtet.",
+    "Diese sind für einen Vorschlag noch nicht deutlich genug. Weißt du, was eines davon ist, bestätige es.",
   nothing_unsure: "Alles Bemerkte wurde bereits vorgeschlagen. Neues erscheint zuerst hier.",
   need_you_one: "Bei 1 Vorschlag musst du sagen, was es ist",
   need_you_many: "Bei {count} Vorschlägen musst du sagen, was es ist",

@@ -26,7 +26,7 @@ export const en = {
   timeline_zoom: "Drag across a stretch to zoom in on it.",
   timeline_keys:
     "By keyboard, the arrow keys move, Shift with an arrow selects, Enter takes the selection, and + and − zoom.",
-  timeline_late: "The last hour or two have not been shared out yet.",
+  timeline_late: "The last hour or two have not been worked out yet.",
   timeline_rest: "Other and always on",
   timeline_plugs: "Other plugs",
   whole_house: "Whole house",
@@ -62,8 +62,8 @@ export const en = {
   confirm: "Confirm",
   has: "Which of these do you have?",
   has_text:
-    "This is optional. It helps to find and name what has no plug of its own. Press an answer again to take it back.",
-  has_done: "Noted. What is in the mains has been judged again.",
+    "This is optional. Your answers help to find appliances that have no smart plug. Press an answer again to take it back.",
+  has_done: "Your answer is saved, and the suggestions have been updated.",
 
   // Shared
   appliance: "Appliance",
@@ -139,9 +139,9 @@ export const en = {
   see_learning: "See what it is learning",
   dashboard: "Energy dashboard",
   unlisted_one:
-    "1 appliance is not on it yet. It comes with its past, and your own entries are kept.",
+    "1 appliance is not on it yet. Its past energy is added too, and your own entries are kept.",
   unlisted_many:
-    "{count} appliances are not on it yet. They come with their past, and your own entries are kept.",
+    "{count} appliances are not on it yet. Their past energy is added too, and your own entries are kept.",
   all_listed: "All your appliances are on it.",
   dashboard_add: "Add to Energy dashboard",
   dashboard_open: "Open Energy dashboard",
@@ -157,18 +157,18 @@ export const en = {
 
   // Suggestions
   suggestions_text:
-    "Each one that you add becomes a device with its own sensors. ≈ marks an estimate from the mains.",
+    "Each one that you add becomes a device with its own sensors. ≈\u00a0marks an estimate from the mains.",
   no_suggestions: "Nothing to suggest right now",
   sure: "Sure",
   not_sure: "Not sure",
   likeliest: "Likeliest kinds",
-  nameless: "None stands out. The times may tell you.",
+  nameless: "No kind stands out. The times at which it runs may tell you what it is.",
   why: "Why",
   why_plug_power: "Judged by how much it draws, the shape of its runs and how often it is used.",
-  why_plug_name: "The name “{name}” points the same way.",
+  why_plug_name: "The name “{name}” also suggests this kind.",
   why_usual_room: "“{name}” is a usual place for one.",
-  why_runs_after: "It tends to run after {name}, as one would.",
-  why_runs_with: "It tends to run along with {name}, as one would.",
+  why_runs_after: "It tends to run after {name}, which is typical of this kind.",
+  why_runs_with: "It tends to run along with {name}, which is typical of this kind.",
   why_mains_shape:
     "With your plugs taken out, the mains keeps showing the pattern of this kind of appliance.",
   why_mains_steps:
@@ -182,7 +182,7 @@ export const en = {
   add_title: "Add this appliance?",
   added: "{name} has been added.",
   kind: "Kind",
-  kind_hint: "This tells it how the appliance’s runs end.",
+  kind_hint: "The kind helps to tell when the appliance has finished.",
   name: "Name",
   name_hint: "Leave this empty to name it after its kind.",
   area: "Area",
@@ -231,18 +231,18 @@ export const en = {
   lend: "Lend it a plug",
   lend_free: "Could it do without its plug?",
   lend_text:
-    "Two weeks on a smart plug teach the mains what this appliance looks like. When that plug is suggested, merge it into this appliance.",
+    "Put it on a smart plug for two weeks, and it will be recognised better in the mains. When a suggestion appears for that plug, merge it into this appliance.",
   lend_followed:
-    "It is followed in the mains, from what its plug taught. Put it back on a plug for exact figures.",
+    "It is now estimated from the mains, with what was learnt from its plug. Put it back on a plug for exact figures.",
   lend_cannot: "No. This kind cannot be told apart in the mains, so it needs its plug.",
   lend_early:
-    "Too early to say. Its plug is teaching the mains what it looks like, which takes up to two weeks.",
+    "It is too early to say. Learning to recognise it in the mains takes up to two weeks on the plug.",
   lend_well:
-    "Yes. In the mains, its energy would match the plug’s by about {share}. Move the plug, and this device carries on.",
+    "Yes. An estimate from the mains would be about {share} right. If you take the plug away, this device keeps working.",
   lend_roughly:
-    "Roughly. In the mains, its energy would match the plug’s by about {share}. More days on the plug may help.",
+    "Roughly. An estimate from the mains would be about {share} right. More days on the plug may help.",
   lend_poorly:
-    "Not yet. In the mains, its energy would match the plug’s by only about {share}. Leave it on the plug.",
+    "Not yet. An estimate from the mains would be only about {share} right. Leave it on the plug.",
   corrections: "Something wrong?",
   corrections_text:
     "It learns from each correction. To take away a single run, use the button beside it.",
@@ -295,7 +295,7 @@ export const en = {
   learnt_report: "From {from} to {to}",
   balance: "What the house uses now",
   balance_text:
-    "Appliances are looked for in this sum. If it is wrong, press “Choose sensors” on the integration’s page.",
+    "Appliances are looked for in the house’s power. If this sum is wrong, press “Choose sensors” on the integration’s page.",
   grid_in: "From the grid",
   grid_out: "To the grid",
   solar_in: "From solar",
@@ -322,7 +322,7 @@ export const en = {
   allows_mains_fast: "Fast enough to find appliances, even ones that run briefly.",
   allows_mains_minutely: "Finds long and heavy loads. Every 10 seconds would find more.",
   allows_mains_slow: "Too slow to find appliances. Totals are still right.",
-  allows_supply: "Goes into working out what the home uses.",
+  allows_supply: "Needed to work out what the house uses.",
   allows_motors: "Helps to tell motors from heaters.",
   allows_exact_energy: "Makes the plug’s energy exact.",
   fault: "Check your sensors",
@@ -339,7 +339,8 @@ export const en = {
   fault_frozen_mains: "It has stopped changing, so the house’s use is unknown.",
   fault_nonsense: "It keeps sending impossible values. Check its unit.",
   unsure: "Still unsure",
-  unsure_text: "These have not shown enough to be suggested. It keeps watching them.",
+  unsure_text:
+    "These are not clear enough to be suggested yet. If you know what one is, confirm it.",
   nothing_unsure:
     "Everything that it has noticed has been suggested. Anything new appears here first.",
   need_you_one: "1 suggestion needs you to say what it is",

@@ -1,15 +1,9 @@
-import {
-  mdiChartBar,
-  mdiCounter,
-  mdiLightningBolt,
-  mdiMagnifyPlusOutline,
-  mdiTimerSand,
-} from "@mdi/js";
+import { mdiChartBar, mdiCounter, mdiLightningBolt, mdiTimerSand } from "@mdi/js";
 import { css, html } from "lit";
 import { element } from "../element";
 import { nameOf } from "../home";
 import { counted, t } from "../locale";
-import { notice } from "../parts/bits";
+import { notice, waitingSuggestions } from "../parts/bits";
 import "../parts/energy";
 import { insights } from "../parts/insights";
 import "../parts/running";
@@ -64,11 +58,7 @@ export class Now extends View {
 
   private nextStep() {
     const { suggestions, appliances } = this.home.overview;
-    if (suggestions.length) {
-      const link = html`<a class="button primary" href="#suggestions">${t("review")}</a>`;
-      const title = counted("waiting", suggestions.length);
-      return notice(mdiMagnifyPlusOutline, title, t("waiting_text"), link);
-    }
+    if (suggestions.length) return waitingSuggestions(suggestions.length);
     if (appliances.length) return "";
     const link = html`<a class="button tonal" href="#learning">${t("see_learning")}</a>`;
     return notice(mdiTimerSand, t("none_found"), t(this.live ? "next_text" : "report_empty"), link);

@@ -12,7 +12,7 @@ import type { Band } from "../charts/timeline";
 import { element } from "../element";
 import { ALWAYS_ON_COLOUR, colourOf, nameOf, ranked } from "../home";
 import { duration, energy, power, t } from "../locale";
-import { icon } from "../parts/bits";
+import { icon, waitingSuggestions } from "../parts/bits";
 import "../parts/lessons";
 import { raise } from "../requests";
 import { shared } from "../styles";
@@ -106,7 +106,9 @@ export class TimelineView extends View {
     if (!this.shown) return html`<p class="muted" role="status">${this.note || t("loading")}</p>`;
     const { timeline, view } = this.shown;
     const bands = this.bands(timeline);
+    const { appliances, suggestions } = this.home.overview;
     return html`<div class="stack">
+      ${suggestions.length && !appliances.length ? waitingSuggestions(suggestions.length) : ""}
       <section class="card">
         <header class="row wrap">
           <div>
