@@ -78,3 +78,19 @@ def test_the_engine_imports_only_numpy_and_river_and_reads_no_clock_or_file():
 def test_the_integration_uses_only_the_engines_public_names():
     for path in set(INTEGRATION.rglob("*.py")) - set((INTEGRATION / "engine").rglob("*.py")):
         assert not re.search(r"from \.+engine\.|engine\.(_|state\b)", path.read_text()), path
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", it).lower().replace(" ", "-") for it in headings}
+
+
+def test_every_link_in_the_manual_leads_somewhere():
+    broken = []
+    for page in (*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")):
+        links = re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8"))
+        for path, anchor in links:
+            target = page.parent / path if path else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{page.relative_to(ROOT)}: {path}#{anchor}")
+    assert broken == []
