@@ -16,7 +16,16 @@ from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.event import async_call_later
 
 from .cards import Cards
-from .const import APPLIANCE, CONF_BACKUP, CONF_DOOR, CONF_KIND, CONF_PLUG, DOMAIN, PANEL_PATH
+from .const import (
+    APPLIANCE,
+    CONF_BACKUP,
+    CONF_DOOR,
+    CONF_KIND,
+    CONF_NOT_BEHIND,
+    CONF_PLUG,
+    DOMAIN,
+    PANEL_PATH,
+)
 from .coordinator import Coordinator
 from .engine import (
     DAY_S,
@@ -28,6 +37,7 @@ from .engine import (
     Confirm,
     Engine,
     Forget,
+    Label,
     MarkNew,
     Merge,
     NamePlug,
@@ -133,6 +143,22 @@ class Appliances:
                 name = words.say("lights_in", area=area.name) if area else words.say("lights")
             wanted[command] = name, area.id if area else None
         return await self._async_add_all(wanted)
+
+    async def async_add_labelled(self, work: Callable[[Worker], dict[str, Label]]) -> None:
+        """Give the appliances that some work adds all that their labels say."""
+        words, labels = self._coordinator.words, dict[str, Label]()
+
+        def named(worker: Worker) -> dict[str, str | None]:
+            labels.update(work(worker))
+            for key, it in labels.items():
+                kind = worker.engine.appliance(key).kind
+                worker.journal.new_names[key] = it.name.strip() or words.name(kind)
+            return {key: it.area for key, it in labels.items()}
+
+        for key in await self._async_add(named):
+            subentry, label = self._coordinator.subentries()[key], labels[key]
+            data = {**subentry.data, CONF_DOOR: label.door, CONF_NOT_BEHIND: [*label.not_behind]}
+            self._hass.config_entries.async_update_subentry(self._entry, subentry, data=data)
 
     async def async_change_kind(self, key: str, kind: str) -> None:
         """Correct an appliance's kind."""

@@ -21,6 +21,7 @@ from .engine import CHOSEN_ROLES, HOUSE_ROLES, UNITS, Choice, Means, Role, Setup
 from .flows.appliance import ApplianceFlow
 from .flows.card import CardFlow
 from .flows.preview import PREVIEWS, async_say_sum, async_setup_preview
+from .flows.upload import UploadFlow
 from .sources.identity import entity_id_of, sensor_id
 from .sources.recent import async_read_means
 from .sources.sensors import Sources
@@ -47,8 +48,8 @@ class ApplianceFinderConfigFlow(CardFlow, domain=DOMAIN):
     def async_get_supported_subentry_types(
         cls, config_entry: ConfigEntry
     ) -> dict[str, type[ConfigSubentryFlow]]:
-        """Let the user add an appliance by hand."""
-        return {APPLIANCE: ApplianceFlow}
+        """Let the user add an appliance by hand, or import those of another installation."""
+        return {APPLIANCE: ApplianceFlow, "import": UploadFlow}
 
     async def async_step_user(self, user_input: dict[str, Any] | None = None) -> ConfigFlowResult:
         """Show the sensors that were found."""

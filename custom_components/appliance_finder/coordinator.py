@@ -101,12 +101,16 @@ class Coordinator:
         """Run a function off the event loop, with the engine to itself."""
         return await self.runner.async_read(read)
 
-    async def async_work[T](self, work: Callable[[Worker], T]) -> T:
+    async def async_ask[T](self, ask: Callable[[Engine], T]) -> T:
+        """Put a question to the engine that it may refuse, once history has been read."""
+        return await self.async_work(lambda worker: ask(worker.engine), taught=False)
+
+    async def async_work[T](self, work: Callable[[Worker], T], *, taught: bool = True) -> T:
         """Teach the engine something. It has been stored by the time that this returns."""
         try:
             if not self.ready.is_set():
                 raise CommandError("reading_history")
-            return await self.runner.async_work(work)
+            return await self.runner.async_work(work, taught=taught)
         except CommandError as error:
             raise ServiceValidationError(
                 translation_domain=DOMAIN, translation_key=error.reason

@@ -3,6 +3,8 @@ import type { Command, FeedEvent, Reply } from "./types";
 
 const DOMAIN = "appliance_finder";
 const RETRY_MS = 3000;
+// The integration refuses anything longer, so there is no need to send the rest.
+const LARGEST_FILE_BYTES = 20_000_000;
 
 interface Connection {
   subscribeMessage(
@@ -20,6 +22,7 @@ export interface Hass {
   config: { time_zone: string };
   dockedSidebar: string;
   callWS(message: { type: string }): Promise<Reply>;
+  fetchWithAuth(path: string, init: RequestInit): Promise<Response>;
   loadBackendTranslation(category: string, domain: string): Promise<(key: string) => string>;
 }
 
@@ -28,10 +31,22 @@ interface Refusal {
   translation_key?: string;
 }
 
+/** Returns the id under which Home Assistant keeps a file, which may be too large for a message. */
+async function upload(hass: Hass, file: File): Promise<string> {
+  const body = new FormData();
+  body.append("file", file.slice(0, LARGEST_FILE_BYTES + 1), "upload");
+  const response = await hass.fetchWithAuth("/api/file_upload", { method: "POST", body });
+  if (response.status === 413) throw { translation_key: "file_too_large" } satisfies Refusal;
+  return (await response.json()).file_id;
+}
+
 /** Sends a command. Rejects with an Error whose message is in the user's language. */
 export async function send(hass: Hass, command: Command, fallback: string): Promise<Reply> {
   try {
-    return await hass.callWS({ ...command, type: `${DOMAIN}/${command.type}` });
+    const file = command.file_id instanceof File && {
+      file_id: await upload(hass, command.file_id),
+    };
+    return await hass.callWS({ ...command, ...file, type: `${DOMAIN}/${command.type}` });
   } catch (error) {
     const { message, translation_key: key } = error as Refusal;
     const localize = key ? await hass.loadBackendTranslation("exceptions", DOMAIN) : undefined;

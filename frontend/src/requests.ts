@@ -11,6 +11,8 @@ export interface Field {
   hint?: string;
   /** Values and their labels. Without them it is a text field. */
   options?: [string, string][];
+  /** The types of file that it takes. The command gets the id of the upload. */
+  accept?: string;
   /** No option is chosen for the user, because a wrong one would do harm. */
   choose?: boolean;
 }

@@ -271,4 +271,4 @@ export type FeedEvent = { home: Home } | { live: Live } | { closed: true };
 export type Reply = { id?: string; name?: string } | null;
 
 /** One of websocket.py's commands, without the domain. */
-export type Command = { type: string } & Record<string, string | number | boolean>;
+export type Command = { type: string } & Record<string, string | number | boolean | File>;

@@ -40,6 +40,10 @@ from .costs.tariff import LATE_S, SetTariff
 from .engine import Engine
 from .events import Announcement, Event, Spotted, Suggested
 from .evidence import MainsDay, PlugDay
+from .exchange.contents import EXPORT, Entity, Label, Surroundings
+from .exchange.examples import EXAMPLES, Examples
+from .exchange.files import LARGEST_FILE_BYTES, LONGEST_TEXT
+from .exchange.importer import Imported
 from .failures import Part
 from .gaps import SHORTEST_GAP_S
 from .guided import ROUNDS, Unseen
@@ -90,12 +94,16 @@ __all__ = [
     "CHOSEN_ROLES",
     "DAY_S",
     "DOMAINS",
+    "EXAMPLES",
+    "EXPORT",
     "FLOWS",
     "HOUR_S",
     "HOUSE_ROLES",
+    "LARGEST_FILE_BYTES",
     "LATE_S",
     "LIGHTS",
     "LONGEST_MARK_S",
+    "LONGEST_TEXT",
     "LOOK_BACK_S",
     "MEAN_S",
     "MINUTE_S",
@@ -125,14 +133,17 @@ __all__ = [
     "Demonstrate",
     "Emptied",
     "Engine",
+    "Entity",
     "Event",
     "EventType",
+    "Examples",
     "Fault",
     "Floats",
     "Forget",
     "Has",
     "Home",
     "Hours",
+    "Imported",
     "Insight",
     "InsightType",
     "InsightView",
@@ -140,6 +151,7 @@ __all__ = [
     "KeepLabel",
     "Kind",
     "KindTable",
+    "Label",
     "LiveStatus",
     "MainsDay",
     "MarkNew",
@@ -185,6 +197,7 @@ __all__ = [
     "Suggested",
     "Suggestion",
     "Supply",
+    "Surroundings",
     "Switching",
     "TeachLoad",
     "Topic",

@@ -78,9 +78,9 @@ class CommandHandler:
         made = None
         match command:
             case c.Confirm():
-                made = self._create(self._watched(command.suggestion), command.kind)
+                made = self.create(self._watched(command.suggestion), command.kind)
             case c.MarkNew():
-                made = self._create(self._teaching.mark_new(command), command.kind)
+                made = self.create(self._teaching.mark_new(command), command.kind)
             case c.MarkRun():
                 self._appliance(command.appliance)
                 self._teaching.mark(command)
@@ -148,8 +148,8 @@ class CommandHandler:
 
     def _confirm(self, command: c.Confirm) -> str:
         if command.suggestion != LIGHTS:
-            return self._create(self._claim(command.suggestion), command.kind)
-        key = self._create(self._lights(command.lights_of)[0], command.kind)
+            return self.create(self._claim(command.suggestion), command.kind)
+        key = self.create(self._lights(command.lights_of)[0], command.kind)
         appliance = self.state.appliances[key]
         appliance.lights_of = command.lights_of
         for load in waiting_lights(self.loads, command.lights_of):
@@ -163,16 +163,18 @@ class CommandHandler:
             raise CommandError("unknown_suggestion")
         return lights
 
-    def _create(self, load: str, kind: str) -> str:
+    def create(self, load: str, kind: str) -> str:
+        """Make an appliance of a load that has none, and return its id."""
         now = self.state.now
         appliance = Appliance(kind, [], now, count_began=now, unchecked_since=0.0)
         self.state.appliances[load] = appliance
-        self._attach(appliance, load)
+        self.attach(appliance, load)
         if run := self.loads.current(load):
             appliance.announcer.join(load, run)
         return load
 
-    def _attach(self, appliance: Appliance, *loads: str) -> None:
+    def attach(self, appliance: Appliance, *loads: str) -> None:
+        """Make some loads part of an appliance."""
         for load in loads:
             if load not in appliance.loads:
                 appliance.loads.append(load)
@@ -197,7 +199,7 @@ class CommandHandler:
             if state.owner(load):
                 raise CommandError("already_added")
             self.placement.replace(command.plug, load, since)
-        return self._create(plug.load, command.kind)
+        return self.create(plug.load, command.kind)
 
     def _teach_load(self, command: c.TeachLoad) -> str:
         if self.state.mains is None:
@@ -205,7 +207,7 @@ class CommandHandler:
         load = self.state.mains.learn_load(command.pairs, self.state.appliances_by_load())
         if self.state.owner(load):
             raise CommandError("already_added")
-        return self._create(load, command.kind)
+        return self.create(load, command.kind)
 
     def _demonstrate(self, command: c.Demonstrate) -> None:
         state = self.state
@@ -230,6 +232,7 @@ class CommandHandler:
             relabel(self.loads, other, new_ids.get)
             appliance.older_runs += other.older_runs
             appliance.lights_of = appliance.lights_of or other.lights_of
+            appliance.origins |= other.all_origins()
             del state.appliances[command.other]
         elif command.other == LIGHTS:
             loads = self._lights(WHOLE_HOME)
@@ -238,7 +241,7 @@ class CommandHandler:
             return
         else:
             loads = [self._claim(command.other, self._moved_load(appliance, command.other))]
-        self._attach(appliance, *loads)
+        self.attach(appliance, *loads)
         for load in loads:
             if run := self.loads.current(load):
                 self.placement.reports.inbox.append(

@@ -1,6 +1,6 @@
 """The one door: readings, the time and commands go in, and events come out."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Self
 
@@ -10,6 +10,10 @@ from .commands import Command, Resume
 from .configuration import Configuration
 from .events import Announcement, Event
 from .evidence import MainsDay, PlugDay
+from .exchange.contents import Export, Label, Surroundings
+from .exchange.examples import Examples, example_runs
+from .exchange.export import export
+from .exchange.importer import Imported, Importer
 from .failures import Failures, Part, Reporter
 from .home import CHOSEN_ROLES, Home, Reading, Role
 from .kinds import Models
@@ -118,6 +122,24 @@ class Engine(Queries):
         self._reports.file()
         self._readings.refresh()
         return made
+
+    def export(
+        self, labels: Mapping[str, Label], ignored: Mapping[str, str], here: Surroundings
+    ) -> Export:
+        """Return all that it was taught, given what only the caller knows of that."""
+        self._rebuilder.copy_facts()
+        return export(self._loads, labels, ignored, here)
+
+    def take_in(self, theirs: Export, here: Surroundings, names: Mapping[str, str]) -> Imported:
+        """Add another installation's export to what it knows, or raise CommandError."""
+        imported = Importer(self._commands, self._readings.states, theirs, here).run(names)
+        self._readings.refresh()
+        return imported
+
+    def example_runs(self, appliance: str) -> Examples:
+        """Return an appliance's kind and runs, or raise CommandError."""
+        self._rebuilder.copy_facts()
+        return example_runs(self._loads, appliance)
 
     def set_clock(self, time: float) -> None:
         """Say that the clock was wrong, and that it is really this time.

@@ -55,6 +55,13 @@ class Appliance:
     costed_until: float = -math.inf
     # The id of the area whose lights join it as they are learnt, or WHOLE_HOME.
     lights_of: str | None = None
+    # Its loads, by what they are known as in the exports that they came from.
+    origins: dict[str, str] = field(default_factory=dict)
+
+    def all_origins(self) -> dict[str, str]:
+        """Return its loads, by each name that tells one from those of any other appliance."""
+        began = self.count_began or self.confirmed_at
+        return {f"{load}@{began:.0f}": load for load in self.loads} | self.origins
 
 
 @dataclass(frozen=True, slots=True)

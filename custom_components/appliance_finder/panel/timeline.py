@@ -4,10 +4,8 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 import probatio
-from homeassistant.exceptions import ServiceValidationError
 
-from ..const import DOMAIN
-from ..engine import Await, CommandError, Engine, Has, MarkNew, MarkRun, encode
+from ..engine import Await, Engine, Has, MarkNew, MarkRun, encode
 from ..finder import Finder
 
 type Action = Callable[[Finder, dict[str, Any]], Awaitable[object]]
@@ -17,14 +15,7 @@ _ANSWERS = {"yes": True, "no": False, "unsure": None}
 
 
 async def _read(finder: Finder, view: Callable[[Engine], object]) -> object:
-    try:
-        if not finder.ready.is_set():
-            raise CommandError("reading_history")
-        return await finder.async_read(lambda engine: encode(view(engine)))
-    except CommandError as error:
-        raise ServiceValidationError(
-            translation_domain=DOMAIN, translation_key=error.reason
-        ) from error
+    return await finder.async_ask(lambda engine: encode(view(engine)))
 
 
 async def _timeline(finder: Finder, message: dict[str, Any]) -> object:

@@ -19,6 +19,7 @@ from ..const import DOMAIN
 from ..energy.dashboard import async_add_to_energy_dashboard
 from ..energy.double_counting import async_answer
 from ..engine import Confirm, KeepLabel, RejectRun
+from ..exchange import async_example_runs, async_export, async_import
 from ..finder import Finder, get_finder
 from .feed import Feed
 from .timeline import ACTIONS, Action
@@ -69,6 +70,12 @@ _ACTIONS: dict[str, tuple[dict[Any, Any], Action]] = {
         ),
     ),
     "forget": (_APPLIANCE, lambda finder, it: finder.appliances.async_forget(it["appliance"])),
+    "export": ({}, lambda finder, _: async_export(finder)),
+    "import": (
+        {probatio.Required("file_id"): str},
+        lambda finder, it: async_import(finder, it["file_id"]),
+    ),
+    "example_runs": (_APPLIANCE, lambda finder, it: async_example_runs(finder, it["appliance"])),
     "add_to_energy_dashboard": ({}, lambda finder, _: async_add_to_energy_dashboard(finder)),
     "set_meter": (
         _APPLIANCE | {probatio.Required("meter"): str},

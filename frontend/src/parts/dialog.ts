@@ -1,4 +1,4 @@
-import { css, html, LitElement } from "lit";
+import { css, html, LitElement, nothing } from "lit";
 import { property, query, state } from "lit/decorators.js";
 import { element } from "../element";
 import { t } from "../locale";
@@ -54,6 +54,9 @@ export class Dialog extends LitElement {
         /* Phones zoom in on anything smaller. */
         font-size: 16px;
       }
+      input[type="file"] {
+        padding: 9px 12px;
+      }
       input:focus-visible,
       select:focus-visible {
         outline-offset: -1px;
@@ -91,7 +94,7 @@ export class Dialog extends LitElement {
     </dialog>`;
   }
 
-  private field({ name, label, value, hint, options, choose }: Field) {
+  private field({ name, label, value, hint, options, choose, accept }: Field) {
     const option = ([key, text]: [string, string]) =>
       html`<option value=${key} ?selected=${key === value}>${text}</option>`;
     return html`<div class="field">
@@ -110,6 +113,9 @@ export class Dialog extends LitElement {
           : html`<input
               id=${name}
               name=${name}
+              type=${accept ? "file" : "text"}
+              accept=${accept ?? nothing}
+              ?required=${Boolean(accept)}
               value=${value ?? ""}
               aria-describedby="${name}-hint"
               autocomplete="off"

@@ -1,6 +1,7 @@
 import { css, html, LitElement } from "lit";
 import { property } from "lit/decorators.js";
 import { element } from "../element";
+import { exampleRuns } from "../exchange";
 import { percent, t } from "../locale";
 import { changeKind, forget, merge, raise } from "../requests";
 import { shared } from "../styles";
@@ -58,6 +59,13 @@ export class Teaching extends LitElement {
             </button>
           </div>
           ${device && html`<p><a href="/config/devices/device/${device}">${t("open_device")}</a></p>`}`,
+      )}
+      ${card(
+        t("examples"),
+        html`<div class="row wrap">
+          <p class="muted grow">${t("examples_hint")}</p>
+          <button class="tonal" @click=${raise(() => exampleRuns(id))}>${t("download_ask")}</button>
+        </div>`,
       )}
     </div>`;
   }

@@ -213,6 +213,27 @@ export const de: Record<keyof typeof en, string> = {
   no_appliances: "Noch keine Geräte",
   no_appliances_text:
     "Jeder Vorschlag, den du hinzufügst, erscheint hier mit Läufen, Energie und Gewohnheiten.",
+  exchange: "Zum Mitnehmen",
+  exchange_text:
+    "Speichere alles, was du Appliance Finder beigebracht hast, in einer Datei, oder füge eine solche Datei aus einer anderen Installation hinzu.",
+  export: "Exportieren",
+  import_ask: "Importieren…",
+  import_title: "Geräte importieren",
+  import_text:
+    "Wähle eine Datei, die du exportiert hast. Die Geräte, die du hier hast, bleiben unverändert.",
+  file: "Datei",
+  import_done: "Die Datei wurde importiert",
+  imported: "Hinzugefügte Geräte: {added}. Schon vorhanden: {known}.",
+  unplaced:
+    "Für diese wurde die Steckdose oder Entität nicht gefunden: {unplaced}. Taucht eines an einer anderen Steckdose auf, fragt eine Karte nach.",
+  downloaded: "{name} wurde heruntergeladen.",
+  examples: "Beispielläufe",
+  examples_hint: "Sie können späteren Versionen helfen, diese Geräteart zu erkennen.",
+  examples_text:
+    "Die Datei enthält die Art dieses Geräts sowie Watt und Sekunden seiner gemessenen Läufe. Namen, IDs, Daten und Uhrzeiten enthält sie nicht. Es wird nichts gesendet. Im Handbuch steht, wie du sie beisteuern kannst.",
+  download_ask: "Herunterladen…",
+  download: "Herunterladen",
+  import: "Importieren",
   missing: "Fehlt eines?",
   missing_mains_text:
     "Wähle „Gerät hinzufügen“ auf der Seite der Integration. Gib seine Steckdose an, oder schalte es zum Anlernen dreimal ein und aus.",

@@ -209,6 +209,27 @@ export const en = {
   no_appliances: "No appliances yet",
   no_appliances_text:
     "Each suggestion that you add appears here, with its runs, energy and habits.",
+  exchange: "Take it with you",
+  exchange_text:
+    "Save all that you have taught it as one file, or add such a file from another installation.",
+  export: "Export",
+  import_ask: "Import…",
+  import_title: "Import appliances",
+  import_text:
+    "Choose a file that you exported. The appliances that you have here stay as they are.",
+  file: "File",
+  import_done: "The file has been imported",
+  imported: "Appliances added: {added}. Already here: {known}.",
+  unplaced:
+    "The plug or entity of these was not found: {unplaced}. If one turns up on another plug, a card will ask you.",
+  downloaded: "{name} has been downloaded.",
+  examples: "Example runs",
+  examples_hint: "They can help later releases to recognise this kind.",
+  examples_text:
+    "The file holds this appliance’s kind, and the watts and seconds of its measured runs. It has no names, ids, dates or times of day. Nothing is sent anywhere. The manual says how to contribute it.",
+  download_ask: "Download…",
+  download: "Download",
+  import: "Import",
   missing: "Is one missing?",
   missing_mains_text:
     "Choose “Add appliance” on the integration’s page. Say which plug it is on, or teach it by switching it on and off three times.",

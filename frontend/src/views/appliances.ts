@@ -14,6 +14,7 @@ import {
 import { kindIcon } from "../kinds";
 import { energy, t } from "../locale";
 import { avatar, notice } from "../parts/bits";
+import "../parts/exchange";
 import "../parts/facts";
 import { shared } from "../styles";
 import type { Appliance } from "../types";
@@ -65,6 +66,7 @@ export class Appliances extends View {
           html`<a class="button tonal" href=${INTEGRATION_PAGE}>${t("open_integration")}</a>`,
         )
       }
+      ${live && html`<af-exchange></af-exchange>`}
     </div>`;
   }
 

@@ -71,7 +71,7 @@ def recall_loads(
         load = catalogue.loads[id_]
         blocks = [*facts.examples, *filter(None, [facts.shown])]
         load.level_w, load.verdict, load.rejected = facts.level_w, facts.verdict, [*facts.rejected]
-        load.taught = taught_signature([_use(facts.shown)]) if facts.shown else None
+        load.taught = taught_signature([use_of(facts.shown)]) if facts.shown else None
         load.modes = 1 + max((it.mode for it in blocks), default=0)
         load.shared_with = dict(facts.shared_with)
         load.seen_at = max([0.0, *(it.start for it in blocks), *(it.start for it in facts.marks)])
@@ -80,7 +80,7 @@ def recall_loads(
         for block in facts.examples:
             label = catalogue.labels(id_)[block.mode]
             # It may be met again in the readings, and must not then be booked twice.
-            use = replace(_use(block), load=label, plugged=load.loan is not None, clear=False)
+            use = replace(use_of(block), load=label, plugged=load.loan is not None, clear=False)
             catalogue.history.add(use)
         if facts.marks:
             load.marked, solver = Marked(list(facts.marks)), mains.settler.solver
@@ -174,7 +174,8 @@ def _block(use: Use, mode: int = 0) -> Block:
     )
 
 
-def _use(block: Block) -> Use:
+def use_of(block: Block) -> Use:
+    """Return the use that an example was."""
     on = Switching(block.start, block.power_w, block.reactive_var, block.surge_w)
     return Use(on, block.power_w, list(block.edges_s))
 

@@ -59,13 +59,13 @@ def rebuild_recogniser(
     models: Models,
 ) -> Recogniser:
     """Describe the days again, with these models. `kinds` has the user's word for each load."""
-    described: dict[tuple[str, float], Day | None] = {}
+    made: dict[tuple[str, float], Day | None] = {}
 
     def day(plug: str, start: float) -> Day | None:
-        if (plug, start) not in described:
+        if (plug, start) not in made:
             curve = evidence.curve(plug, start)
-            described[plug, start] = _described(curve, start, models) if curve else None
-        return described[plug, start]
+            made[plug, start] = described(curve, start, models) if curve else None
+        return made[plug, start]
 
     recogniser = Recogniser()
     for plug, facts in plugs.items():
@@ -102,7 +102,8 @@ def rebuild_recogniser(
     return recogniser
 
 
-def _described(curve: Curve, start: float, models: Models) -> Day | None:
+def described(curve: Curve, start: float, models: Models) -> Day | None:
+    """Return what the models make of a day in the evidence."""
     times, power_w = curve.readings()
     day = Day.described(Signal.of(times, power_w, times[-1]), start, models.plug_network)
     return replace(day, power_factor=curve.power_factor) if day else None

@@ -20,7 +20,7 @@ from .learner import Learner
 from .levels import LEVELS
 from .load import StateLoad, state_load
 from .log import Log
-from .owners import give_owner
+from .owners import give_owner, withdraw_same
 from .runs import ended_runs, open_run
 
 LEARN_EVERY_S = 6 * HOUR_S
@@ -106,6 +106,16 @@ class StateHandler:
             with self._reports.failures.contained(Part.RECORDS, self._state.now):
                 self._learn()
                 raise_suggestions(self._loads, self._reports.outbox)
+
+    def take_loads(self, loads: dict[str, StateLoad]) -> None:
+        """Take up loads that another installation has learnt, and give them their past."""
+        if loads:
+            self._book(floor_to(self._state.now - BOOK_AFTER_S, HOUR_S))
+            self._state.state_loads |= loads
+            self._reconsider()
+            self._solve(loads)
+            for id_ in loads:
+                withdraw_same(self._loads, id_)
 
     def close(self, now: float) -> None:
         """Book everything, at the end of a recording."""

@@ -14,12 +14,10 @@ MOST_OF, MUCH_OF = 0.6, 0.3
 
 def give_owner(loads: Loads, reports: ReportHandler, load: str) -> None:
     """Let a state take over from the same load in the mains, or join the user's other lights."""
-    state, mains = loads.state, loads.state.mains
-    if mains is None or state.owner(load):
+    state = loads.state
+    if state.mains is None or state.owner(load):
         return
-    same = [it for it in mains.settler.catalogue.offered if _is_same(loads, load, it)]
-    for other in same:
-        mains.withdraw(other)
+    same = withdraw_same(loads, load)
     owners = (it for it in map(state.owner, same) if it and _may_be(loads, load, it))
     owner = next(owners, None) or _gatherer(loads, load)
     if owner:
@@ -29,13 +27,23 @@ def give_owner(loads: Loads, reports: ReportHandler, load: str) -> None:
             reports.file()
 
 
+def withdraw_same(loads: Loads, load: str) -> list[str]:
+    """Leave to a state the loads in the mains that are the same as its own, and return them."""
+    if (mains := loads.state.mains) is None:
+        return []
+    same = [it for it in mains.settler.catalogue.offered if _is_same(loads, load, it)]
+    for other in same:
+        mains.withdraw(other)
+    return same
+
+
 def _is_same(loads: Loads, load: str, other: str) -> bool:
     """Return whether another load's energy comes in the same hours, and its runs in these."""
     state = loads.state
     theirs = state.runs.get(other, [])
-    if not theirs:
-        return False
     log = state.evidence.explained.log(state.state_loads[load])
+    if not (theirs and log.times):
+        return False
     known = [it for it in theirs if log.times[0] <= it.start < state.states_booked_until]
     inside = [np.mean(log.at(np.linspace(it.start, it.end, 9)) > 0) for it in known]
     if not known or np.dot(inside, kwh := [it.energy_kwh for it in known]) < MOST_OF * sum(kwh):

@@ -1,0 +1,1 @@
+"""The files that leave an installation: all that the user taught it, and example runs."""
