@@ -17,6 +17,7 @@ from ..roles import add_role_options, describe_home
 from ..trace import Trace
 from .homes import recorded_until, simulated_until
 
+_SIMULATED = "Simulated home"
 _ROLE_OPTIONS = (
     "mains",
     "solar",
@@ -52,7 +53,7 @@ def main(options: Namespace) -> None:
     elif any(getattr(options, option) for option in _ROLE_OPTIONS):
         options.refuse("the options that describe a download need --history")
     else:
-        name, (home, traces) = "Simulated home", simulated_until(time.time())
+        name, (home, traces) = _SIMULATED, simulated_until(time.time())
     import_module("homeassistant")
     with TemporaryDirectory(prefix="appliance-finder-demo-") as folder, suppress(CancelledError):
         asyncio.run(_run(Path(folder), name, home, traces, options.port))
@@ -75,7 +76,8 @@ async def _run(folder: Path, name: str, home: Home, traces: dict[str, Trace], po
     instance = Instance(folder, home, traces, name=name, port=port)
     print(f"Starting Home Assistant with a {name.lower()}...", flush=True)
     async with instance:
-        await instance.add_integration()
+        # A download says nothing of its devices, so only its options can give the roles.
+        await instance.add_integration(as_offered=name == _SIMULATED)
         print(
             f"\n  Open      {instance.url}/appliance-finder"
             f"\n  Username  {USERNAME}\n  Password  {PASSWORD}\n  Log       {folder / 'output.log'}"

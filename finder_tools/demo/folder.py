@@ -23,6 +23,7 @@ _LIST_COMPONENTS = (
     "folder, = importlib.util.find_spec('homeassistant').submodule_search_locations;"
     "print(*os.listdir(folder + '/components'))"
 )
+_METER = "Electricity meter"
 _LONG_AGO = "2026-01-01T00:00:00+00:00"
 _CLASS_AND_UNIT = {
     Role.REACTIVE: ("reactive_power", "var"),
@@ -72,9 +73,13 @@ def _write_sensors(folder: Path, home: Home, traces: Mapping[str, Trace]) -> Non
     def describe(sensor: Sensor) -> dict[str, str | None]:
         device = by_id[sensor.parent] if sensor.parent and sensor.role is not Role.PLUG else sensor
         device_class, unit = _CLASS_AND_UNIT.get(sensor.role, ("power", "W"))
+        name = device.name or device.id.partition(".")[2]
+        # The phases are sensors of one meter, which also has the grid's counters.
+        is_phase = device.role is Role.MAINS and len(home.with_role(Role.MAINS)) > 1
         return {
             "entity_id": sensor.id,
-            "device": device.name or device.id.partition(".")[2],
+            "device": _METER if is_phase else name,
+            "name": name if is_phase and sensor is device else None,
             "area": device.area,
             "device_class": device_class,
             "unit": unit,

@@ -109,10 +109,11 @@ class Instance:
         if self.is_running:
             await self.client.call(SENSORS_DOMAIN, "hold", sensor=entity_id, value=value)
 
-    async def add_integration(self) -> None:
-        """Add Appliance Finder, with each sensor in its role."""
+    async def add_integration(self, *, as_offered: bool = False) -> None:
+        """Add Appliance Finder, with each sensor in its role, or else as the form is filled in."""
         roles = {role.value: [it.id for it in self._home.with_role(role)] for role in CHOSEN_ROLES}
-        step = await self.client.submit(await self.client.start_flow(DOMAIN), roles)
+        flow_id = await self.client.start_flow(DOMAIN)
+        step = await self.client.submit(flow_id, None if as_offered else roles)
         if step["type"] != "create_entry":
             raise RefusedError(f"the integration was not added: {step.get('errors') or step}")
 

@@ -113,7 +113,7 @@ def all_electric_home(
         traces[_THERMOSTAT.id] = Trace(times, np.where(pump_w > _HEATING_W, 1.0, 0.0)).changes()
         states.append(_THERMOSTAT)
     supply = [
-        *(Sensor(it, Role.MAINS, f"Meter phase {'ABC'[n]}", "Hall") for n, it in enumerate(PHASES)),
+        *(Sensor(it, Role.MAINS, f"Phase {'ABC'[n]}", "Hall") for n, it in enumerate(PHASES)),
         Sensor(SOLAR, Role.SOLAR, "Solar inverter", "Garage"),
     ]
     del traces[MAINS]

@@ -22,6 +22,8 @@ class Part:
     unit: str | None
     times: NDArray[np.float64]
     values: NDArray[np.float64]
+    # What tells it from the others of its class on its device.
+    name: str | None = None
 
     @property
     def is_counter(self) -> bool:

@@ -46,6 +46,8 @@ class DemoSensor(SensorEntity):
         """Describe the sensor."""
         self._part, self._held = part, held
         self.entity_id = self._attr_unique_id = part.entity_id
+        if part.name:
+            self._attr_name = part.name
         self._attr_device_class = SensorDeviceClass(part.device_class)
         self._attr_native_unit_of_measurement = part.unit
         self._attr_state_class = (

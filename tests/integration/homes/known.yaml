@@ -210,6 +210,44 @@ shelly_3em_first_generation:
     emeter_2-power|Power: grid3 PHASE
     emeter_2-energy|Energy: kWh grid3.stat_energy_from
 
+shelly_3em_first_generation_with_a_template_that_nets_its_phases:
+  shelly/3EM: {_: {switches: 1}}
+  shelly/3EM Phase A: {_: {via: 3EM}, emeter_0-power|Power: grid1 PHASE}
+  shelly/3EM Phase B: {_: {via: 3EM}, emeter_1-power|Power: grid2 PHASE}
+  shelly/3EM Phase C: {_: {via: 3EM}, emeter_2-power|Power: grid3 PHASE}
+  template/: {net|Net energy: kWh grid.stat_energy_from}
+
+shelly_pro_3em_whose_total_power_is_disabled:
+  shelly/Pro 3EM: {emdata:0-total_act|Energy: kWh grid.stat_energy_from}
+  shelly/Pro 3EM Phase A: {_: {via: Pro 3EM}, em:0-a_act_power|Power: grid1 PHASE}
+  shelly/Pro 3EM Phase B: {_: {via: Pro 3EM}, em:0-b_act_power|Power: grid2 PHASE}
+  shelly/Pro 3EM Phase C: {_: {via: Pro 3EM}, em:0-c_act_power|Power: grid3 PHASE}
+
+shelly_pro_3em_with_only_one_phase_listed:
+  shelly/Pro 3EM: {em:0-total_act_power|Power: grid}
+  shelly/Pro 3EM Phase A:
+    _: {via: Pro 3EM}
+    em:0-a_act_power|Power: grid1 PHASE
+    emdata:0-a_total_act_energy|Energy: kWh grid.stat_energy_from
+  shelly/Pro 3EM Phase B: {_: {via: Pro 3EM}, em:0-b_act_power|Power: grid2 PHASE}
+  shelly/Pro 3EM Phase C: {_: {via: Pro 3EM}, em:0-c_act_power|Power: grid3 PHASE}
+
+shelly_pro_3em_as_three_single_phase_meters_unlisted:
+  shelly/Pro 3EM: {}
+  shelly/Pro 3EM Energy Meter 0: {_: {via: Pro 3EM}, em1:0-power_em1|Power: grid1 PHASE}
+  shelly/Pro 3EM Energy Meter 1: {_: {via: Pro 3EM}, em1:1-power_em1|Power: grid2 PHASE}
+  shelly/Pro 3EM Energy Meter 2: {_: {via: Pro 3EM}, em1:2-power_em1|Power: grid3 PHASE}
+
+the_demos_meter:
+  _: [solar]
+  demo_home/Electricity meter:
+    a|Phase A: grid1 PHASE
+    b|Phase B: grid2 PHASE
+    c|Phase C: grid3 PHASE
+    import|Energy: kWh grid.stat_energy_from
+    export|Energy: kWh grid.stat_energy_to
+  demo_home/Solar inverter: {power|Power: solar, yield|Energy: kWh solar.stat_energy_from}
+
 shelly_em_on_the_grid_and_the_panels:
   _: [solar]
   shelly/Pro EM: {_: {switches: 1}}

@@ -144,7 +144,21 @@ def _beside(inventory: Inventory, supply: Supply) -> list[Stated]:
         return _as(role, _whole(made)) if role is Role.SOLAR else []
     usable = (*_PLAIN, Meaning.UNCLEAR, *((Meaning.HOUSE, *_GRID) if role is Role.MAINS else ()))
     plain = _whole(it for it in beside if it.meaning in usable)
+    if role is Role.MAINS and len(plain) == 1:
+        plain += _other_phases(inventory, plain[0])
     return [Stated(it.id, role, supply.counts_export) for it in plain]
+
+
+def _other_phases(inventory: Inventory, phase: PowerSensor) -> list[PowerSensor]:
+    """Return the other two phases of a meter, unless the settings have a use for either."""
+    others = best(
+        it
+        for it in inventory.meaning(phase.meaning)
+        if it.is_phase and (it.meter, it.channel) == (phase.meter, phase.channel) and it != phase
+    )
+    taken = inventory.in_settings() | inventory.listed
+    is_whole = phase.is_phase and len(others) == _PHASES - 1
+    return others if is_whole and not any(it.id in taken or it.named for it in others) else []
 
 
 def _unlisted_mains(inventory: Inventory) -> list[Stated]:
