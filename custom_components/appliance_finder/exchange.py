@@ -17,6 +17,8 @@ from .engine import (
     Imported,
     Label,
     Role,
+    Sensor,
+    StateEntity,
     Surroundings,
 )
 from .finder import Finder
@@ -84,7 +86,10 @@ def _take_upload(hass: HomeAssistant, file_id: str) -> bytes:
 def _surroundings(finder: Finder) -> Surroundings:
     """Describe the plugs, the entities that are watched, whatever may be a door, and the areas."""
     hass, sources, registry = finder.hass, finder.sources, er.async_get(finder.hass)
-    used = (*sources.home.with_role(Role.PLUG), *sources.home.states)
+    used: tuple[Sensor | StateEntity, ...] = (
+        *sources.home.with_role(Role.PLUG),
+        *sources.home.states,
+    )
     named = {it.id: (sources.entity_ids[it.id], it.name) for it in used}
     named |= {
         sensor_id(hass, it.entity_id): (it.entity_id, it.name)

@@ -18,14 +18,17 @@ from custom_components.appliance_finder.engine.units import Floats32
 from finder_tools.simulate.timeline import STEP_S
 from finder_tools.trace import Trace
 
+from ...examples import Contributed, training_recordings
 from ...network.mains import HELD_OUT_HOME
-from ...recordings import house, plug_recordings
+from ...recordings import house
 
 # The homes that are trained on, with any small kind that they are known to lack. None of them has a
 # heat pump, a car or a tank.
 HOUSES = {"refit2": ("dryer",), "ideal65": (), "ukdale3": (), "gjw": (), "ukdale1_60s": ()}
 # This channel's steps show in the mains at half their size.
 MISLEADING = ("ukdale1_60s", "fridge")
+# Recordings of these would be laid out as loads of no kind, which would teach the wrong thing.
+SLOW_KINDS = ("heat_pump", "air_conditioner", "water_heater", "ev_charger")
 # Recorded loads above this are the ones that could pass for a named kind.
 LARGE_W = 500
 LONGEST_USE_S = 12 * HOUR_S
@@ -36,8 +39,9 @@ MOST_USES = 60
 def recorded_uses(data: Path) -> dict[str, list[list[Floats32]]]:
     """Return, by group, each appliance's uses as its power above standby every STEP_S."""
     uses: dict[tuple[str, str], list[Floats32]] = {}
-    for it in plug_recordings(data):
-        if it.may_ship and not it.appliance.startswith(HELD_OUT_HOME):
+    for it in training_recordings(data):
+        is_slow = isinstance(it, Contributed) and it.kind in SLOW_KINDS
+        if it.may_ship and not (is_slow or it.appliance.startswith(HELD_OUT_HOME)):
             uses.setdefault((it.appliance, it.kind), []).extend(_uses(it.trace(), it.kind))
     groups: dict[str, list[list[Floats32]]] = {}
     for (_, kind), found in uses.items():

@@ -33,7 +33,8 @@ from finder_tools.simulate.small_parts import Maker, added
 from finder_tools.simulate.variants import VARIANTS
 from finder_tools.trace import Trace
 
-from ...recordings import PlugRecording, plug_recordings
+from ...examples import training_recordings
+from ...recordings import PlugRecording
 from .variety import another_model, another_plug, metered, reported, with_extras
 
 SEED = 1
@@ -140,7 +141,7 @@ def features(days: Sequence[Day]) -> Floats32:
 
 def subjects(data: Path) -> list[Subject]:
     """Return everything that a shipped model may be trained on."""
-    shippable = [each for each in plug_recordings(data) if each.may_ship]
+    shippable = [each for each in training_recordings(data) if each.may_ship]
     real, cuts = [], {}
     for name, recordings in by_appliance(shippable).items():
         traces = [each.trace() for each in recordings]
@@ -164,7 +165,7 @@ def subjects(data: Path) -> list[Subject]:
 
 def appliance_kinds(data: Path) -> dict[str, str]:
     """Return the kind of every recorded appliance, whether or not it may be trained on."""
-    return {each.appliance: each.kind for each in plug_recordings(data)}
+    return {each.appliance: each.kind for each in training_recordings(data)}
 
 
 def by_appliance(recordings: list[PlugRecording]) -> dict[str, list[PlugRecording]]:

@@ -209,7 +209,7 @@ class Importer:
         named = {it.id: it.name for it in programmes.known if it.name}
         for it in theirs.programmes:
             runs = finished_runs(self._loads, appliance)
-            same = programmes.get(it.example and programmes.match(style, it.example, runs))
+            same = programmes.get(programmes.match(style, it.example, runs) if it.example else None)
             if it.name in named.values() or (same and same.id in named):
                 continue
             if same and it.example and not same.name:
