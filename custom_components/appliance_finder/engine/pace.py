@@ -28,16 +28,18 @@ class Pace:
         return self.interval_s if self.blocks_s else min(self.gaps_s, default=None)
 
     def note(self, time: float) -> bool:
-        """Count a reading, and return whether the estimate was renewed."""
-        if self.last is not None and time > self.last:
-            self.gaps_s.append(time - self.last)
-        self.last = time
-        if len(self.gaps_s) < GAPS_PER_BLOCK:
+        """Count a reading, and return whether the interval has changed."""
+        last, self.last = self.last, time
+        if last is None or time <= last:
             return False
-        self.gaps_s.sort()
-        short_s = self.gaps_s[GAPS_PER_BLOCK // 6]
-        self.polled = self.gaps_s[GAPS_PER_BLOCK * 2 // 3] <= POLLED_SPREAD * short_s
-        self.blocks_s = [*self.blocks_s[1 - BLOCKS :], short_s]
+        gaps_s = self.gaps_s
+        gaps_s.append(time - last)
+        if len(gaps_s) < GAPS_PER_BLOCK:
+            return False
+        gaps_s.sort()
+        short_s, before_s = gaps_s[GAPS_PER_BLOCK // 6], self.interval_s
+        self.polled = gaps_s[GAPS_PER_BLOCK * 2 // 3] <= POLLED_SPREAD * short_s
+        self.blocks_s.append(short_s)
+        del self.blocks_s[:-BLOCKS], gaps_s[:]
         self.interval_s = min(self.blocks_s)
-        self.gaps_s = []
-        return True
+        return self.interval_s != before_s

@@ -213,10 +213,13 @@ class ReadingHandler:
             tracker.update(since, power_w, self._reports.inbox)
         except Exception as error:  # noqa: BLE001
             self._fail(Part.RUNS, error, sensor)
-        if tracker.deadline < self.due:
+        if tracker.deadline <= self.due - TICK_S:
             self._wake_by(tracker.deadline)
-        if in_mains:
-            self._mains_reading(sensor, time, power_w)
+        if in_mains and (mains := self._state.mains):
+            try:
+                mains.update_plug(time, sensor, power_w, self._reports.inbox)
+            except Exception as error:  # noqa: BLE001
+                self._fail(Part.MAINS, error)
 
     def _supply_reading(self, sensor: str, time: float, value: float | None) -> None:
         if not self._state.supply.doubts(time, sensor, value):
@@ -230,7 +233,7 @@ class ReadingHandler:
                 mains.update(time, sensor, value, self._reports.inbox)
             except Exception as error:  # noqa: BLE001
                 self._fail(Part.MAINS, error)
-            if mains.deadline < self.due:
+            if mains.deadline <= self.due - TICK_S:
                 self._wake_by(mains.deadline)
 
     def _phase_reading(self, sensor: str, role: Role, time: float, value: float | None) -> None:

@@ -64,6 +64,9 @@ class State(Facts):
 
     def plug_of(self, load: str) -> str | None:
         """Return the plug that a load is on, even if that is unavailable."""
+        # Most loads are named for their plug, and this is asked of each one every second.
+        if (own := self.plugs.get(sensor := load.partition(":")[2])) and own.load == load:
+            return sensor
         return next((key for key, plug in self.plugs.items() if plug.load == load), None)
 
     def plug_asking(self, suggestion: str) -> str | None:

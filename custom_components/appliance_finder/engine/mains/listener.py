@@ -11,7 +11,7 @@ from .catalogue import Load
 from .heating import Heating
 from .network.inputs import LIVE_WINDOW_BINS
 from .settler import Settler
-from .signal.series import Series
+from .signal.series import Series, known
 from .solver import Period
 from .spans import LAUNDRY, LONGEST_RUN_BINS, as_run
 from .track import RUNNING, Share
@@ -59,7 +59,7 @@ class OpenRun:
     @property
     def run(self) -> Run:
         """Return it as far as it has got. A very long one has no curve."""
-        power_w = np.nan_to_num(self.recent.get(min(self.recent.start, self.until), self.until))
+        power_w = known(self.recent.get(min(self.recent.start, self.until), self.until))
         if self.recent.start <= self.start:
             return as_run(self.start, power_w)
         used_ws = self.earlier_ws + float(power_w.sum()) * BIN_S
@@ -70,7 +70,7 @@ class OpenRun:
         power_w, before = share.power_w[self.start - end :], replace(self.recent)
         self.recent.put(end - len(power_w), power_w, LONGEST_RUN_BINS)
         self.earlier_ws += (
-            float(np.nansum(before.power_w[: self.recent.start - before.start])) * BIN_S
+            float(known(before.power_w[: self.recent.start - before.start]).sum()) * BIN_S
         )
         self.power_w = float(share.power_w[-2:].mean() * (share.running[-1] > RUNNING))
 
@@ -112,7 +112,7 @@ class Listener:
         recent_w = settler.solver.signal.mains_w(end - BINS_PER_HOUR, end)
         if np.isnan(recent_w[-1]):
             return False
-        risen_w = float(np.nanmax(recent_w[-BINS_PER_HOUR // 4 :]) - np.nanmin(recent_w))
+        risen_w = float(np.fmax.reduce(recent_w[-BINS_PER_HOUR // 4 :]) - np.fmin.reduce(recent_w))
         return is_running or risen_w > STIR_W
 
     def _begin(

@@ -78,7 +78,7 @@ class Mains(FoundLoads):
             self.outdoors_c = None
 
     def update(self, time: float, sensor_id: str, value: float | None, out: list[Report]) -> None:
-        """Take a reading from the supply, or from a plug that it feeds directly."""
+        """Take a reading from any sensor."""
         board = self.board
         if sensor := self.sensors.get(sensor_id):
             sensor.update(time, value)
@@ -87,6 +87,12 @@ class Mains(FoundLoads):
         board.update(time, sensor_id, value)
         self.deadline = board.deadline
         if board.happenings:
+            self._announce(time, out)
+
+    def update_plug(self, time: float, plug: str, power_w: float | None, out: list[Report]) -> None:
+        """Take a plug's reading by a shorter way."""
+        self.board.update_plug(time, plug, power_w)
+        if self.board.happenings:
             self._announce(time, out)
 
     def wake(self, now: float, out: list[Report]) -> None:

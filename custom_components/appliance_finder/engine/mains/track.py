@@ -7,7 +7,7 @@ import numpy as np
 
 from ..facts import Block
 from ..units import BIN_S, BINS_PER_HOUR, Floats32
-from .signal.series import Series
+from .signal.series import Series, known
 from .spans import EDGE_BINS, LONGEST_RUN_BINS, RunShape, level_w
 from .steps.uses import Use
 
@@ -112,4 +112,4 @@ class Track:
 
     def power_w(self, first: int, last: int) -> Floats32:
         """Return its power in some bins."""
-        return np.nan_to_num(self.power.get(first, last), copy=False)
+        return known(self.power.get(first, last))

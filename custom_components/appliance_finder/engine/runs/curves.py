@@ -20,8 +20,11 @@ def draw_curve(
     points = min(CURVE_POINTS, math.ceil((end - start) / finest_s))
     if not points:
         return ()
-    edges, step_s = np.linspace(start, end, points + 1, retstep=True)
-    return tuple(np.rint(np.diff(used_ws(edges)).clip(0) / step_s).astype(int).tolist())
+    step_s = (end - start) / points
+    edges = np.arange(points + 1) * step_s + start
+    edges[-1] = end
+    used = used_ws(edges)
+    return tuple(np.rint(np.maximum(used[1:] - used[:-1], 0) / step_s).astype(int).tolist())
 
 
 def used_ws(run: Run, times: Floats) -> Floats:

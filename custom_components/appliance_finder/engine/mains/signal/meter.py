@@ -39,24 +39,27 @@ class Meter:
     # Whether solar reports too seldom for its held value to be added to the grid's.
     solar_is_slow: bool = field(init=False, default=False)
     solar_interval_s: float = field(init=False, default=0.0)
-    ids: dict[Role, list[str]] = field(init=False, default_factory=dict)
+    # The mains, export, solar and battery sensors.
+    _ids: tuple[list[str], ...] = field(init=False, default=([], [], [], []))
     _companions: list[Sensor] = field(init=False, default_factory=list)
-    _only: str | None = field(init=False, default=None)
+    # The sensor that gives the whole supply, if one does.
+    only: str | None = field(init=False, default=None)
 
     def configure(self, home: Home) -> None:
         """Take the home's sensors, and forget any that have gone."""
         supply = Role.MAINS, Role.EXPORT, Role.SOLAR, Role.BATTERY
-        self.ids = {role: [sensor.id for sensor in home.with_role(role)] for role in supply}
+        self._ids = tuple([sensor.id for sensor in home.with_role(role)] for role in supply)
+        grid = self._ids[0]
         # Each phase counts once, by the most telling of its sensors.
         companions = {
             sensor.parent: sensor
             for role in (Role.POWER_FACTOR, Role.APPARENT, Role.REACTIVE)
             for sensor in home.with_role(role)
-            if sensor.parent in self.ids[Role.MAINS]
+            if sensor.parent in grid
         }
         self._companions = list(companions.values())
         powers = [sensor.id for sensor in home.with_role(*supply)]
-        self._only = powers[0] if len(powers) == 1 and self.ids[Role.MAINS] else None
+        self.only = powers[0] if len(powers) == 1 and grid else None
         kept = [*powers, *(sensor.id for sensor in self._companions)]
         self.paces = {sensor: self.paces.get(sensor, Pace()) for sensor in kept}
         self.values = {sensor: value for sensor, value in self.values.items() if sensor in kept}
@@ -75,7 +78,7 @@ class Meter:
             self.values[sensor_id] = value
             if self.paces[sensor_id].note(time):
                 self._judge_paces()
-        if sensor_id == self._only:
+        if sensor_id == self.only:
             self.house_w = value
         else:
             self._add_up()
@@ -103,14 +106,9 @@ class Meter:
         return total_var if self._companions else None
 
     @property
-    def is_one_sensor(self) -> bool:
-        """Return whether a single sensor gives the whole supply."""
-        return self._only is not None
-
-    @property
     def is_slow(self) -> bool:
         """Return whether the meter is polled too seldom for much to be found."""
-        paces = [self.paces[sensor] for sensor in self.ids[Role.MAINS]]
+        paces = [self.paces[sensor] for sensor in self._ids[0]]
         return bool(paces) and all(p.polled and p.interval_s >= SLOW_INTERVAL_S for p in paces)
 
     def _integrate(self, time: float) -> None:
@@ -120,32 +118,30 @@ class Meter:
         self.time = time
 
     def _add_up(self) -> None:
-        values, ids = self.values, self.ids
-        self.solar_w = sum([values.get(sensor, 0.0) for sensor in ids[Role.SOLAR]], 0.0)
-        grid = ids[Role.MAINS] + ids[Role.EXPORT]
-        if not ids[Role.MAINS] or not all(map(values.__contains__, grid)):
+        values, (grid, export, solar, battery) = self.values, self._ids
+        self.solar_w = sum([values.get(sensor, 0.0) for sensor in solar]) if solar else 0.0
+        try:
+            grid_w = sum([values[sensor] for sensor in grid])
+            if export:
+                # A mains sensor that goes negative has already counted the export.
+                grid_w = max(grid_w, 0.0) - sum([values[sensor] for sensor in export])
+        except KeyError:
             self.house_w = None
             return
-        grid_w = sum([values[sensor] for sensor in ids[Role.MAINS]])
-        if ids[Role.EXPORT]:
-            # A mains sensor that goes negative has already counted the export.
-            grid_w = max(grid_w, 0.0) - sum([values[sensor] for sensor in ids[Role.EXPORT]])
-        battery_w = sum([values.get(sensor, 0.0) for sensor in ids[Role.BATTERY]])
-        self.house_w = grid_w + self.solar_w + battery_w
+        battery_w = sum([values.get(sensor, 0.0) for sensor in battery]) if battery else 0.0
+        self.house_w = grid_w + self.solar_w + battery_w if grid else None
 
     def _judge_paces(self) -> None:
-        def intervals_s(*roles: Role) -> list[float]:
-            return [self.paces[sensor].interval_s for role in roles for sensor in self.ids[role]]
+        def followed_s(sensors: list[str]) -> float:
+            intervals_s = (self.paces[sensor].interval_s for sensor in sensors)
+            return max((it for it in intervals_s if it <= LONGEST_INTERVAL_S), default=0.0)
 
-        def followed_s(*roles: Role) -> float:
-            return max((s for s in intervals_s(*roles) if s <= LONGEST_INTERVAL_S), default=0.0)
-
-        self.interval_s = followed_s(Role.MAINS)
-        self.solar_interval_s = max(intervals_s(Role.SOLAR), default=0.0)
+        grid, _, solar, battery = self._ids
+        self.interval_s = followed_s(grid)
+        self.solar_interval_s = max((self.paces[it].interval_s for it in solar), default=0.0)
         self.solar_is_slow = self.solar_interval_s > max(1.5 * self.interval_s, UNKNOWN_SKEW_S)
-        if self._only:
+        if self.only:
             self.settle_s = max(1.2 * self.interval_s, SURGE_S)
             return
-        roles = [Role.MAINS, Role.BATTERY] + [Role.SOLAR] * (not self.solar_is_slow)
-        slowest_s = followed_s(*roles)
+        slowest_s = followed_s(grid + battery + ([] if self.solar_is_slow else solar))
         self.settle_s = max(1.5 * slowest_s, SURGE_S) if slowest_s else UNKNOWN_SKEW_S

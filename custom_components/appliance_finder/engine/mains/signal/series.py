@@ -21,11 +21,18 @@ def next_hour(number: int) -> int:
     return -(-number // BINS_PER_HOUR) * BINS_PER_HOUR
 
 
+def known(power_w: Floats32) -> Floats32:
+    """Return some bins with zero for the unknown. `np.nan_to_num` takes five times as long."""
+    return np.where(np.isnan(power_w), 0, power_w)
+
+
 def bridged(mains_w: Floats32) -> Floats32:
     """Return some bins with their drop-outs filled in."""
     seen = ~np.isnan(mains_w)
-    if seen.all() or not seen.any():
-        return np.nan_to_num(mains_w)
+    if seen.all():
+        return mains_w
+    if not seen.any():
+        return np.zeros_like(mains_w)
     bins = np.arange(len(mains_w))
     last_seen = np.maximum.accumulate(np.where(seen, bins, -len(bins)))
     floor_w = np.quantile(mains_w[seen], 0.05, method="lower")

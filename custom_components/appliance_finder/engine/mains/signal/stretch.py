@@ -7,8 +7,8 @@ import numpy as np
 
 from ...evidence import Evidence, MainsDay
 from ...home import Home, Role
-from ...units import BINS_PER_HOUR, Floats32
-from .series import BINS_PER_DAY, bin_at, bridged
+from ...units import BIN_S, BINS_PER_HOUR, Floats32
+from .series import BINS_PER_DAY, bin_at, bridged, known
 
 # The quietest bins of these days show what each phase draws with nothing running.
 QUIET_BINS = 4 * BINS_PER_DAY
@@ -43,11 +43,13 @@ class Stretch:
 
         A balanced load or inverter does not show in this, however slow its own sensor is.
         """
-        seen = np.isfinite(self.mains_w)
-        known = seen & np.isfinite(self.phases_w).all(0)
-        if not len(self.phases_w) or known.sum() <= seen.sum() / 2:
+        if not len(self.phases_w):
             return None
-        imbalance_w = np.where(known, self.phases_w - self.phases_w.mean(0), np.nan)
+        seen = np.isfinite(self.mains_w)
+        all_seen = seen & np.isfinite(self.phases_w).all(0)
+        if all_seen.sum() <= seen.sum() / 2:
+            return None
+        imbalance_w = np.where(all_seen, self.phases_w - self.phases_w.mean(0), np.nan)
         return np.array([bridged(row) for row in imbalance_w], np.float32)
 
 
@@ -79,7 +81,7 @@ class Signal:
         return Stretch(
             first,
             mains_w,
-            np.nan_to_num(plugs_w),
+            known(plugs_w),
             np.array([sensor(it) for it in self.phases], np.float32).reshape(-1, last - first),
             sensor(self.thermometer),
         )
@@ -133,9 +135,10 @@ class Signal:
 
     def _row(self, first: int, last: int, pick: Callable[[MainsDay], Floats32 | None]) -> Floats32:
         found = np.full(last - first, np.nan, np.float32)
+        since, until = (first - BINS_PER_DAY) * BIN_S, last * BIN_S
         for day in self._days():
-            start = bin_at(day.start)
-            if first - BINS_PER_DAY < start < last and (row := pick(day)) is not None:
+            if since < day.start < until and (row := pick(day)) is not None:
+                start = bin_at(day.start)
                 part = row[max(first - start, 0) : last - start]
                 found[max(start - first, 0) :][: len(part)] = part
         # A closed day is kept to the watt, and closing it must change nothing.

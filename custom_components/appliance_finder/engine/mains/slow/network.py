@@ -21,6 +21,7 @@ READ_BINS = FOLD * inputs.WINDOW_BINS
 # These run for long enough to hide other loads. An oven or a hob pulses within a bin.
 UNDERLYING = ("heat_pump", "ev_charger", "water_heater")
 _ROWS = np.arange(MEMORY.sizes, dtype=np.float32)
+_MEAN = np.full(FOLD, 1 / FOLD, np.float32)
 
 
 @dataclass(slots=True)
@@ -103,7 +104,7 @@ class SlowNetwork:
 
 
 def _folded(power_w: Floats32) -> Floats32:
-    folded_w: Floats32 = power_w.reshape(*power_w.shape[:-1], -1, FOLD).mean(-1)
+    folded_w: Floats32 = power_w.reshape(*power_w.shape[:-1], -1, FOLD) @ _MEAN
     return folded_w
 
 

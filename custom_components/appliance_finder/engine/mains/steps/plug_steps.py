@@ -42,12 +42,13 @@ class Trail:
 
     def made(self, size_w: float, since: float = -math.inf, until: float = math.inf) -> bool:
         """Return whether its last jump of about this size was between the two times."""
-        return any(since <= at <= until and _alike(jump_w, size_w) for jump_w, at in self.sizes)
+        for jump_w, at in self.sizes:  # noqa: SIM110
+            if since <= at <= until and _alike(jump_w, size_w):
+                return True
+        return False
 
     def since(self, time: float) -> list[tuple[float, float]]:
         """Return its changes from a time on, after the value that it held then."""
-        if not self.changes or self.changes[-1][0] < time:
-            return []
         return self.changes[max(bisect_left(self.changes, (time,)) - 1, 0) :]
 
 
@@ -60,18 +61,14 @@ class PlugSteps:
     waiting: list[tuple[Switching, float]] = field(default_factory=list)
     passed: list[Switching] = field(default_factory=list)
 
-    @property
-    def deadline(self) -> float:
-        """Return when the next step is due."""
-        return self.waiting[0][1] if self.waiting else math.inf
-
     def configure(self, plugs: list[str]) -> None:
         """Take the plugs that the mains includes directly."""
         self.trails = {plug: self.trails.get(plug, Trail()) for plug in plugs}
 
     def update(self, time: float, plug: str, power_w: float | None) -> Switching | None:
         """Take a plug's reading. Return a step that was let through but is the plug's after all."""
-        trail = self.trails[plug]
+        if (trail := self.trails.get(plug)) is None:
+            return None
         changes = trail.changes
         if power_w is None:
             changes.clear()
@@ -86,10 +83,11 @@ class PlugSteps:
 
     def hold(self, step: Switching) -> None:
         """Make a step wait, and longer if it is like those of a slow plug."""
-        lags_s = [
-            t.lag_s if t.made(abs(step.delta_w)) else USUAL_LAG_S for t in self.trails.values()
-        ]
-        self.waiting.append((step, step.time + max(lags_s, default=0.0)))
+        size_w, lag_s = abs(step.delta_w), USUAL_LAG_S if self.trails else 0.0
+        for trail in self.trails.values():
+            if trail.lag_s > lag_s and trail.made(size_w):
+                lag_s = trail.lag_s
+        self.waiting.append((step, step.time + lag_s))
 
     def release(self, now: float, lead_s: float) -> list[tuple[Switching, bool]]:
         """Return the steps that are due, each with whether a plug made it.
@@ -100,7 +98,7 @@ class PlugSteps:
         while self.waiting and self.waiting[0][1] <= now:
             step, _ = self.waiting.pop(0)
             since = step.time - lead_s
-            plugged = any(t.reported(step, since) for t in self.trails.values())
+            plugged = any(t.reported(step, since) for t in self._changed(since))
             due.append((step, plugged))
             if self.trails and not plugged:
                 self.passed = [s for s in self.passed if s.time > now - LONGEST_LAG_S] + [step]
@@ -113,10 +111,13 @@ class PlugSteps:
     def swing_w(self, since: float, lead_s: float) -> float:
         """Return how far the plugs may have been out of step with the meter since then."""
         swing_w = 0.0
-        for trail in self.trails.values():
-            if powers_w := [power_w for _, power_w in trail.since(since - lead_s)]:
-                swing_w += max(powers_w) - min(powers_w)
+        for trail in self._changed(since - lead_s):
+            powers_w = [power_w for _, power_w in trail.since(since - lead_s)]
+            swing_w += max(powers_w) - min(powers_w)
         return swing_w
+
+    def _changed(self, since: float) -> list[Trail]:
+        return [it for it in self.trails.values() if it.changes and it.changes[-1][0] >= since]
 
     def _learn(self, trail: Trail, time: float, jump_w: float) -> Switching | None:
         others = [size for size in trail.sizes if not _alike(size[0], abs(jump_w))]

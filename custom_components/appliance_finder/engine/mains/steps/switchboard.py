@@ -35,7 +35,7 @@ class Withdrawn:
 type Happening = Switching | Operation | Withdrawn
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Bin:
     """One bin of the supply."""
 
@@ -87,8 +87,8 @@ class Switchboard:
     @property
     def deadline(self) -> float:
         """Return when a step will next be due."""
-        if self.plugs.waiting:
-            return min(self.finder.deadline, self.plugs.deadline)
+        if waiting := self.plugs.waiting:
+            return min(self.finder.deadline, waiting[0][1])
         return self.finder.deadline
 
     def configure(self, home: Home) -> None:
@@ -101,15 +101,17 @@ class Switchboard:
         plugs = [sensor.id for sensor in home.with_role(Role.PLUG)]
         self.plugs.configure([s.id for s in home.with_role(Role.PLUG) if s.parent not in plugs])
 
+    def update_plug(self, time: float, plug: str, power_w: float | None) -> None:
+        """Take a reading from a plug that the supply feeds directly."""
+        if late := self.plugs.update(time, plug, power_w):
+            self._withdraw(late)
+            self._pair_for_plug(late)
+
     def update(self, time: float, sensor_id: str, value: float | None) -> None:
         """Take a reading."""
         meter = self.meter
         if sensor_id not in meter.paces:
-            if sensor_id in self.plugs.trails and (
-                late := self.plugs.update(time, sensor_id, value)
-            ):
-                self._withdraw(late)
-                self._pair_for_plug(late)
+            self.update_plug(time, sensor_id, value)
             return
         if time >= self.finder.deadline:
             self.wake(time)
@@ -131,7 +133,7 @@ class Switchboard:
             self.sky.report(time, meter.solar_w)
             self.anchor_w, self.anchored_at = house_w, time
         elif step := self.finder.update(
-            time, house_w, meter.reported_var, meter.settle_s, meter.is_one_sensor
+            time, house_w, meter.reported_var, meter.settle_s, meter.only is not None
         ):
             self._take(step)
             self.wake(time)
@@ -140,6 +142,8 @@ class Switchboard:
         """Pass on the steps that are due."""
         if now >= self.finder.deadline and (step := self.finder.finish(self.meter.reactive_var())):
             self._take(step)
+        if not self.plugs.waiting:
+            return
         for step, plugged in self.plugs.release(now, self.meter.settle_s + SURGE_S):
             if self.keep:
                 self.keep(step, plugged)
@@ -167,17 +171,17 @@ class Switchboard:
         house_w, covered = self.meter.close_bin(end)
         stale = self._solar_is_stale
         sunlit = stale or self._is_hidden_sun_up(end)
+        swing_w = self.plugs.swing_w(end - BIN_S, self.meter.settle_s)
+        doubt_w = swing_w + self._awaited_w(end)
         if covered:
             # The remainder moves only as far as it surely has, whatever the plugs' lag.
-            doubt_w = self._plug_doubt_w(end)
             measured_w = (self.anchor_w if stale else house_w) - plugs_w
             self.remainder_w = min(
                 max(self.remainder_w, measured_w - doubt_w), measured_w + doubt_w
             )
-            swing_w = self.plugs.swing_w(end - BIN_S, self.meter.settle_s)
             self.prompt_w = min(max(self.prompt_w, measured_w - swing_w), measured_w + swing_w)
         if self.pairing.open:
-            self._check_open(end, plugs_w, floor_w, stale, sunlit)
+            self._check_open(end, plugs_w, floor_w - doubt_w, stale, sunlit)
         least_w = None
         if stale and covered == 1:
             sure_w = sum(on.delta_w for on in self.pairing.open if not on.doubtful)
@@ -272,20 +276,19 @@ class Switchboard:
         level_w = max(self.remainder_w, (self.meter.house_w or 0.0) - plugs_w)
         if sunlit:
             level_w = self.anchor_w - plugs_w if self.anchored_at > now - BIN_S else math.inf
-        room_w = level_w - floor_w + self._plug_doubt_w(now)
+        room_w = level_w - floor_w
         # What is off after an outage was last seen before it.
         just_back = self.outages and now - self.outages[-1][1] <= 2 * BIN_S
         self.end_beyond(self.outages[-1][0] if just_back else now, room_w)
 
-    def _plug_doubt_w(self, now: float) -> float:
-        """Return how much of the last bin the plugs have reported late, or may be about to."""
+    def _awaited_w(self, now: float) -> float:
+        """Return how much of the last bin the plugs may be about to report."""
         if not self.plugs.trails:
             return 0.0
         sizes_w = [abs(step.delta_w) for step, _ in self.plugs.waiting]
         if self.finder.deadline != math.inf:
             sizes_w.append(abs(self.finder.latest_w - (self.finder.level_w or 0.0)))
-        awaited_w = sum(size_w for size_w in sizes_w if self.plugs.made(size_w, -math.inf, now))
-        return awaited_w + self.plugs.swing_w(now - BIN_S, self.meter.settle_s)
+        return sum(size_w for size_w in sizes_w if self.plugs.made(size_w, -math.inf, now))
 
     def _moving_since(self) -> float:
         return self.plugs.waiting[-1][0].time if self.plugs.waiting else self.finder.start

@@ -101,7 +101,8 @@ class Use:
 
     def means_w(self, edges: Floats) -> Floats:
         """Return its mean power between each two times."""
-        means_w: Floats = np.diff(self._used_ws(edges)) / np.diff(edges)
+        used_ws = self._used_ws(edges)
+        means_w: Floats = (used_ws[1:] - used_ws[:-1]) / (edges[1:] - edges[:-1])
         return means_w
 
     def run(self) -> Run:
@@ -115,9 +116,10 @@ class Use:
         self.edges_s += [offset_s, offset_s + duration_s]
 
     def _used_ws(self, times: Floats) -> Floats:
-        lengths_s = np.diff(self.edges_s, prepend=0)
-        lengths_s[::2] = 0
-        on_s: Floats = np.interp(times - self.start, self.edges_s, np.cumsum(lengths_s))
+        edges_s, sums_s = self.edges_s, [0]
+        for start, end in zip(edges_s[::2], edges_s[1::2], strict=True):
+            sums_s += [sums_s[-1], sums_s[-1] + end - start]
+        on_s: Floats = np.interp(times - self.start, edges_s, sums_s[1:])
         return self.power_w * on_s
 
 
