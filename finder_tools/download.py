@@ -4,8 +4,10 @@ import math
 import re
 from array import array
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, tzinfo
+from operator import attrgetter
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +21,7 @@ from custom_components.appliance_finder.engine import (
     level_of,
 )
 
-from .rows import COLUMNS, DownloadError, Row, read_rows
+from .rows import COLUMNS, DownloadError, Rows, read_rows
 from .trace import Trace
 
 # Ten days of a large home are about 150 MB, and a browser cannot make a file of half the limit.
@@ -38,29 +40,31 @@ _MINUS_SIGNS = str.maketrans("−–", "--")
 
 @dataclass(slots=True)
 class _Notation:
-    """How one entity's numbers are written. Each field has the first place and state of its sort.
+    """How one entity's numbers are written. A pair is the first place and state of its sort.
 
     A date or a version number is no fault until its entity is taken for power.
     """
 
-    point: tuple[str, str] | None = None
+    point: bool = False
     comma: tuple[str, str] | None = None
     unreadable: tuple[str, str] | None = None
     comma_is_decimal: bool = False
 
-    def read(self, path: Path, row: int, text: str) -> float:
+    def read(self, path: Path, rows: Rows) -> list[float]:
         try:
-            value = float(text)
+            return self._read_plain(rows.states)
         except ValueError:
-            return self._read_odd(path, row, text)
-        if self.point is None and "." in text:
-            self.point = f"{path}: row {row}", text
-        return value
+            return [self._read_one(path, *it) for it in zip(rows.numbers, rows.states, strict=True)]
 
-    def _read_odd(self, path: Path, row: int, text: str) -> float:
-        plain = text.strip().translate(_MINUS_SIGNS)
-        if plain != text:
-            return self.read(path, row, plain)
+    def _read_plain(self, texts: Sequence[str]) -> list[float]:
+        values = list(map(float, texts))
+        self.point = self.point or "." in "".join(texts)
+        return values
+
+    def _read_one(self, path: Path, row: int, text: str) -> float:
+        text = text.strip().translate(_MINUS_SIGNS)
+        with suppress(ValueError):
+            return self._read_plain([text])[0]
         if _DECIMAL_COMMA.fullmatch(text):
             self.comma = self.comma or (f"{path}: row {row}", text)
             self.comma_is_decimal |= not _MAYBE_THOUSANDS.fullmatch(text)
@@ -133,34 +137,41 @@ class _Reader:
         except UnicodeDecodeError as error:
             raise DownloadError(f"{path}: it is not UTF-8 text; save it as 'CSV UTF-8'") from error
 
-    def _read_columns(self, path: Path, rows: Iterable[Row]) -> dict[str, _Column]:
+    def _read_columns(self, path: Path, found: Iterable[Rows]) -> dict[str, _Column]:
         columns: dict[str, _Column] = {}
-        for row, entity, state, changed, attributes in rows:
-            self.rows += 1
+        for rows in found:
+            self.rows += len(rows.numbers)
             if self.rows > MAX_ROWS:
                 raise DownloadError(f"there are over {MAX_ROWS:,} rows; choose a shorter period")
-            moment = _moment(row, changed, self.time_zone)
-            time = moment.timestamp()
-            if not self.earliest <= time <= self.latest:
-                self.earliest, self.latest = min(self.earliest, time), max(self.latest, time)
-                if moment.year not in _YEARS:
-                    raise DownloadError(f"row {row}: the year of {changed!r} cannot be right")
-                if self.latest - self.earliest > MAX_DAYS * DAY_S:
-                    raise DownloadError(
-                        f"row {row}: {changed!r} is over five years from another row"
-                    )
-            if (column := columns.get(entity)) is None:
-                domain = entity.partition(".")[0].lower()
-                column = columns[entity] = _Column(domain=domain if domain in DOMAINS else None)
-                self.entities.add(entity)
+            if (column := columns.get(rows.entity)) is None:
+                domain = rows.entity.partition(".")[0].lower()
+                column = columns[rows.entity] = _Column(
+                    domain=domain if domain in DOMAINS else None
+                )
+                self.entities.add(rows.entity)
                 if len(self.entities) > MAX_ENTITIES:
+                    row = rows.numbers[0]
                     raise DownloadError(f"row {row}: there are over {MAX_ENTITIES} entities")
-            column.times.append(time)
-            column.values.append(column.notation.read(path, row, state))
+            column.times.fromlist(self._read_times(rows))
+            column.values.fromlist(column.notation.read(path, rows))
             if column.domain:
-                level = level_of(column.domain, state.strip().lower(), attributes or {})
-                column.levels.append(math.nan if level is None else level)
+                for at, state in enumerate(rows.states):
+                    said = {name: cells[at] for name, cells in rows.attributes.items()}
+                    level = level_of(column.domain, state.strip().lower(), said)
+                    column.levels.append(math.nan if level is None else level)
         return columns
+
+    def _read_times(self, rows: Rows) -> list[float]:
+        moments = _moments(rows, self.time_zone)
+        times = list(map(datetime.timestamp, moments))
+        for at in sorted({0, times.index(min(times)), times.index(max(times))}):
+            row, text = rows.numbers[at], rows.times[at]
+            self.earliest, self.latest = min(self.earliest, times[at]), max(self.latest, times[at])
+            if moments[at].year not in _YEARS:
+                raise DownloadError(f"row {row}: the year of {text!r} cannot be right")
+            if self.latest - self.earliest > MAX_DAYS * DAY_S:
+                raise DownloadError(f"row {row}: {text!r} is over five years from another row")
+        return times
 
 
 def read_downloads(
@@ -207,6 +218,14 @@ def _join(parts: list[Trace]) -> Trace:
     values = np.concatenate([part.values for part in parts])
     parts.clear()
     return _in_order(times, values)
+
+
+def _moments(rows: Rows, time_zone: tzinfo | None) -> list[datetime]:
+    with suppress(ValueError):
+        moments = list(map(datetime.fromisoformat, rows.times))
+        if all(map(attrgetter("tzinfo"), moments)):
+            return moments
+    return [_moment(*it, time_zone) for it in zip(rows.numbers, rows.times, strict=True)]
 
 
 def _moment(row: int, text: str, time_zone: tzinfo | None) -> datetime:

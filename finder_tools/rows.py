@@ -2,8 +2,10 @@
 
 import csv
 import re
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import batched, chain, groupby, islice
 from typing import TextIO
 
 from custom_components.appliance_finder.engine import ATTRIBUTES
@@ -15,49 +17,79 @@ _DATE = re.compile(r"\d+[-/.]\d+[-/.]\d+")
 _HEADER_WITHIN_LINES = 50
 # Home Assistant's states have at most 255 characters.
 _LONGEST_LINE = 2**16
+# Taking rows together leaves the loops to the standard library.
+_ROWS_AT_ONCE = 500
 
-# A row's number, entity id, state and time, and any attributes that have columns.
-type Row = tuple[int, str, str, str, dict[str, str] | None]
+
+@dataclass(frozen=True, slots=True)
+class Rows:
+    """Some of one entity's rows, in columns."""
+
+    entity: str
+    numbers: Sequence[int]
+    states: Sequence[str]
+    times: Sequence[str]
+    attributes: dict[str, Sequence[str]]
 
 
 class DownloadError(ValueError):
     """A file that cannot be read. The message is one line, for the user."""
 
 
-def read_rows(file: TextIO) -> Iterator[Row]:
-    """Yield each reading. Titles, comments, totals and repeats of the header are passed over."""
-    lines = _lines(file)
+def read_rows(file: TextIO) -> Iterator[Rows]:
+    """Yield the readings. Titles, comments, totals and repeats of the header are passed over."""
+    lines = chain.from_iterable(_lines(file))
     above, delimiter, header = _find_header(lines)
-    entity_at, state_at, time_at = map(header.index, COLUMNS)
-    needed, width = max(entity_at, state_at, time_at) + 1, len(header)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    known: set[str] = set()
+    _, state_at, time_at = map(header.index, COLUMNS)
     more = [(at, name) for at, name in enumerate(header) if name in ATTRIBUTES]
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    first = above + 1
     try:
-        for cells in reader:
-            whole = len(cells) >= needed and not any(cells[width:])
-            entity = cells[entity_at].strip() if whole else ""
-            if entity not in known and _ENTITY_ID.fullmatch(entity):
-                known.add(entity)
-            if entity in known:
-                said = {name: cells[at] for at, name in more if at < len(cells)} if more else None
-                yield above + reader.line_num, entity, cells[state_at], cells[time_at].strip(), said
-            elif _is_meant_as_reading(cells, time_at):
-                raise DownloadError(
-                    f"row {above + reader.line_num}: expected an entity, a state and a time,"
-                    f" found {','.join(cells)[:80]!r}"
-                )
+        for rows in batched(reader, _ROWS_AT_ONCE, strict=False):
+            for entity, numbers, own in _by_entity(rows, first, header):
+                columns = list(zip(*own, strict=False))
+                times = list(map(str.strip, columns[time_at]))
+                said: dict[str, Sequence[str]] = {name: columns[at] for at, name in more}
+                yield Rows(entity, numbers, columns[state_at], times, said)
+            first += len(rows)
     except csv.Error as error:
         raise DownloadError(f"row {above + reader.line_num}: {error}") from error
 
 
-def _lines(file: TextIO) -> Iterator[str]:
-    number = 0
-    while line := file.readline(_LONGEST_LINE):
-        number += 1
-        if len(line) == _LONGEST_LINE:
+def _by_entity(
+    rows: Sequence[list[str]], first: int, header: list[str]
+) -> Iterator[tuple[str, Sequence[int], Sequence[list[str]]]]:
+    """Yield each entity with the numbers of its rows, and their cells, filled up to the header."""
+    entity_at, state_at, time_at = map(header.index, COLUMNS)
+    needed, width = max(entity_at, state_at, time_at) + 1, len(header)
+    entities = [
+        cells[entity_at].strip() if len(cells) >= needed and not any(cells[width:]) else ""
+        for cells in rows
+    ]
+    if min(map(len, rows)) < width:
+        for cells in rows:
+            cells += [""] * (width - len(cells))
+    key = entities.__getitem__
+    for entity, group in groupby(sorted(range(len(rows)), key=key), key):
+        places = list(group)
+        if _ENTITY_ID.fullmatch(entity):
+            yield entity, [first + at for at in places], [rows[at] for at in places]
+            continue
+        for at in places:
+            if _is_meant_as_reading(rows[at], time_at):
+                raise DownloadError(
+                    f"row {first + at}: expected an entity, a state and a time,"
+                    f" found {','.join(rows[at]).rstrip(',')[:80]!r}"
+                )
+
+
+def _lines(file: TextIO) -> Iterator[tuple[str, ...]]:
+    read = iter(partial(file.readline, _LONGEST_LINE), "")
+    for count, lines in enumerate(batched(read, _ROWS_AT_ONCE, strict=False)):
+        if _LONGEST_LINE in (lengths := list(map(len, lines))):
+            number = count * _ROWS_AT_ONCE + lengths.index(_LONGEST_LINE) + 1
             raise DownloadError(f"row {number}: it is far too long for a row of a History download")
-        yield line
+        yield lines
 
 
 def _find_header(lines: Iterator[str]) -> tuple[int, str, list[str]]:
