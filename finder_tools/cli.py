@@ -72,6 +72,10 @@ def _parser() -> ArgumentParser:
     bench = commands.add_parser("bench", help="measure accuracy or speed")
     bench.add_argument("benchmark", choices=_BENCHMARKS)
     bench.add_argument("--paper", choices=_PAPERS, help="with papers: only this one")
+    bench.add_argument("--scene", help="with speed: only this one")
+    bench.add_argument(
+        "--beside", type=_folder, help="with speed: a checkout of another release, to time too"
+    )
     bench.set_defaults(run=_bench)
 
     for command in (train, bench):
@@ -87,6 +91,9 @@ def _train(options: Namespace) -> None:
 
 
 def _bench(options: Namespace) -> None:
+    if options.benchmark == "speed":
+        import_module("finder_lab.bench.speed").main(options.data, options.scene, options.beside)
+        return
     modules = [options.benchmark]
     if options.benchmark == "papers":
         modules = [f"papers.{paper}" for paper in ([options.paper] if options.paper else _PAPERS)]

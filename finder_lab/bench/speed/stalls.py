@@ -32,13 +32,14 @@ async def time_with_stalls[T](measure: str, work: Awaitable[T]) -> tuple[T, Row]
     collections = _full_collections()
     task = asyncio.create_task(watch())
     await asyncio.sleep(0)
-    began = time.perf_counter()
+    began, cpu_began = time.perf_counter(), time.process_time()
     result = await work
-    taken_s = time.perf_counter() - began
+    taken_s, cpu_s = time.perf_counter() - began, time.process_time() - cpu_began
     await asyncio.sleep(_AFTERWARDS_S)
     task.cancel()
     note = (
-        f"longest stall {longest_s * 1e3:.0f} ms; most CPU in one {busiest_s * 1e3:.0f} ms;"
+        f"CPU {cpu_s:.2f} s; longest stall {longest_s * 1e3:.0f} ms;"
+        f" most CPU in one {busiest_s * 1e3:.0f} ms;"
         f" full garbage collections {_full_collections() - collections}"
     )
     return result, Row(measure, taken_s, "s", note=note)
