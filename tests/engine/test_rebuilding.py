@@ -170,9 +170,10 @@ def test_each_model_has_an_id_of_its_own_and_says_what_it_was_trained_on(models)
 
 def test_the_stored_schema_has_only_grown_and_is_documented():
     """A field that is renamed, retyped or dropped needs a new format and a migration."""
-    released = json.loads((ROOT / "tests/integration/stores/2/schema.json").read_text())
     current = schema(Facts, Evidence, Journal, Backup)
-    for name, fields in released.items():
-        assert fields.items() <= current[name].items(), name
+    for released in ("2", "2-taught"):
+        path = ROOT / "tests/integration/stores" / released / "schema.json"
+        for name, fields in json.loads(path.read_text()).items():
+            assert fields.items() <= current[name].items(), name
     manual = (ROOT / "docs/how-it-works/store.md").read_text()
     assert [it for fields in current.values() for it in fields if f"`{it}`" not in manual] == []

@@ -36,13 +36,41 @@ WASHER, KETTLE = "plug:sensor.utility_plug_power", "plug:sensor.worktop_plug_pow
 SHOWER = "mains:1771057110"
 
 
-def read(folder, name):
+def read(folder, name, part="facts"):
     data = json.loads(gzip.decompress(next(folder.glob(f"*.{name}.json.gz")).read_bytes()))["data"]
-    return data.get("facts", data)
+    return data.get(part, data)
 
 
 def array(packed):
     return np.frombuffer(zlib.decompress(base64.b64decode(packed["zlib"])), packed["dtype"])
+
+
+def holds(now, then):
+    """Whether some facts are as they were, but for the fields that have been added since."""
+    if isinstance(then, dict):
+        return all(holds(now[key], it) for key, it in then.items())
+    if isinstance(then, list):
+        return len(now) == len(then) and all(map(holds, now, then, strict=True))
+    return now == then
+
+
+def assert_are_kept(facts, snapshot):
+    for name in ("began", "lent", "followed", "stays"):
+        assert facts[name] == snapshot[name]
+    for key, old in snapshot["appliances"].items():
+        for name in ("kind", "loads", "confirmed_at", "plug"):
+            assert facts["appliances"][key][name] == old[name]
+        for name in {"programmes", "lights_of", "older_cost"} & old.keys():
+            assert holds(facts["appliances"][key][name], old[name])
+    for name in {"has", "state_loads"} & snapshot.keys():
+        assert holds(facts[name], snapshot[name])
+    for load, old in snapshot.get("mains_loads", {}).items():
+        assert not old.get("marks") or holds(facts["mains_loads"][load]["marks"], old["marks"])
+    for load, runs in snapshot["runs"].items():
+        kept = [{name: run[name] for name in runs[0]} for run in facts["runs"][load]]
+        assert kept == runs
+    for name, kwh in snapshot["ledger"]["accounts"].items():
+        assert array(facts["ledger"]["accounts"][name])[:-1].tolist() == array(kwh)[:-1].tolist()
 
 
 @pytest.mark.parametrize("folder", sorted(STORES.iterdir()), ids=lambda it: f"format {it.name}")
@@ -54,6 +82,8 @@ async def test_a_released_store_opens_whole(house, folder):
     for entity_id in (*stored["data"]["mains"], *stored["data"]["plug"]):
         house.attributes[entity_id] = {"unit_of_measurement": "W"}
         house.set(entity_id, last[entity_id]["value"])
+    for entity_id, level in read(folder, "snapshot", "today").get("levels", {}).items():
+        house.hass.states.async_set(entity_id, "on" if level else "off")
     MockConfigEntry(
         domain=DOMAIN,
         entry_id="stored",
@@ -80,23 +110,13 @@ async def test_a_released_store_opens_whole(house, folder):
             assert house.state(entity("event", f"{key}_activity")) == "unknown"
             assert finder.live[key].running == bool(told["open"])
         assert house.state(entity("event", "home_suggestion")) == "unknown"
-        assert {it.id for it in finder.view.suggestions} >= snapshot[
-            "suggested_at"
-        ].keys() - snapshot["appliances"].keys()
+        owned = {load for it in snapshot["appliances"].values() for load in it["loads"]}
+        assert {it.id for it in finder.view.suggestions} >= snapshot["suggested_at"].keys() - owned
 
         facts = await finder.async_read(lambda engine: engine.save().facts)
-        for name in ("began", "lent", "followed", "stays"):
-            assert facts[name] == snapshot[name]
-        for key, old in snapshot["appliances"].items():
-            for name in ("kind", "loads", "confirmed_at", "plug"):
-                assert facts["appliances"][key][name] == old[name]
-        for load, runs in snapshot["runs"].items():
-            kept = [{name: run[name] for name in runs[0]} for run in facts["runs"][load]]
-            assert kept == runs
-        for name, kwh in snapshot["ledger"]["accounts"].items():
-            assert (
-                array(facts["ledger"]["accounts"][name])[:-1].tolist() == array(kwh)[:-1].tolist()
-            )
+        assert_are_kept(facts, snapshot)
+        for key, cost in stored.get("costs", {}).items():
+            assert finder.view.costs[key].total == pytest.approx(cost, abs=0.005)
         await house.stop()
 
 
