@@ -13,15 +13,25 @@ from .words import as_text
 
 
 @callback
-def async_notify(coordinator: Coordinator, cards: Cards, spotted: Spotted) -> None:
-    """Send one notification, which links to the form that names the suggestion."""
-    words = coordinator.words
-    for suggestion in cards.waiting():
-        if suggestion.id == spotted.id:
-            link = f"/{PANEL_PATH}#suggestions/{quote(spotted.id, safe='')}"
-            persistent_notification.async_create(
-                coordinator.hass,
-                words.say("spotted", what=as_text(cards.title(suggestion)), link=link),
-                words.say("spotted_title"),
-                f"{DOMAIN}_{spotted.id}",
-            )
+def async_notify_of_starts(coordinator: Coordinator, cards: Cards) -> None:
+    """Send one notification for each, which links to its form and goes once it is answered."""
+    hass, words, shown = coordinator.hass, coordinator.words, set[str]()
+
+    @callback
+    def notify(spotted: Spotted) -> None:
+        for suggestion in cards.waiting():
+            if suggestion.id == spotted.id:
+                link = f"/{PANEL_PATH}#suggestions/{quote(spotted.id, safe='')}"
+                message = words.say("spotted", what=as_text(cards.title(suggestion)), link=link)
+                title, key = words.say("spotted_title"), f"{DOMAIN}_{spotted.id}"
+                persistent_notification.async_create(hass, message, title, key)
+                shown.add(spotted.id)
+
+    @callback
+    def take_down_answered() -> None:
+        for answered in shown - {it.id for it in cards.waiting()} if shown else ():
+            persistent_notification.async_dismiss(hass, f"{DOMAIN}_{answered}")
+            shown.remove(answered)
+
+    coordinator.on_spotted.append(notify)
+    coordinator.entry.async_on_unload(coordinator.async_listen(None, take_down_answered))

@@ -17,7 +17,7 @@ from homeassistant.helpers.start import async_at_started
 from homeassistant.helpers.storage import STORAGE_DIR
 
 from .appliances import Appliances
-from .awaited import async_notify
+from .awaited import async_notify_of_starts
 from .cards import Cards
 from .const import DOMAIN
 from .coordinator import Coordinator
@@ -148,7 +148,7 @@ class Finder(Coordinator):
             await self.appliances.async_reconcile()
         self.ready.set()
         self.cards.async_start()
-        self.on_spotted.append(partial(async_notify, self, self.cards))
+        async_notify_of_starts(self, self.cards)
         with self.failures.contained("store"):
             await self.appliances.async_start()
         await watcher.async_start()

@@ -59,9 +59,9 @@ async def test_an_awaited_suggestion_sends_one_notification_that_links_to_its_fo
     house.sensor(PLUG)
     await house.play(merge({PLUG: simulated_appliances(T0, 3)["kettle"]}))
     await house.install()
-    finder, messages = house.entry.runtime_data, []
+    finder, updates = house.entry.runtime_data, []
     persistent_notification.async_register_callback(
-        house.hass, lambda _, shown: messages.extend(it["message"] for it in shown.values())
+        house.hass, lambda how, shown: updates.extend((how, it["message"]) for it in shown.values())
     )
     (suggestion,) = finder.view.suggestions
     await finder.async_command(Await(suggestion.id))
@@ -70,6 +70,9 @@ async def test_an_awaited_suggestion_sends_one_notification_that_links_to_its_fo
         await house.run(PLUG, 2000, 180)
         await house.wait(600, step=60)
 
-    (message,) = messages
+    ((_, message),) = updates
     assert "Kettle on Worktop plug" in message
     assert "(/appliance-finder#suggestions/plug%3A" in message
+
+    await house.answer("Kettle on Worktop plug")
+    assert [how for how, _ in updates] == ["added", "removed"]

@@ -21,6 +21,9 @@ const RUNS_SHOWN = 5;
 // A load whose mean is under this share of what it switches is off for much of a run.
 const IN_BURSTS = 0.8;
 
+/** Whether only seeing it run can tell what it is. A name from the mains is always a guess. */
+const isMystery = (it: Suggestion) => it.id.startsWith("mains:") || !(it.plug || it.verdict.sure);
+
 /** One suggestion: the evidence, and the answers. */
 @element("af-suggestion")
 export class SuggestionCard extends LitElement {
@@ -150,7 +153,7 @@ export class SuggestionCard extends LitElement {
           ? html`<button @click=${raise(() => merge(home, id))}>${t("merge_ask")}</button>`
           : ""
       }
-      ${suggestion.plug || suggestion.verdict.sure ? "" : this.awaitButton()}
+      ${isMystery(suggestion) ? this.awaitButton() : ""}
       <button @click=${raise(() => ignore(id))}>${t("ignore")}</button>
     `;
   }
