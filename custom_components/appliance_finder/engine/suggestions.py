@@ -65,7 +65,7 @@ def verdicts_to_ask(loads: Loads) -> dict[str, Verdict]:
     state = loads.state
     owned = state.appliances_by_load()
     verdicts = dict(state.mains.verdicts()) if state.mains else {}
-    verdicts |= {it: verdict for it in state.state_loads if (verdict := loads.verdict(it))}
+    verdicts |= {it: verdict for it in _unplugged(loads) if (verdict := loads.verdict(it))}
     if any(it.modulation for it in state.state_loads.values()):
         # All that the network can find of one is what its thermostat's load has left.
         verdicts.pop(kind_load("heat_pump"), None)
@@ -80,6 +80,11 @@ def verdicts_to_ask(loads: Loads) -> dict[str, Verdict]:
             verdicts[plug.load] = state.recogniser.verdict(sensor)
     ready = {load: it for load, it in verdicts.items() if it.ready and load not in owned}
     return ready | questions
+
+
+def _unplugged(loads: Loads) -> list[str]:
+    """Return the loads that follow a state, except those for which a plug has its own card."""
+    return [id_ for id_, it in loads.state.state_loads.items() if not it.is_on_plug]
 
 
 def raise_suggestions(loads: Loads, out: list[Event]) -> None:
@@ -111,7 +116,7 @@ def list_suggestions(loads: Loads) -> list[Suggestion]:
 
 def waiting_lights(loads: Loads, area_id: str = WHOLE_HOME) -> list[str]:
     """Return the lights that have not been added, in an area or in the whole home."""
-    entities = {it: loads.entity(it) for it in loads.state.state_loads if not loads.state.owner(it)}
+    entities = {it: loads.entity(it) for it in _unplugged(loads) if not loads.state.owner(it)}
     return [
         load
         for load, it in entities.items()

@@ -11,7 +11,10 @@ from custom_components.appliance_finder.engine import (
     Announcement,
     Confirm,
     Engine,
+    NamePlug,
     RejectRun,
+    Role,
+    Sensor,
     StateEntity,
     encode,
 )
@@ -199,3 +202,29 @@ def test_the_lights_have_a_band_on_the_timeline(carried_on):
 
     drawn_kwh = sum(month.bands_w[lights]) * month.step_s / 3.6e6
     assert drawn_kwh == pytest.approx(float(engine.hours().kwh[lights].sum()), rel=0.05)
+
+
+@pytest.mark.parametrize("is_on_plug", [True, False])
+def test_a_lamp_that_is_put_on_a_plug_counts_once_and_comes_back_when_that_goes(models, is_on_plug):
+    """Otherwise the plug has a lamp of its own, which is just as strong and switches with it."""
+    models = replace(models, mains_network={}, mains_follower={}, mains_slow_loads={})
+    days, key = 7, "state:light.desk"
+    blocks = uses(30, 3000, days, (8, 14, 20), seed=2)
+    lamp, on_plug = load(blocks), load([it for it in blocks if at(3, 0) < it[0] < at(5, 0)])
+    others = [load(uses(2000, 200, days, range(6, 22, 2))), *[on_plug] * (not is_on_plug)]
+    traces = {"mains": metered(days, lamp, *others, every_s=30), "plug": on_plug.polled(60)}
+    traces["light.desk"] = Trace(lamp.times, 1.0 * (lamp.values > 0))
+    every = merge({name: it.between(START, at(days, 0)) for name, it in traces.items()})
+    sensors = (*METERED.sensors, Sensor("plug", Role.PLUG))
+    engine = Engine(replace(HOME, sensors=sensors, states=HOME.states[1:2]), models)
+    engine.feed(it for it in every if it[0] < at(3, 0))
+    engine.command(Confirm(key, "lamp"))
+    plug = engine.command(NamePlug("plug", "lamp"))
+
+    for first, last in ((3, 4.1), (4.1, days)):
+        events = engine.feed(it for it in every if at(first, 0) <= it[0] < at(last, 0))
+        plug_kwh = kwh(on_plug, last)
+        assert booked_kwh(engine, plug) == pytest.approx(plug_kwh, rel=0.03)
+        own_kwh = kwh(lamp, last) - plug_kwh * is_on_plug
+        assert booked_kwh(engine, key) == pytest.approx(own_kwh, rel=0.03)
+        assert said(announcements(events, key)) == ONE_RUN * 3 * round(last - first)

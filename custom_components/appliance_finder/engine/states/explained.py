@@ -33,7 +33,8 @@ class Explained:
 
     def add_up(self) -> None:
         """Catch up with a change to the loads."""
-        own = [(it, *self.log(it).between()) for it in self.loads.values() if not it.modulation]
+        steady = (it for it in self.loads.values() if not it.modulation)
+        own = [(it, *self.unplugged(it).between()) for it in steady]
         times = np.concatenate([np.zeros(0), *(times[1:] for _, times, _ in own)])
         steps_w = np.concatenate([np.zeros(0), *(np.diff(it.power_w(at)) for it, _, at in own)])
         order = np.argsort(times, kind="stable")
@@ -41,7 +42,7 @@ class Explained:
 
     def note(self, time: float, load: StateLoad, before: float, level: float) -> None:
         """Take a change in a load's level."""
-        if not load.modulation:
+        if not (load.modulation or load.is_on_plug):
             before_w, power_w = load.power_w(np.array([before, level])).tolist()
             self._steady.add(time, round(self._steady.latest + power_w - before_w, 1))
 
@@ -49,9 +50,13 @@ class Explained:
         """Return a load's levels."""
         return self.logs.get(load.followed) or Log()
 
+    def unplugged(self, load: StateLoad) -> Log:
+        """Return a load's levels as the mains sees them, which is off while a plug measures it."""
+        return self.log(load).except_in(load.plugged, 0.0)
+
     def drawn_w(self, load: StateLoad, start: float, end: float) -> tuple[Floats, Floats]:
         """Return when a load's power changed between two times, and to what."""
-        times, levels = self.log(load).between(start, end)
+        times, levels = self.unplugged(load).between(start, end)
         if load.modulation is None:
             return times, load.power_w(levels)
         first, last = int(start // BIN_S), math.ceil(end / BIN_S)
@@ -63,7 +68,7 @@ class Explained:
     def power_w(self, load: StateLoad, now: float) -> float:
         """Return what a load draws now."""
         level = self.log(load).latest
-        if not level > 0:
+        if load.is_on_plug or not level > 0:
             return 0.0
         if load.modulation is None:
             return float(load.power_w(np.array(level)))
@@ -105,7 +110,7 @@ class Explained:
     def on(self, load: StateLoad, first: int, last: int) -> Floats:
         """Return the share of each of some bins for which a load was on."""
         edges = _edges(first, last - first)
-        times, levels = self.log(load).between(edges[0], edges[-1])
+        times, levels = self.unplugged(load).between(edges[0], edges[-1])
         return _means(times, (levels > 0).astype(np.float64), edges)
 
     def _steady_w(self, first: int, last: int) -> Floats:

@@ -158,7 +158,7 @@ class StateHandler:
         for id_, load in changed.items():
             if (old := before.get(id_)) is None:
                 give_owner(self._loads, self._reports, id_)
-            is_alike = old and (old.modulation, old.estimate) == (load.modulation, load.estimate)
+            is_alike = old and _manner(old) == _manner(load)
             moved_w += abs(load.usual_w - (old.usual_w if old and is_alike else 0.0))
         if moved_w >= LEAST_STEP_W or before.keys() - state.state_loads.keys():
             self._reconsider()
@@ -185,3 +185,8 @@ class StateHandler:
             own_w = power_w[bin_at(start) - first :]
             self._reports.inbox.append(Solved(id_, start, own_w, tuple(runs)))
         self._reports.file()
+
+
+def _manner(load: StateLoad) -> object:
+    """Return all that decides a load's power, apart from its size."""
+    return load.modulation, load.estimate, load.plugged

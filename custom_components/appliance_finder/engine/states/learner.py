@@ -7,12 +7,14 @@ import numpy as np
 
 from ..home import Role, StateEntity
 from ..loads import Loads
+from ..mains.signal.stretch import Signal
 from ..units import BIN_S, DAY_S
 from .explained import Explained
-from .learning import Learnt, learn
+from .learning import Learnt, learn, windows
 from .levels import DOMAINS
 from .load import StateLoad, state_load
 from .modulation import modulation
+from .plugged import plugged_periods
 
 SLOWEST_METER_S = 150.0
 # A power that moves by less than the first share stays. Beyond the second, the load has changed.
@@ -39,10 +41,33 @@ class Learner:
         self._take_estimates()
         mains_w = explained.mains_w(self.first, self.last)
         domains = {it.id: it.domain for it in self._preferred()}
-        for it in learn(explained.logs, domains, mains_w, self.first * BIN_S, self._interval_s()):
+        self._find_plugged(dict(explained.loads))
+        known = set(explained.loads)
+        # What a load draws cannot be seen in the mains while a plug measures it.
+        logs = explained.logs | {
+            entity: explained.logs[entity].except_in(it.plugged, math.nan)
+            for it in explained.loads.values()
+            for entity in explained.logs.keys() & it.entities
+        }
+        for it in learn(logs, domains, mains_w, self.first * BIN_S, self._interval_s()):
             self._take_up(it)
+        self._find_plugged({id_: it for id_, it in explained.loads.items() if id_ not in known})
         self._modulate()
         explained.add_up()
+
+    def _find_plugged(self, loads: dict[str, StateLoad]) -> None:
+        """Note when some loads have been on a plug, which then counts their energy."""
+        state, explained, bins = self.loads.state, self._explained, (self.first, self.last)
+        if not (loads and (state.plugs or any(it.plugged for it in loads.values()))):
+            return
+        explained.add_up()
+        stretch, window = Signal(state.evidence).read(*bins), windows(self._interval_s())[1]
+        # A stretch counts the loads that follow a state among the plugs.
+        plugs_w = stretch.plugs_w + stretch.mains_w - explained.mains_w(*bins)
+        left_w, start = explained.without_steady_w(*bins), self.first * BIN_S
+        for id_, load in loads.items():
+            plugged = plugged_periods(explained, load, plugs_w, left_w, start, window)
+            explained.loads[id_] = replace(load, plugged=plugged)
 
     def _take_estimates(self) -> None:
         """Follow the sensors that estimate an entity's power, for as long as they are there."""
@@ -100,7 +125,8 @@ class Learner:
             known_s = state.now - state.suggested_at.get(id_, math.inf)
             is_other = moved > ANOTHER_LOAD and known_s > SETTLED_S
             since = state.states_booked_until if is_other else old.since
-            loads[id_] = replace(new, since=since, rejected=old.rejected, modulation=old.modulation)
+            kept = replace(old, entities=new.entities, levels_w=new.levels_w, usual_w=new.usual_w)
+            loads[id_] = replace(kept, since=since)
         elif learnt.is_certain:
             loads[id_] = replace(old, entities=learnt.entities)
 

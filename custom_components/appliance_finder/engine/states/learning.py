@@ -48,6 +48,13 @@ class Learnt:
     is_certain: bool
 
 
+def windows(interval_s: float) -> tuple[Window, Window]:
+    """Return the window in which a meter shows a step, and one in which a slow load does."""
+    # A meter that reports means has mostly shown the whole of a step by then.
+    quick = Window(LATE_S, 1.5 * interval_s + 3)
+    return quick, Window(quick.lead_s + BIN_S, quick.lag_s + RAMP_S)
+
+
 def learn(
     logs: Mapping[str, Log],
     domains: Mapping[str, str],
@@ -62,10 +69,7 @@ def learn(
     if not (loads := loads_among(logs, list(domains))) or np.isnan(mains_w).all():
         return []
     own = [logs[entities[0]] for entities in loads]
-    # A meter that reports means has mostly shown the whole of a step by then.
-    quick = Window(LATE_S, 1.5 * interval_s + 3)
-    slow = Window(quick.lead_s + BIN_S, quick.lag_s + RAMP_S)
-    both = zip(*(effects(own, mains_w, start, it) for it in (quick, slow)), strict=True)
+    both = zip(*(effects(own, mains_w, start, it) for it in windows(interval_s)), strict=True)
     floor_w, found = float(np.nanquantile(mains_w, 0.01)), []
     for entities, log, (soon, later) in zip(loads, own, both, strict=True):
         effect = later if _lasts_otherwise(soon, later) else soon

@@ -31,6 +31,13 @@ class StateLoad:
     since: Time = -math.inf
     # The start and end of each run that the user rejected.
     rejected: tuple[tuple[Time, Time], ...] = ()
+    # From when until when a plug has measured it, so that the mains had none of its power.
+    plugged: tuple[tuple[Time, Time], ...] = ()
+
+    @property
+    def is_on_plug(self) -> bool:
+        """Return whether a plug measures it now."""
+        return bool(self.plugged) and self.plugged[-1][1] == math.inf
 
     @property
     def entity(self) -> str:

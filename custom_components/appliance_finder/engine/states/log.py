@@ -3,6 +3,7 @@
 import math
 from array import array
 from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -47,6 +48,15 @@ class Log:
         """Return the value at each of some times."""
         times, values = self.between()
         return values[np.searchsorted(times, moments, "right") - 1]
+
+    def except_in(self, periods: Sequence[tuple[float, float]], value: float) -> Log:
+        """Return it with another value from the start of each period until its end."""
+        if not periods:
+            return self
+        edges = np.ravel(periods)
+        times = np.union1d(self.times, edges[np.isfinite(edges)])
+        inside = np.searchsorted(edges, times, "right") % 2 == 1
+        return Log.of(times, np.where(inside, value, self.at(times)))
 
     def on_since(self, now: float, unknown_s: float) -> float | None:
         """Return since when it has been above zero, or unknown for no longer than a time."""
