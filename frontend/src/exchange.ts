@@ -26,7 +26,7 @@ export const importAll = (report: (text: string) => void): Request => ({
   done: ({ added = "", known = "", unplaced = "" }) => {
     const counts = t("imported", { added, known });
     report(unplaced ? `${counts} ${t("unplaced", { unplaced })}` : counts);
-    return t("import_done");
+    return counts;
   },
 });
 

@@ -58,7 +58,7 @@ export const isQuestion = (it: Suggestion): boolean => it.moved !== null || it.r
 export const whereMeasured = (it: Appliance): string =>
   it.plug
     ? t(it.in_mains ? "on_plug_and_mains" : "on_plug", { plug: it.plug })
-    : t(it.had_plug ? "followed" : "in_mains");
+    : t(it.in_mains ? (it.had_plug ? "followed" : "in_mains") : "unmeasured");
 
 /** Whether any of what an appliance has used lately is an estimate from the mains. */
 export const hasEstimates = (home: Home, it: Appliance): boolean =>

@@ -72,6 +72,7 @@ export class Teaching extends LitElement {
 
   private lending(): string {
     const { plug, had_plug, lent, follow_quality: quality } = this.appliance;
+    if (!plug && !this.appliance.in_mains) return t("lend_unmeasured");
     if (!plug) return t(had_plug ? "lend_followed" : "lend_text");
     if (!lent) return t("lend_cannot");
     if (quality === null) return t("lend_early");

@@ -92,6 +92,7 @@ export const de: Record<keyof typeof en, string> = {
   on_plug_and_mains: "An {plug}, und teils am Hausanschluss geschätzt",
   in_mains: "Am Hausanschluss geschätzt",
   followed: "Ohne Steckdose, am Hausanschluss geschätzt",
+  unmeasured: "Wird nicht gemessen, weil die Steckdose fehlt",
   per_day: "Pro Tag",
   per_year: "Aufs Jahr gerechnet",
   per_run: "Pro Lauf",
@@ -255,6 +256,8 @@ export const de: Record<keyof typeof en, string> = {
   what_it_is: "Was es zu sein scheint",
   lend: "Leih ihm eine Steckdose",
   lend_free: "Geht es auch ohne Steckdose?",
+  lend_unmeasured:
+    "Es lässt sich am Hausanschluss nicht verfolgen. Schließe es an eine Messsteckdose an, dann fragt eine Karte nach.",
   lend_text:
     "Zwei Wochen an einer Messsteckdose zeigen, wie dieses Gerät am Hausanschluss aussieht. Wird die Steckdose vorgeschlagen, führe sie mit diesem Gerät zusammen.",
   lend_followed:

@@ -89,6 +89,7 @@ export const en = {
   on_plug_and_mains: "On {plug}, and partly estimated from the mains",
   in_mains: "Estimated from the mains",
   followed: "Off its plug, estimated from the mains",
+  unmeasured: "Not measured, because its plug has gone",
   per_day: "Per day",
   per_year: "Per year, at this rate",
   per_run: "Per run",
@@ -251,6 +252,8 @@ export const en = {
   what_it_is: "What it seems to be",
   lend: "Lend it a plug",
   lend_free: "Could it do without its plug?",
+  lend_unmeasured:
+    "It cannot be followed in the mains. Put it on a smart plug, and a card will ask about it.",
   lend_text:
     "Put it on a smart plug for two weeks, and it will be recognised better in the mains. When a suggestion appears for that plug, merge it into this appliance.",
   lend_followed:

@@ -178,7 +178,7 @@ def test_every_appliance_comes_with_its_name_its_kind_and_what_was_said(old, tau
 
 def test_the_days_that_it_had_already_seen_are_shared_out_again(taught):
     new, _ = taught
-    for name in ("washer", "shower", "press", "lamp"):
+    for name in ("washer", "shower", "press", "lamp", "kiln"):
         assert new.f1(name, MOVED) > 0.85, name
     hours = new.engine.hours()
     assert not sum(hours.kwh.values())[hours.starts < at(MOVED, 0)].any()
@@ -200,6 +200,17 @@ def test_it_asks_at_once_about_a_plug_that_is_like_an_appliances_examples(taught
 
     new.engine.command(Merge(new.key("kettle"), question.id))
     assert new.f1("kettle", MOVED) > 0.95
+
+
+def test_what_has_lost_its_plug_is_not_also_suggested_from_the_mains(models, file):
+    new = Installation(models, "new_", ["washer", "kiln"], MOVED, DAYS - 1)
+    assert "kettle" in [it.kind for it in new.engine.suggestions()]
+
+    new.take_in(file)
+    new.live(DAYS - 1, DAYS - 0.5)
+
+    assert "kettle" not in [it.kind for it in new.engine.suggestions()]
+    assert new.f1("kettle", MOVED) > 0.8
 
 
 def test_importing_again_changes_nothing_whatever_has_been_renamed(old, file, taught):

@@ -78,7 +78,7 @@ def _appliance(loads: Loads, appliance: Appliance, label: Label) -> ExportedAppl
 def _load(loads: Loads, load: str) -> ExportedLoad:
     state = loads.state
     if own := state.state_loads.get(load):
-        return ExportedLoad(load, state=replace(own, since=0.0))
+        return ExportedLoad(load, state=replace(own, since=0.0, plugged=()))
     found, mains = loads.plug(load), state.mains_loads.get(load)
     plug = found[0] if found and found[0] not in state.absent else None
     if mains is None and not is_plug_load(load) and state.owner(load):

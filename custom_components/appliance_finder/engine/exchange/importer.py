@@ -79,6 +79,7 @@ class Importer:
             if ours in self._fresh and (it.load.id in matching.same or _is_in_mains(ours)):
                 self._take_mains(it.load, None, is_new=False)
                 ignored[ours] = it.title
+        self._ask_about_plugs()
         self._follow_lent()
         self._take_has()
         self._show()
@@ -118,6 +119,7 @@ class Importer:
             levels_w=load.levels_w if is_known else (load.usual_w,) * len(LEVELS),
             estimate=estimate if estimate in watched and watched[estimate].estimates else None,
             since=-math.inf,
+            plugged=(),
         )
 
     def _take_appliance(self, theirs: ExportedAppliance, key: str | None) -> str:
@@ -233,16 +235,24 @@ class Importer:
             if state.plug_of(id_):
                 continue
             state.followed.append(id_)
-            kind = state.kinds_by_load()[id_]
-            if state.mains is None:
-                state.mains_loads.setdefault(id_, MainsLoad(kind))
-                continue
+            self._follow(id_, state.kinds_by_load()[id_])
+
+    def _follow(self, load: str, kind: str) -> None:
+        state, mains, slot = self._state, self._state.mains, kind_load(kind)
+        if mains is None:
+            state.mains_loads.setdefault(load, MainsLoad(kind))
+            return
+        searched = mains.settler.catalogue.loads
+        if loan := searched[load].loan:
             # Another appliance of its kind must keep what it has.
-            if loan := state.mains.settler.catalogue.loads[id_].loan:
-                loan.has_twin |= state.owner(kind_load(kind)) not in (None, state.owner(id_))
-            # One that had a plug until now may well be on one here, and not in what they leave.
-            since = state.now if load.plug else state.began or state.now
-            state.mains.follow(id_, since, self._placement.reports.inbox)
+            loan.has_twin |= state.owner(slot) not in (None, state.owner(load))
+        # One that seems to be on a plug here has not been in what the plugs leave.
+        changes = filter(None, map(state.recogniser.change, state.plugs))
+        is_on_plug = any(it.load == load for it in changes)
+        if slot in searched and not (is_on_plug or (loan and loan.has_twin)):
+            mains.withdraw(slot)
+        since = state.now if is_on_plug else state.began or state.now
+        mains.follow(load, since, self._placement.reports.inbox)
 
     def _take_has(self) -> None:
         state = self._state
@@ -254,16 +264,20 @@ class Importer:
         else:
             state.has |= {kind: bool(has) for kind, has in new.items()}
 
-    def _show(self) -> None:
-        """Solve the past again, and ask at once about plugs that seem to feed a new appliance."""
-        state, loads, reports = self._state, self._loads, self._placement.reports
-        if state.mains:
-            state.mains.redraw(reports.inbox)
-        reports.file()
+    def _ask_about_plugs(self) -> None:
+        """Look at once for the plugs that seem to feed one of the new appliances."""
+        state, loads = self._state, self._loads
         if self._fresh & state.recogniser.known.keys() and state.began is not None:
             state.recogniser.review(state.now, loads.home, loads.models, state.evidence)
             self._placement.review()
-        raise_suggestions(loads, reports.outbox)
+
+    def _show(self) -> None:
+        """Solve the past again, and put any questions to the user."""
+        reports = self._placement.reports
+        if self._state.mains:
+            self._state.mains.redraw(reports.inbox)
+        reports.file()
+        raise_suggestions(self._loads, reports.outbox)
 
 
 def _is_in_mains(load: str) -> bool:

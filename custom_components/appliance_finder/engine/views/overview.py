@@ -161,9 +161,8 @@ def _appliance(loads: Loads, key: str) -> ApplianceView:
         id=key,
         kind=appliance.kind,
         plug=_plug_name(loads, plug),
-        had_plug=appliance.plug is not None,
-        in_mains=not plug
-        or any(it in state.followed or not is_plug_load(it) for it in appliance.loads),
+        had_plug=any(map(is_plug_load, appliance.loads)),
+        in_mains=any(it in state.followed or not is_plug_load(it) for it in appliance.loads),
         verdict=verdict,
         reasons=_reasons(loads, load, plug, verdict.candidates[0].kind, usage) if verdict else [],
         usage=usage,
