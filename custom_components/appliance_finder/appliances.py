@@ -275,10 +275,12 @@ class Appliances:
     async def _async_back_up(self) -> None:
         """Put in each subentry what would bring its appliance back."""
         backups = await self._coordinator.async_read(Engine.backups)
-        for key, it in self._coordinator.subentries().items():
-            if key in backups:
-                data = {**it.data, CONF_BACKUP: backups[key]}
-                self._hass.config_entries.async_update_subentry(self._entry, it, data=data)
+        for key, backup in backups.items():
+            if it := self._coordinator.subentries().get(key):
+                data = {**it.data, CONF_BACKUP: backup}
+                if self._hass.config_entries.async_update_subentry(self._entry, it, data=data):
+                    # Each change has every platform look over its entities.
+                    await asyncio.sleep(0)
 
     async def _async_add(self, work: Callable[[Worker], dict[str, str | None]]) -> list[str]:
         """Give a subentry and a device to what the work adds. It returns their areas, by id."""

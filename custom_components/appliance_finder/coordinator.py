@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 
 from homeassistant.config_entries import ConfigEntry, ConfigSubentry
@@ -55,6 +55,8 @@ class Coordinator:
         self.ready = asyncio.Event()
         # Each is told when a suggestion that the user is waiting for starts.
         self.on_spotted: list[Callable[[Spotted], None]] = []
+        self._indexed: object = None
+        self._subentries: dict[str, ConfigSubentry] = {}
         self._listeners: defaultdict[str | None, list[CALLBACK_TYPE]] = defaultdict(list)
         self._hearers: dict[str | None, Callable[[News], None]] = {}
 
@@ -63,9 +65,13 @@ class Coordinator:
         """Return the share of history that has been read."""
         return self.runner.progress
 
-    def subentries(self) -> dict[str, ConfigSubentry]:
+    def subentries(self) -> Mapping[str, ConfigSubentry]:
         """Return each appliance's subentry."""
-        return {it.unique_id: it for it in self.entry.subentries.values() if it.unique_id}
+        # Each entity asks this. The entry gets a new mapping whenever one is added or removed.
+        if self._indexed is not (subentries := self.entry.subentries):
+            self._indexed = subentries
+            self._subentries = {it.unique_id: it for it in subentries.values() if it.unique_id}
+        return self._subentries
 
     def device(self, key: str) -> dr.DeviceEntry | None:
         """Return an appliance's device."""

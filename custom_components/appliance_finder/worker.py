@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import cast
@@ -188,9 +188,9 @@ class Worker:
         engine, now = self.engine, self.engine.now
         news, self._news = self._news, []
         counts = taught or now // REVIEW_S != self._counted // REVIEW_S
+        moved = {event.appliance for event in news if isinstance(event, Announcement)}
         if counts or news:
             # Totals move each quarter of an hour and with a run, which spares the recorder.
-            moved = {event.appliance for event in news if isinstance(event, Announcement)}
             self._write_journal(None if counts else moved)
             with self.failures.contained("prices"):
                 news = self._price(news, set(engine.appliance_ids()) if counts else moved)
@@ -207,11 +207,12 @@ class Worker:
         except Exception as error:  # noqa: BLE001
             self.failures.note("entities", error)
         failed = frozenset(self.failures.parts() | engine.failed_parts())
-        is_new = counts or news or failed != self._view.failed_parts
         view = None
-        if is_new or now // WARN_S != self._viewed // WARN_S or self._has_new_phase():
+        if counts or failed != self._view.failed_parts or now // WARN_S != self._viewed // WARN_S:
             self._viewed = self._phases_seen = now
-            view = self._look()
+            view = self._look(engine.appliance_ids())
+        elif (changed := moved | self._in_new_phase()) or news:
+            view = self._look(changed)
         has_phases = any(it.phase for it in self._view.appliances.values())
         return Update(
             news, live, view, min(engine.due, now + MINUTE_S) if has_phases else engine.due
@@ -267,24 +268,24 @@ class Worker:
             }
             self._store.save_journal(journal)
 
-    def _has_new_phase(self) -> bool:
+    def _in_new_phase(self) -> set[str]:
         """Look once a minute, because a spin can come and go between two views."""
-        engine, phases = self.engine, []
-        if engine.now // MINUTE_S == self._phases_seen // MINUTE_S:
-            return False
-        self._phases_seen = engine.now
-        with self.failures.contained("entities"):
-            shown = self._view.appliances.items()
-            phases = [(it.phase, engine.appliance(key).phase) for key, it in shown if it.phase]
-        return any(before != now for before, now in phases)
+        engine, found = self.engine, set[str]()
+        if engine.now // MINUTE_S != self._phases_seen // MINUTE_S:
+            self._phases_seen = engine.now
+            with self.failures.contained("entities"):
+                shown = self._view.appliances.items()
+                found = {key for key, it in shown if it.phase and it.phase != engine.appliance(key).phase}
+        return found
 
-    def _look(self) -> View:
-        """Return the view. A piece of it that fails stays as it was."""
+    def _look(self, changed: Collection[str]) -> View:
+        """Return the view, with some appliances described afresh. What fails stays as it was."""
         engine, view = self.engine, self._view
         appliances = {key: view.appliances.get(key) for key in engine.appliance_ids()}
-        for key in appliances:
-            with self.failures.contained("entities"):
-                appliances[key] = engine.appliance(key)
+        for key, shown in appliances.items():
+            if key in changed or shown is None:
+                with self.failures.contained("entities"):
+                    appliances[key] = engine.appliance(key)
         for name, read in (
             ("plugged_in", engine.plugged_in),
             ("suggestions", engine.suggestions),

@@ -26,8 +26,6 @@ from .sensors import Readers, Sources
 _FURTHEST_BACK_S = 30 * DAY_S
 # Building a batch holds Python's lock, and with it the event loop, in proportion to its size.
 _BATCH_ROWS = 10_000
-# Well under the 2,000 new objects that set off a garbage collection.
-_FETCH_ROWS = 200
 
 type Period = tuple[float, float]
 
@@ -58,9 +56,14 @@ class _Batch:
         )
 
     def __iter__(self) -> Iterator[Reading]:
+        order = sorted(range(len(self.times)), key=self.times.__getitem__)
         times, sensors, values = self.times, self.sensors, self.values
-        for index in sorted(range(len(times)), key=times.__getitem__):
-            yield times[index], sensors[index], values[index]
+        return zip(
+            map(times.__getitem__, order),
+            map(sensors.__getitem__, order),
+            map(values.__getitem__, order),
+            strict=True,
+        )
 
 
 def has_recorder(hass: HomeAssistant) -> bool:
@@ -218,8 +221,12 @@ def _read(hass: HomeAssistant, by_entity: Readers, start: float, end: float) -> 
             .where(States.metadata_id.in_(readers), when >= start, when < end)
         )
         batch = _Batch()
-        for rows in session.connection().execute(query).partitions(_FETCH_ROWS):
-            for time, number, state, stored in rows:
+        times, sensors, values = batch.times, batch.sensors, batch.values
+        # The driver's own cursor makes no objects that outlive a row.
+        with session.connection().execute(query) as result:
+            for time, number, state, stored in iter(result.cursor.fetchone, None):
                 sensor, read = readers[number]
-                batch.add(time, sensor, read(state or "", attributes(stored)))
+                times.append(time)
+                sensors.append(sensor)
+                values.append(read(state or "", attributes(stored)))
     return batch
