@@ -4,17 +4,18 @@ The questions are sentence triggers, which Assist tries before any conversation 
 out each name, because a wildcard would also take "is the timer done?" away from Assist.
 """
 
+import asyncio
 import logging
 import re
 from collections import defaultdict
-from contextlib import ExitStack
+from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
 from homeassistant.components.homeassistant.const import DATA_EXPOSED_ENTITIES
 from homeassistant.components.homeassistant.exposed_entities import async_should_expose
 from homeassistant.const import STATE_OFF, STATE_ON, Platform
-from homeassistant.core import Event, HomeAssistant, State, callback
+from homeassistant.core import CALLBACK_TYPE, Event, HomeAssistant, State, callback
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.script import ScriptRunResult
 from homeassistant.helpers.trigger import async_initialize_triggers, async_validate_trigger_config
@@ -80,8 +81,8 @@ class Assist:
         self._hass = coordinator.hass
         self._registry = er.async_get(self._hass)
         self._words: dict[str, Words] = {}
-        self._asked: list[_Question] = []
-        self._triggers = ExitStack()
+        # With what takes each one down again.
+        self._asked: dict[_Question, CALLBACK_TYPE] = {}
 
     async def async_start(self) -> None:
         """Answer from now on."""
@@ -99,24 +100,28 @@ class Assist:
         for stop in (
             hass.bus.async_listen(er.EVENT_ENTITY_REGISTRY_UPDATED, entity_changed),
             async_follow(coordinator, self._async_keep_questions),
-            self._triggers.close,
+            lambda: self._drop(list(self._asked)),
         ):
             coordinator.entry.async_on_unload(stop)
 
     async def _async_keep_questions(self) -> None:
         questions = [it for language in self._words for it in self._questions(language)]
-        if questions == self._asked:
-            return
-        self._asked = questions
-        self._triggers.close()
-        for language, sentences, keys in questions:
+        self._drop(self._asked.keys() - questions)
+        for question in [it for it in questions if it not in self._asked]:
+            language, sentences, keys = question
             config = [{"platform": _ASSIST, "command": list(sentences)}]
             config = await async_validate_trigger_config(self._hass, config)
             answer = partial(self._async_answer, self._words[language], keys)
             if stop := await async_initialize_triggers(
                 self._hass, config, answer, DOMAIN, _ASSIST, _log
             ):
-                self._triggers.callback(stop)
+                self._asked[question] = stop
+            # Parsing a large home's sentences in one go would hold up the event loop.
+            await asyncio.sleep(0)
+
+    def _drop(self, questions: Iterable[_Question]) -> None:
+        for question in questions:
+            self._asked.pop(question)()
 
     def _questions(self, language: str) -> list[_Question]:
         """Return one question for each name or names that mean the same appliances."""

@@ -275,7 +275,9 @@ class Worker:
             self._phases_seen = engine.now
             with self.failures.contained("entities"):
                 shown = self._view.appliances.items()
-                found = {key for key, it in shown if it.phase and it.phase != engine.appliance(key).phase}
+                found = {
+                    key for key, it in shown if it.phase and it.phase != engine.appliance(key).phase
+                }
         return found
 
     def _look(self, changed: Collection[str]) -> View:

@@ -157,7 +157,8 @@ class Evidence:
     def add_step(self, row: Sequence[float]) -> None:
         """Keep a step in the mains, given as STEP_COLUMNS with its real time."""
         day = self.mains_today or self._mains_day(row[0])
-        day.steps = np.vstack([day.steps, np.array([row[0] - day.start, *row[1:]], np.float32)])
+        new = np.array([[row[0] - day.start, *row[1:]]], np.float32)
+        day.steps = np.concatenate([day.steps, new])
 
     def add_level(self, time: float, entity: str, level: float, *, has_mains: bool) -> None:
         """Keep a change in an entity's level. Without a mains, it teaches nothing."""
