@@ -64,6 +64,16 @@ async def name_the_programme(page):
     await expect(page.locator("af-runs")).to_contain_text("Cotton")
 
 
+async def export_and_import(page):
+    await page.locator("af-app nav").get_by_role("link", name="Appliances").click()
+    async with page.expect_download() as download:
+        await page.get_by_role("button", name="Export").click()
+    await page.get_by_role("button", name="Import…").click()
+    await page.get_by_label("File").set_input_files(await (await download.value).path())
+    await page.locator("af-dialog").get_by_role("button", name="Import").click()
+    await expect(page.locator("af-exchange")).to_contain_text(f"Already here: {len(NAMES)}.")
+
+
 async def add_the_card(page, url):
     await page.goto(f"{url}/{BOARD}/0?edit=1")
     await page.get_by_role("button", name="Add card").click()
@@ -83,6 +93,7 @@ async def test_an_admin_adds_it_and_anyone_can_use_it(tmp_path):
         async with open_page(hass.url, tmp_path) as (page, problems):
             await log_in(page, f"{hass.url}/appliance-finder#appliances")
             await name_the_programme(page)
+            await export_and_import(page)
             await add_the_card(page, hass.url)
             assert problems == []
 
