@@ -1,86 +1,186 @@
-"""`bench insights`: how often a lasting rise is told, and how often one is told unprovoked.
+"""`bench insights`: how often a lasting rise is told, and how often one is told unprovoked."""
 
-The rules are given each recording's own hours, without the rest of the engine.
-"""
-
+import zlib
 from collections.abc import Callable, Iterator
+from copy import deepcopy
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
+from river.drift import PageHinkley
 
-from custom_components.appliance_finder.engine import DAY_S, HOUR_S, Floats
-from custom_components.appliance_finder.engine.insights import rises
+from custom_components.appliance_finder.engine import (
+    DAY_S,
+    HOUR_S,
+    Engine,
+    Floats,
+    Home,
+    Insight,
+    InsightType,
+    Models,
+    NamePlug,
+    Role,
+    Sensor,
+    floor_to,
+)
+from custom_components.appliance_finder.models import load_models
 from finder_tools.table import print_table
 from finder_tools.trace import Trace
 
-from ..recordings import plug_recordings, read_channels
+from ..recordings import plug_recordings, read_channels, read_index
 
-_LOOK_HOURS = round(rises.LOOK_EVERY_S / HOUR_S)
-_SPAN_HOURS, _FIRST_HOUR, _WITHIN_HOURS = rises.DAYS * 24, 7 * 24, 4 * 24
+_STEP_S = 300
+_HOUR, _DAY = round(HOUR_S / _STEP_S), round(DAY_S / _STEP_S)
+_MOST_DAYS, _WITHIN = 60, 4 * _DAY
+# A rise begins this often, and so at every time of the day.
+_EVERY = 61 * _HOUR
+_HEADER = (
+    "Rise",
+    "Recordings",
+    "Detector",
+    "Days",
+    "Rises",
+    "Told in four days",
+    "Unprovoked",
+    "In 90 days",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class _Rise:
+    name: str
+    role: Role
+    told_as: InsightType
+    raised: Callable[[Floats], Floats]
+    # For Page-Hinkley: a day's level, and the best settings on the development recordings.
+    level: Callable[[Floats], float]
+    delta: float
+    threshold: float
+
+
+_ALWAYS_ON = _Rise(
+    "Always-on, 50 W", Role.MAINS, InsightType.ALWAYS_ON_ROSE, lambda it: it + 50, np.min, 5, 60
+)
+_FRIDGE = _Rise(
+    "A fridge, 40%",
+    Role.PLUG,
+    InsightType.USES_MORE,
+    lambda it: it * 1.4,
+    lambda it: float(np.log1p(it.mean())),
+    0.1,
+    0.2,
+)
+
+
+@dataclass(slots=True)
+class _Product:
+    """The engine, fed one sensor."""
+
+    rise: _Rise
+    engine: Engine
+
+    @classmethod
+    def at(cls, start: float, rise: _Rise, models: Models) -> _Product:
+        engine = Engine(Home((Sensor("power", rise.role),)), models)
+        engine.advance(start)
+        if rise.role is Role.PLUG:
+            engine.command(NamePlug("power", "fridge"))
+        return cls(rise, engine)
+
+    def fork(self) -> _Product:
+        engine = self.engine
+        return _Product(self.rise, Engine.restore(engine.save(), engine.home, engine.models))
+
+    def notices(self, means_w: Floats) -> int:
+        start = self.engine.now
+        events = self.engine.feed(
+            (start + _STEP_S * at, "power", None if np.isnan(it) else it)
+            for at, it in enumerate(means_w.tolist())
+        )
+        events += self.engine.advance(start + _STEP_S * len(means_w))
+        return sum(isinstance(it, Insight) and it.type is self.rise.told_as for it in events)
+
+
+@dataclass(slots=True)
+class _River:
+    """river's Page-Hinkley detector, given each day's level."""
+
+    rise: _Rise
+    detector: PageHinkley
+    today_w: Floats = field(default_factory=lambda: np.zeros(0))
+
+    def fork(self) -> _River:
+        return deepcopy(self)
+
+    def notices(self, means_w: Floats) -> int:
+        means_w, count = np.append(self.today_w, means_w), 0
+        whole_w, self.today_w = np.split(means_w, [len(means_w) // _DAY * _DAY])
+        for day_w in whole_w.reshape(-1, _DAY):
+            if np.isfinite(day_w).mean() >= 0.75:
+                self.detector.update(self.rise.level(day_w[np.isfinite(day_w)]))
+                count += self.detector.drift_detected
+        return count
+
+
+@dataclass(slots=True)
+class _Score:
+    days: float = 0.0
+    told: list[bool] = field(default_factory=list)
+    unprovoked: int = 0
+
+    def play(self, detector: _Product | _River, means_w: Floats) -> None:
+        """Play a recording as it is. Every few days, a copy of the detector is given a rise."""
+        known = np.isfinite(means_w)
+
+        def can_judge(start: int) -> bool:
+            """Return whether four days are recorded from here, and seven of the 14 before."""
+            before, after = known[max(start - 14 * _DAY, 0) : start], known[start:][:_WITHIN]
+            return bool(before.sum() >= 7 * _DAY and after.sum() >= 0.9 * _WITHIN)
+
+        self.days += sum(map(can_judge, range(0, len(means_w), _HOUR))) / 24
+        for start in range(0, len(means_w), _EVERY):
+            if can_judge(start):
+                raised_w = detector.rise.raised(means_w[start : start + _WITHIN])
+                self.told.append(detector.fork().notices(raised_w) > 0)
+            self.unprovoked += detector.notices(means_w[start : start + _EVERY])
+
+    def cells(self) -> tuple[object, ...]:
+        rate = f"{90 * self.unprovoked / self.days:.1f}"
+        return round(self.days), len(self.told), f"{np.mean(self.told):.0%}", self.unprovoked, rate
 
 
 def main(data: Path) -> None:
     """Print the scores."""
-    houses = [read_channels(path) for path in sorted((data / "houses").glob("*.parquet"))]
-    lows_w = [rises.lowest_by_hour(_means(it["mains"], 300), 12) for it in houses if "mains" in it]
-    fridges = [it.trace() for it in plug_recordings(data) if it.kind == "fridge"]
-    # The fridges of REDD are among the plugs already.
-    lengths = {len(it.times) for it in fridges}
-    fridges += [
-        it["fridge"] for it in houses if "fridge" in it and len(it["fridge"].times) not in lengths
-    ]
-    means_w = [_means(it, HOUR_S) for it in fridges]
-    header = (
-        "Rise",
-        "Recordings",
-        "Days",
-        "Told in four days",
-        "Mean of recordings",
-        "Unprovoked in 90 days",
-    )
-    rows = [
-        ("Always-on, 50 W", *_scores(rises.ALWAYS_ON, lows_w, lambda it: it + 50)),
-        ("A fridge, 40%", *_scores(rises.FRIDGE, means_w, lambda it: it * 1.4)),
-    ]
-    print_table("Lasting rises", header, rows)
+    models, scores = load_models(), dict[tuple[str, str, str], _Score]()
+    for rise, owner, trace in _recordings(data):
+        start, means_w = _means(trace)
+        if np.isfinite(means_w).sum() < 11 * _DAY:
+            continue
+        part = "held out" if zlib.crc32(owner.encode()) % 2 else "development"
+        river = _River(rise, PageHinkley(7, rise.delta, rise.threshold, alpha=1, mode="up"))
+        for name, detector in ("Engine", _Product.at(start, rise, models)), ("Page-Hinkley", river):
+            scores.setdefault((rise.name, part, name), _Score()).play(detector, means_w)
+    rows = [(*key, *scores[key].cells()) for key in sorted(scores)]
+    print_table("Lasting rises", _HEADER, rows)
 
 
-def _means(trace: Trace, step_s: float) -> Floats:
-    count = int((trace.times[-1] - trace.times[0]) // HOUR_S * HOUR_S / step_s)
-    known = Trace(trace.times, np.isfinite(trace.values) * 1.0).means(trace.times[0], step_s, count)
-    return np.where(known > 0.9, trace.means(trace.times[0], step_s, count), np.nan)
+def _recordings(data: Path) -> Iterator[tuple[_Rise, str, Trace]]:
+    """Yield each mains and fridge, with the home or the appliance that it is of."""
+    for row in read_index(data / "houses" / "index.csv"):
+        channels = read_channels(data / "houses" / row["file"])
+        yield _ALWAYS_ON, row["home"], channels["mains"]
+        # The fridges of REDD are among the plugs.
+        if "fridge" in channels and row["source"] != "redd":
+            yield _FRIDGE, row["home"], channels["fridge"]
+    for it in plug_recordings(data):
+        if it.kind == "fridge":
+            yield _FRIDGE, it.appliance, it.trace()
 
 
-def _told(rule: rises.Rule, hours_w: Floats, ends: range) -> Iterator[bool]:
-    """Yield, for each look at which it can judge, whether it tells of a new rise."""
-    padded_w, told = np.append(np.full(_SPAN_HOURS, np.nan), hours_w), None
-    for end in ends:
-        days_w, before = rule.days(padded_w[end : end + _SPAN_HOURS]), told
-        told = rule.review(days_w, end * HOUR_S, told)
-        if np.isfinite(days_w[-rises.RECENT_DAYS :]).all() and np.isfinite(days_w).sum() >= 10:
-            yield told is not None and told is not before
-
-
-def _scores(
-    rule: rises.Rule, recordings: list[Floats], raised: Callable[[Floats], Floats]
-) -> tuple[object, ...]:
-    """Begin a rise on each day in turn, and play each recording as it is."""
-    hits, unprovoked = list[list[bool]](), list[bool]()
-    for hours_w in recordings:
-        unprovoked += _told(rule, hours_w, range(0, len(hours_w), _LOOK_HOURS))
-        trials = []
-        for start in range(_FIRST_HOUR, len(hours_w) - _WITHIN_HOURS, 25):
-            more_w = np.append(hours_w[:start], raised(hours_w[start : start + _WITHIN_HOURS]))
-            first = start + _LOOK_HOURS - start % _LOOK_HOURS
-            if looks := list(_told(rule, more_w, range(first, len(more_w) + 1, _LOOK_HOURS))):
-                trials.append(any(looks))
-        hits += [trials] if trials else []
-    days = len(unprovoked) * rises.LOOK_EVERY_S / DAY_S
-    pooled, mean = np.concatenate(hits).mean(), np.mean([np.mean(it) for it in hits])
-    return (
-        len(hits),
-        round(days),
-        f"{pooled:.0%}",
-        f"{mean:.0%}",
-        f"{90 * sum(unprovoked) / days:.1f}",
-    )
+def _means(trace: Trace) -> tuple[float, Floats]:
+    """Return the first recorded days as means of five minutes, and when they start."""
+    start = floor_to(trace.times[np.isfinite(trace.values)][0], HOUR_S)
+    count = int((trace.times[-1] - start) // _STEP_S)
+    known = Trace(trace.times, np.isfinite(trace.values) * 1.0).means(start, _STEP_S, count) > 0.99
+    means_w = np.where(known, trace.means(start, _STEP_S, count), np.nan)
+    return start, means_w[: np.searchsorted(known.cumsum(), _MOST_DAYS * _DAY)]

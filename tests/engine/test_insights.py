@@ -17,7 +17,7 @@ from custom_components.appliance_finder.engine import (
     Sensor,
     SetTariff,
 )
-from custom_components.appliance_finder.engine.insights.rises import DAYS, FRIDGE
+from custom_components.appliance_finder.engine.insights.rises import ALWAYS_ON, FRIDGE
 from tests.engine.saving import through_json
 
 T0, HOUR, DAY = 1772409600.0, 3600, 86400
@@ -59,7 +59,7 @@ def test_always_on_rises_with_something_new_but_not_with_a_plug_that_goes(models
         rows_w = (100, 60) if day < -3 else (house_w, 0)
         days = (np.full(2880, it, np.float32) for it in rows_w)
         engine._state.evidence.add_mains_day(MainsDay(T0 + day * DAY, *days))
-    times = np.arange(T0, T0 + 13 * HOUR, 60).tolist()
+    times = np.arange(T0, T0 + 19 * HOUR, 60).tolist()
     found = told(engine.feed((at, "mains", house_w + at // 60 % 2) for at in times))
     assert [it.after_w - it.before_w for it in found] == pytest.approx(rises_w, abs=1)
 
@@ -69,4 +69,26 @@ def test_a_season_and_a_party_are_no_rise(seed):
     rng, days = np.random.default_rng(seed), np.arange(365)
     days_w = 40 * (1 + 0.3 * np.sin(days / 58)) * rng.normal(1, 0.04, len(days))
     days_w[(days % 30) < 2] *= 2
-    assert not any(FRIDGE.review(days_w[at : at + DAYS], 0, None) for at in range(365 - DAYS))
+    hours_w = days_w.repeat(24)
+    ends = range(FRIDGE.hours, len(hours_w), 24)
+    assert not any(FRIDGE.review(hours_w[:end], 0, None) for end in ends)
+
+
+def notices(lows_w):
+    """Each figure that the list has shown, by when it was told."""
+    hours_w, standing, shown = np.repeat(np.array(lows_w, float), 24), None, {}
+    for end in range(ALWAYS_ON.hours, len(hours_w) + 1, 6):
+        if standing := ALWAYS_ON.review(hours_w[:end], end * HOUR, standing):
+            shown.setdefault(standing.at, set()).add(standing.after_w - standing.before_w)
+    return list(shown.values())
+
+
+def test_a_rise_is_found_in_a_home_where_things_are_often_left_on_for_a_night():
+    usual_w = [100, 160, 140] * 6
+    assert notices(usual_w * 2) == []
+    ((rise_w,),) = notices(usual_w + [it + 50 for it in usual_w])
+    assert 40 <= rise_w <= 50
+
+
+def test_a_rise_that_goes_on_rising_is_told_once_and_a_later_one_again():
+    assert notices([100] * 18 + [150] * 3 + [200] * 12 + [260] * 4) == [{50, 100}, {60}]

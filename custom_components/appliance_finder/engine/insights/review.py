@@ -12,7 +12,7 @@ from ..kinds import RunStyle
 from ..loads import Loads
 from ..state import State
 from ..units import BIN_S, BINS_PER_HOUR, DAY_S, HOUR_S, WS_PER_KWH, Floats, Floats32
-from .rises import ALWAYS_ON, DAYS, FRIDGE, RECENT_DAYS, Insight, InsightType, lowest_by_hour
+from .rises import ALWAYS_ON, FRIDGE, Insight, InsightType, lowest_by_hour
 
 # A fridge uses about this much more for each degree by which it is warmer outdoors.
 _MORE_PER_DEGREE = 0.02
@@ -24,9 +24,10 @@ _STANDBY_RUNS = 3
 
 def review(loads: Loads) -> list[Insight]:
     """Bring the insights up to date at a full hour, and return those that are new."""
-    state, before = loads.state, loads.state.insights
+    state = loads.state
+    before = {(it.type, it.appliance, it.at) for it in state.insights}
     state.insights = [it for it in _standing(loads) if it]
-    return [it for it in state.insights if it not in before]
+    return [it for it in state.insights if (it.type, it.appliance, it.at) not in before]
 
 
 def wasted_standby_w(loads: Loads, appliance: Appliance) -> float:
@@ -51,38 +52,39 @@ def _standing(loads: Loads) -> Iterator[Insight | None]:
 
 def _always_on(state: State, told: Insight | None) -> Insight | None:
     remainder_w, plugs_w = (
-        _bins(state, lambda it: it.remainder_w),
-        _bins(state, lambda it: it.plugs_w),
+        _bins(state, ALWAYS_ON.hours, lambda it: it.remainder_w),
+        _bins(state, ALWAYS_ON.hours, lambda it: it.plugs_w),
     )
     own_w, house_w = (
-        ALWAYS_ON.days(lowest_by_hour(it, BINS_PER_HOUR))
-        for it in (remainder_w, remainder_w + plugs_w)
+        lowest_by_hour(it, BINS_PER_HOUR) for it in (remainder_w, remainder_w + plugs_w)
     )
     # A heat pump that never stops raises the lowest draw, but is not part of always-on.
     if state.mains and state.mains.always_on_w is not None:
-        own_w[-RECENT_DAYS:] = own_w[-RECENT_DAYS:].clip(max=state.mains.always_on_w)
+        recent_w = own_w[-ALWAYS_ON.recent_hours :]
+        recent_w[:] = recent_w.clip(max=state.mains.always_on_w)
     found = ALWAYS_ON.review(own_w, state.now, told)
     if found is None or found is told:
         return found
     # What was on a plug that has gone is new to always-on, but not to the house.
     if (whole := ALWAYS_ON.review(house_w, state.now, None)) is None:
         return told
+    if found.at < state.now:
+        return found
     least_w = found.after_w - (whole.after_w - whole.before_w)
     return replace(found, before_w=max(found.before_w, least_w))
 
 
 def _fridge(loads: Loads, key: str, told: Insight | None) -> Insight | None:
     """Go by the hours that a plug measured in full. An estimate from the mains varies too much."""
-    state, hours = loads.state, slice(-DAYS * 24 - 1, -1)
-    hours_w = np.zeros(DAYS * 24)
+    state, hours = loads.state, slice(-FRIDGE.hours - 1, -1)
+    hours_w = np.zeros(FRIDGE.hours)
     for load in state.appliances[key].loads:
         if load not in state.ledger.seen_s or load not in state.ledger.accounts:
             return None
         is_whole = state.ledger.seen_s[load][hours] > 0.9 * HOUR_S
         hours_w += np.where(is_whole, state.ledger.accounts[load][hours], np.nan)
-    days_w = FRIDGE.days(hours_w * WS_PER_KWH / HOUR_S)
     rule = replace(FRIDGE, times=FRIDGE.times * (1 + _MORE_PER_DEGREE * _warmer_c(loads)))
-    found = rule.review(days_w, state.now, told, key)
+    found = rule.review(hours_w * WS_PER_KWH / HOUR_S, state.now, told, key)
     # One that was switched off until now has not begun to use more.
     return found if found is None or found.before_w > FRIDGE.more_w else None
 
@@ -90,8 +92,8 @@ def _fridge(loads: Loads, key: str, told: Insight | None) -> Insight | None:
 def _warmer_c(loads: Loads) -> float:
     """Return how much warmer the last days were outdoors than those before, if that is known."""
     for sensor in loads.home.with_role(Role.TEMPERATURE):
-        bins_c = _bins(loads.state, lambda day: day.sensors_w.get(sensor.id))  # noqa: B023
-        past_c, recent_c = np.split(bins_c, [-RECENT_DAYS * 24 * BINS_PER_HOUR])
+        bins_c = _bins(loads.state, FRIDGE.hours, lambda day: day.sensors_w.get(sensor.id))  # noqa: B023
+        past_c, recent_c = np.split(bins_c, [-FRIDGE.recent_hours * BINS_PER_HOUR])
         if np.isfinite(past_c).any() and np.isfinite(recent_c).any():
             return max(float(np.nanmean(recent_c) - np.nanmean(past_c)), 0.0)
     return 0.0
@@ -109,9 +111,9 @@ def _standby(loads: Loads, key: str) -> Insight | None:
     return Insight(InsightType.HIGH_STANDBY, key, now, now, 0.0, standby_w)
 
 
-def _bins(state: State, row: Callable[[MainsDay], Floats32 | None]) -> Floats:
-    """Return the last DAYS days of one row of the evidence."""
-    bins = np.full(DAYS * 24 * BINS_PER_HOUR, np.nan)
+def _bins(state: State, hours: int, row: Callable[[MainsDay], Floats32 | None]) -> Floats:
+    """Return the last hours of one row of the evidence."""
+    bins = np.full(hours * BINS_PER_HOUR, np.nan)
     for day in state.evidence.mains_until(state.now):
         first = len(bins) + round((day.start - state.now) / BIN_S)
         if (values := row(day)) is not None:
