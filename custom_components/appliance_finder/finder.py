@@ -22,6 +22,8 @@ from .cards import Cards
 from .const import DOMAIN
 from .coordinator import Coordinator
 from .doors import Doors
+from .energy.long_view import Trend
+from .energy.pasts import Pasts
 from .energy.prices import PriceFollower
 from .engine import Models
 from .issues import async_sync_issues
@@ -80,6 +82,16 @@ class Finder(Coordinator):
     def appliances(self) -> Appliances:
         """Return what adds, corrects and removes appliances."""
         return Appliances(self, self.cards)
+
+    @cached_property
+    def pasts(self) -> Pasts:
+        """Return what gives appliances the earlier statistics of their plugs."""
+        return Pasts(self, self.prices)
+
+    @cached_property
+    def trend(self) -> Trend:
+        """Return what reads the home's lowest draw over the years."""
+        return Trend(self)
 
     @classmethod
     async def async_open(cls, hass: HomeAssistant, entry: FinderEntry) -> Self:

@@ -8,7 +8,7 @@ from homeassistant.exceptions import ServiceValidationError
 from homeassistant.helpers import entity_registry as er
 
 from ..const import CONF_NOT_BEHIND, DOMAIN
-from ..engine import HOUR_S, ApplianceStatus
+from ..engine import HOUR_S, ApplianceStatus, plug_load
 from ..finder import Finder
 from ..follower import async_follow
 from ..issues import async_sync_dashboard_issues
@@ -20,6 +20,7 @@ from .statistic_ids import (
     energy_sensor,
     is_ours,
     part_id,
+    past_id,
     statistic_id,
 )
 from .statistics import Statistics
@@ -51,21 +52,24 @@ def async_keep_energy_dashboard(finder: Finder) -> None:
         return
     statistics = Statistics(finder)
     revised_for: object = None
+    mended_for: object = None
     asked_for: object = None
 
     async def keep_dashboard() -> None:
-        nonlocal revised_for
+        nonlocal revised_for, mended_for
         if not finder.ready.is_set():
             return
         entries, appliances = await async_listed(finder.hass), finder.view.appliances
         places = {key: (it.plugs, it.loads) for key, it in appliances.items()}
         # Revising looks at every entity in the home, so it waits for a reason.
-        if any(map(is_ours, entries)) and (entries, places) != revised_for:
-            revised_for = entries, places
+        if any(map(is_ours, entries)) and (entries, places, finder.pasts.given) != revised_for:
+            revised_for = entries, places, finder.pasts.given
             await _async_revise(finder, [])
         # Second, because what is listed decides which statistic gets what.
-        if appliances:
-            await statistics.async_write(appliances)
+        await statistics.async_write(appliances)
+        if places != mended_for:
+            mended_for = places
+            await finder.pasts.async_mend()
 
     async def ask_user() -> None:
         nonlocal asked_for
@@ -113,6 +117,7 @@ def _own_ids(finder: Finder, key: str) -> set[str]:
 
 async def _async_revise(finder: Finder, new: list[DeviceConsumption]) -> None:
     of_plug = (await Upstream.async_read(finder)).of_plug
+    pasts = {it.statistic for it in await finder.pasts.async_list() if it.given}
     before, appliances = await async_listed(finder.hass), finder.view.appliances
     asked_for = {it["stat_consumption"]: it for it in (*before, *new)}
     owners = {old: key for key, it in appliances.items() for old in map(statistic_id, it.loads)}
@@ -126,7 +131,7 @@ async def _async_revise(finder: Finder, new: list[DeviceConsumption]) -> None:
         elif key and (
             statistic == statistic_id(key) or not _own_ids(finder, key) & asked_for.keys()
         ):
-            after |= _placed(key, appliances[key], asked_for, of_plug)
+            after |= _placed(key, appliances[key], asked_for, of_plug, pasts)
     gone = asked_for.keys() - after.keys()
 
     def dangles(entry: DeviceConsumption) -> bool:
@@ -138,12 +143,12 @@ async def _async_revise(finder: Finder, new: list[DeviceConsumption]) -> None:
 
 
 def _placed(
-    key: str, status: ApplianceStatus, listed: _Entries, of_plug: dict[str, str]
+    key: str, status: ApplianceStatus, listed: _Entries, of_plug: dict[str, str], pasts: set[str]
 ) -> _Entries:
     """Return an appliance's entry inside that of its plug, and a part for each other listed plug.
 
     One that has left its plug stays inside, or its days there would count twice. The dashboard
-    shows it in full all the same, and never takes the plug below zero.
+    shows it in full all the same, and never takes the plug below zero. Its past has an entry too.
     """
 
     def entry(statistic: str, upstream: str | None) -> DeviceConsumption:
@@ -164,6 +169,8 @@ def _placed(
         upstream = upstreams.get(plug) or now_inside(part)
         if upstream in listed and upstream != first:
             entries[part] = entry(part, upstream)
+        if plug_load(plug) in status.loads and (past := past_id(plug_load(plug))) in pasts:
+            entries[past] = entry(past, upstream or first)
     return entries
 
 

@@ -13,8 +13,8 @@ from homeassistant.helpers.recorder import get_instance
 from ..const import CONF_NOT_BEHIND, DOMAIN
 from ..engine import Hours, may_be_behind
 from ..finder import Finder
+from .recorded import recorded_hours
 from .statistic_ids import async_listed, async_save_listed, energy_sensor, is_ours, statistic_id
-from .statistics import recorded_hours
 from .upstream import Upstream
 
 # The answer that an appliance is behind none of the meters. No statistic can have this id.
@@ -125,7 +125,7 @@ def _compare(
     kwh = {}
     for meter in sorted(meters):
         rows = recorded_hours(hass, meter, starts[0]) if starts else {}
-        kwh[meter] = np.array([rows.get(start, [np.nan])[0] for start in starts])
+        kwh[meter] = np.array([rows.get(start, np.nan) for start in starts])
     possible = {
         key: [
             meter

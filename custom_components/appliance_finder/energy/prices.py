@@ -4,7 +4,7 @@ import asyncio
 import math
 from collections.abc import Iterable
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
 from homeassistant.components.energy.data import EnergyManager
@@ -76,6 +76,12 @@ class _Settings:
             wanted.update(it.counter for it in side if it.bill or len(side) > 1)
         return set(filter(None, wanted))
 
+    def flows_kw(self, counted: dict[str, Schedule]) -> dict[str, list[Schedule]]:
+        return {
+            name: [counted[it] for it in counters if it in counted]
+            for name, counters in self.flows.items()
+        }
+
 
 class PriceFollower:
     """Follows the settings, the price entities, and the statistics where those are needed."""
@@ -102,7 +108,35 @@ class PriceFollower:
         self._async_follow(self._read_settings())
         await self._async_tell(_MONTH_S)
 
-    def _read_settings(self) -> _Settings:
+    def billed(self, since: float, until: float) -> SetTariff:
+        """Return what the dashboard's own cost statistics say of an earlier time. It blocks."""
+        settings, home = self._read_settings(by_counters=True), self._coordinator.sources.home
+        cost_sensors = self._hass.data.get("energy", {}).get("cost_sensors", {})
+        imports, exports = (
+            tuple(replace(it, bill=it.bill or cost_sensors.get(it.counter)) for it in side)
+            for side in (settings.imports, settings.exports)
+        )
+        # Without their counters, what solar or a battery gave would be priced as the grid's.
+        if measures_supply(home) and not settings.flows:
+            imports = ()
+        counted = _rates(
+            self._hass, _Settings(imports, exports, settings.flows).statistics, since, until
+        )
+
+        def meter(it: _Connection, *, is_free: bool) -> Meter:
+            rows = [counted.get(name or "", Schedule()) for name in (it.counter, it.bill)]
+            return Meter(Schedule.of((-math.inf, 0.0)) if is_free else None, *rows)
+
+        return SetTariff(
+            at=until,
+            since=since,
+            settings="",
+            imports=tuple(meter(it, is_free=False) for it in imports),
+            exports=tuple(meter(it, is_free=not it.has_price) for it in exports),
+            flows_kw=settings.flows_kw(counted),
+        )
+
+    def _read_settings(self, *, by_counters: bool = False) -> _Settings:
         sources: list[Any] = self._manager.data["energy_sources"] if self._manager.data else []
         if not (imports := _Connection.all(sources, "stat_energy_from", "stat_cost", "")):
             return _Settings((), (), {})
@@ -112,7 +146,7 @@ class PriceFollower:
             for name, (kind, key) in zip(FLOWS, _COUNTERS, strict=True)
         }
         is_needed = flows["imported"] and (flows["solar"] or flows["discharged"])
-        is_measured = measures_supply(self._coordinator.sources.home)
+        is_measured = measures_supply(self._coordinator.sources.home) and not by_counters
         return _Settings(imports, exports, flows if is_needed and not is_measured else {})
 
     @callback
@@ -180,10 +214,7 @@ class PriceFollower:
             settings=_name(settings),
             imports=tuple(meter(it, math.nan) for it in settings.imports),
             exports=tuple(meter(it, 0.0) for it in settings.exports),
-            flows_kw={
-                name: [counted[it] for it in counters if it in counted]
-                for name, counters in settings.flows.items()
-            },
+            flows_kw=settings.flows_kw(counted),
         )
 
 
@@ -212,15 +243,18 @@ def _recent(changes: dict[float, float], since: float, now: float) -> Schedule:
     return Schedule.of(*changes.items())
 
 
-def _rates(hass: HomeAssistant, statistics: set[str], since: float) -> dict[str, Schedule]:
+def _rates(
+    hass: HomeAssistant, statistics: set[str], since: float, until: float | None = None
+) -> dict[str, Schedule]:
     """Return how fast each statistic rose, per hour: by five minutes where those are still kept."""
 
     def read(period: Literal["hour", "5minute"]) -> dict[str, list[Any]]:
-        start = utc_from_timestamp(since)
-        return statistics_during_period(
-            hass, start, None, statistics, period, KWH_UNITS, {"change"}
-        )
+        start, end = utc_from_timestamp(since), utc_from_timestamp(until) if until else None
+        return statistics_during_period(hass, start, end, statistics, period, KWH_UNITS, {"change"})
 
+    # No statistics would mean all of them to the recorder.
+    if not statistics:
+        return {}
     hours, minutes, rates = read("hour"), read("5minute"), {}
     for statistic in statistics:
         fine = minutes.get(statistic, [])

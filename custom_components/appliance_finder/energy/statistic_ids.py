@@ -23,6 +23,21 @@ def part_id(key: str, plug: str) -> str:
     return statistic_id(f"part {plug} of {key}")
 
 
+def past_id(load: str) -> str:
+    """Return the id of the statistic for what a load used before it was measured here."""
+    return statistic_id(f"past of {load}")
+
+
+def cost_id(statistic: str) -> str:
+    """Return the id of the statistic for what another one's energy cost."""
+    return statistic.replace(":", ":cost_of_")
+
+
+def possible_cost_ids(key: str, status: ApplianceStatus) -> set[str]:
+    """Return all the statistics that can hold an appliance's cost."""
+    return {cost_id(statistic_id(it)) for it in (key, *status.loads)}
+
+
 def possible_ids(key: str, status: ApplianceStatus) -> set[str]:
     """Return all the statistics that can be an appliance's. Its loads may have been appliances."""
     keys = {key, *status.loads}

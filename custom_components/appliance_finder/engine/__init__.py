@@ -50,10 +50,14 @@ from .guided import ROUNDS, Unseen
 from .home import CHOSEN_ROLES, HOUSE_ROLES, UNITS, Home, Reading, Role, Sensor, StateEntity
 from .insights.rises import Insight, InsightType
 from .kinds import Kind, KindTable, Models, RunStyle
+from .long_view.earlier import Hourly, hourly_prices, lowest_draw_w, plug_kwh, without_inner
+from .long_view.hours import Kept
+from .long_view.periods import LongView, Span, edges, midnight, month_edges, share_out
 from .mains.steps import Switching
 from .periodic import REVIEW_S, WARN_S
 from .reports import (
     ALWAYS_ON,
+    HOUSE,
     OTHER,
     UNKNOWN,
     Amended,
@@ -76,6 +80,7 @@ from .sensors.inventory import Inventory, Meaning, PowerSensor, Stated, Supply
 from .sensors.means import LOOK_BACK_S, MEAN_S, Means
 from .sensors.review import Review, propose, review, settle_supply, work_out
 from .sensors.setup import Setup, answer, answer_behind
+from .state import is_plug_load, plug_load
 from .states.levels import ATTRIBUTES, DOMAINS, level_of
 from .states.load import LIGHTS
 from .status import ApplianceStatus, LiveStatus, ProgrammeStatus
@@ -98,6 +103,7 @@ __all__ = [
     "EXPORT",
     "FLOWS",
     "HOUR_S",
+    "HOUSE",
     "HOUSE_ROLES",
     "LARGEST_FILE_BYTES",
     "LATE_S",
@@ -142,6 +148,7 @@ __all__ = [
     "Forget",
     "Has",
     "Home",
+    "Hourly",
     "Hours",
     "Imported",
     "Insight",
@@ -149,10 +156,12 @@ __all__ = [
     "InsightView",
     "Inventory",
     "KeepLabel",
+    "Kept",
     "Kind",
     "KindTable",
     "Label",
     "LiveStatus",
+    "LongView",
     "MainsDay",
     "MarkNew",
     "MarkRun",
@@ -190,6 +199,7 @@ __all__ = [
     "ShapeError",
     "Slot",
     "Solved",
+    "Span",
     "Spent",
     "Spotted",
     "StateEntity",
@@ -210,15 +220,25 @@ __all__ = [
     "balance",
     "changed_roles",
     "decode",
+    "edges",
     "encode",
     "floor_to",
+    "hourly_prices",
+    "is_plug_load",
     "is_regular",
     "level_of",
+    "lowest_draw_w",
     "may_be_behind",
     "measures_supply",
+    "midnight",
+    "month_edges",
+    "plug_kwh",
+    "plug_load",
     "propose",
     "review",
     "settle_supply",
+    "share_out",
     "unknown_fields",
+    "without_inner",
     "work_out",
 ]

@@ -17,16 +17,19 @@ from .home import Home
 from .insights.rises import Insight
 from .kinds import Kind, Models
 from .loads import Loads
+from .long_view.hours import Kept, kept_hours
 from .mains.steps import Switching
 from .plugs.profile import Change, Habits
 from .reports import Fault, Run, Verdict
 from .runs.rules import LAUNDRY
 from .sensors.balance import Balance, balance
+from .state import is_plug_load
 from .suggestions import Suggestion, describe_load, list_suggestions
 from .typical import typical_run
 from .units import Floats
 from .views.diagnostics import diagnostics
 from .views.energy import Hours
+from .views.estimates import Estimates
 from .views.insights import InsightView, describe_insight
 from .views.overview import Overview, overview
 from .views.selection import Selection, describe_selection
@@ -196,6 +199,19 @@ class Queries:
     def hours(self) -> Hours:
         """Return the last month's energy, shared out by hour."""
         return Hours.read(self._loads)
+
+    def kept_hours(self, hours: Hours) -> dict[str, Kept]:
+        """Return the hours' energy and cost by appliance, and for always-on and the house."""
+        return kept_hours(self._loads, hours)
+
+    def estimated(self) -> set[str]:
+        """Return the appliances of whose energy some is, or has lately been, from the mains."""
+        state = self._loads.state
+        return {
+            key
+            for key, own in state.loads_by_appliance().items()
+            if not all(map(is_plug_load, own)) or Estimates.of(state, own).kwh.any()
+        }
 
     def hours_on_plug(self, hours: Hours, key: str, plug: str) -> Floats:
         """Return the part of an appliance's hours that belongs to one of its plugs."""

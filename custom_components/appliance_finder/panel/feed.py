@@ -98,6 +98,7 @@ class Feed:
             "suggested_areas": {it.id: appliances.area_of(it.sensor) for it in waiting},
             "devices": {key: device.id for key, device in devices.items() if device},
             "unlisted": await async_unlisted(finder) if has_recorder(hass) else None,
+            "pasts": encode(await finder.pasts.async_list()),
             "meter_questions": {it.appliance: it.meters for it in questions},
         }
         self._send({"home": home})

@@ -21,6 +21,7 @@ from ..energy.double_counting import async_answer
 from ..engine import Confirm, KeepLabel, RejectRun
 from ..exchange import async_example_runs, async_export, async_import
 from ..finder import Finder, get_finder
+from . import long_view
 from .feed import Feed
 from .timeline import ACTIONS, Action
 
@@ -45,6 +46,7 @@ _KIND = {probatio.Required("kind"): str}
 _DETAILS = {probatio.Optional("name"): str, probatio.Optional("area"): str}
 _ACTIONS: dict[str, tuple[dict[Any, Any], Action]] = {
     **ACTIONS,
+    **long_view.ACTIONS,
     "add": (_SUGGESTION | _KIND | _DETAILS, _add),
     "confirm": (_SUGGESTION | _KIND | _DETAILS, partial(_add, unsure=True)),
     "add_sure": ({}, lambda finder, _: finder.appliances.async_add_sure()),

@@ -1,0 +1,1 @@
+"""Months and years, worked out from hourly statistics that the caller keeps."""
