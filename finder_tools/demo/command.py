@@ -18,6 +18,7 @@ from ..trace import Trace
 from .homes import recorded_until, simulated_until
 
 _SIMULATED = "Simulated home"
+_EARLIER_DAYS = 3 * 365
 _ROLE_OPTIONS = (
     "mains",
     "solar",
@@ -56,7 +57,7 @@ def main(options: Namespace) -> None:
         name, (home, traces) = _SIMULATED, simulated_until(time.time())
     import_module("homeassistant")
     with TemporaryDirectory(prefix="appliance-finder-demo-") as folder, suppress(CancelledError):
-        asyncio.run(_run(Path(folder), name, home, traces, options.port))
+        asyncio.run(_run(Path(folder), name, home, traces, options))
 
 
 def _port(text: str) -> int:
@@ -65,7 +66,9 @@ def _port(text: str) -> int:
     return int(text)
 
 
-async def _run(folder: Path, name: str, home: Home, traces: dict[str, Trace], port: int) -> None:
+async def _run(
+    folder: Path, name: str, home: Home, traces: dict[str, Trace], options: Namespace
+) -> None:
     # This needs the demo extra, which the other commands do without.
     from .instance import PASSWORD, USERNAME, Instance
 
@@ -73,7 +76,9 @@ async def _run(folder: Path, name: str, home: Home, traces: dict[str, Trace], po
     assert task
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         asyncio.get_running_loop().add_signal_handler(number, task.cancel)
-    instance = Instance(folder, home, traces, name=name, port=port)
+    # A real home is given nothing that is made up.
+    days = 0 if options.history else _EARLIER_DAYS
+    instance = Instance(folder, home, traces, name=name, port=options.port, earlier_days=days)
     print(f"Starting Home Assistant with a {name.lower()}...", flush=True)
     async with instance:
         # A download says nothing of its devices, so only its options can give the roles.

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from custom_components.appliance_finder.engine import Home, Role, Sensor
+from custom_components.appliance_finder.engine import Floats, Home, Role, Sensor
 
 from ..trace import Trace
 
@@ -65,6 +65,11 @@ def write_folder(folder: Path, name: str, home: Home, traces: Mapping[str, Trace
 def write_held(folder: Path, held: Mapping[str, float | None]) -> None:
     """Store the values that sensors are to start with instead of their traces."""
     (folder / SENSORS_DOMAIN / "held.json").write_text(json.dumps(held))
+
+
+def write_earlier(folder: Path, statistics: Mapping[str, Floats]) -> None:
+    """Store the hourly statistics that the recorder is to start with."""
+    np.savez(folder / SENSORS_DOMAIN / "earlier.npz", allow_pickle=False, **statistics)
 
 
 def _write_sensors(folder: Path, home: Home, traces: Mapping[str, Trace]) -> None:

@@ -4,6 +4,7 @@ import asyncio
 import socket
 import subprocess
 import sys
+import time
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Self
@@ -14,8 +15,17 @@ from custom_components.appliance_finder.engine import CHOSEN_ROLES, Home
 
 from ..trace import Trace
 from .client import PATIENCE_S, Client, RefusedError, wait_for
+from .earlier import earlier_statistics
 from .energy import with_counters
-from .folder import HOST, INTEGRATION, SENSORS_DOMAIN, write_folder, write_held, write_storage
+from .folder import (
+    HOST,
+    INTEGRATION,
+    SENSORS_DOMAIN,
+    write_earlier,
+    write_folder,
+    write_held,
+    write_storage,
+)
 
 DOMAIN = INTEGRATION.name
 USERNAME = PASSWORD = "demo"
@@ -38,9 +48,13 @@ class Instance:
         *,
         name: str = "Simulated home",
         port: int = 0,
+        earlier_days: int = 0,
         python: Path | str = sys.executable,
     ) -> None:
-        """Prepare an empty folder. Port 0 is any free port."""
+        """Prepare an empty folder. Port 0 is any free port.
+
+        The recorder gets made-up hourly statistics for `earlier_days` before the readings.
+        """
         port = free_port(port)
         self.folder = folder
         self.url = f"http://{HOST}:{port}"
@@ -51,6 +65,8 @@ class Instance:
         metered = with_counters(home, traces)
         self._energy_sources = metered.sources
         write_folder(folder, name, metered.home, metered.traces)
+        if earlier_days:
+            write_earlier(folder, earlier_statistics(metered, earlier_days, time.time()))
         write_storage(folder, port, name, python)
 
     async def __aenter__(self) -> Self:

@@ -7,7 +7,7 @@ import "./parts/dialog";
 import { readingHistory } from "./parts/progress";
 import { add, type Request } from "./requests";
 import { shared, tokens } from "./styles";
-import type { Command, Home, Live, Reply } from "./types";
+import type { Home, Live, Send } from "./types";
 import "./views/appliance";
 import "./views/appliances";
 import "./views/learning";
@@ -26,8 +26,8 @@ const TOAST_MS = 6000;
 export class App extends LitElement {
   @property({ attribute: false }) home?: Home;
   @property({ attribute: false }) live?: Live;
-  /** Absent in a report. Rejects with an Error whose message is for the user. */
-  @property({ attribute: false }) send?: (command: Command) => Promise<Reply>;
+  /** Absent in a report. */
+  @property({ attribute: false }) send?: Send;
   /** Said above the page. */
   @property() note = "";
   @state() private fragment = "";
@@ -218,7 +218,7 @@ export class App extends LitElement {
     const appliance = home.overview.appliances.find((it) => encodeURIComponent(it.id) === id);
     switch (tab) {
       case "now":
-        return html`<af-now .home=${home} .live=${live}></af-now>`;
+        return html`<af-now .home=${home} .live=${live} .send=${this.send}></af-now>`;
       case "timeline":
         return html`<af-timeline .home=${home} .send=${this.send}></af-timeline>`;
       case "suggestions":
@@ -227,7 +227,12 @@ export class App extends LitElement {
         return html`<af-learning .home=${home} .live=${live}></af-learning>`;
       case "appliances":
         return appliance
-          ? html`<af-appliance .home=${home} .live=${live} .appliance=${appliance}></af-appliance>`
+          ? html`<af-appliance
+              .home=${home}
+              .live=${live}
+              .send=${this.send}
+              .appliance=${appliance}
+            ></af-appliance>`
           : html`<af-appliances .home=${home} .live=${live}></af-appliances>`;
     }
   }

@@ -97,6 +97,15 @@ const CLOCK = { hour: "numeric", minute: "2-digit" } as const;
 export const clock = (time: number): string => moment(time, CLOCK);
 export const date = (time: number): string => moment(time, { day: "numeric", month: "short" });
 export const fullDate = (time: number): string => moment(time, { dateStyle: "medium" });
+export const month = (time: number): string => moment(time, { month: "short" });
+export const year = (time: number): string => moment(time, { year: "numeric" });
+export const monthAndYear = (time: number): string =>
+  moment(time, { month: "long", year: "numeric" });
+export const shortMonthAndYear = (time: number): string =>
+  moment(time, { month: "short", year: "numeric" });
+/** As a date field wants it, which is how Swedes write a date. */
+export const isoDate = (time: number): string =>
+  new Date(time * 1000).toLocaleDateString("sv", { timeZone: locale.timeZone });
 export const weekday = (time: number): string => moment(time, { weekday: "short" });
 export const day = (time: number): string =>
   moment(time, { weekday: "short", day: "numeric", month: "short" });

@@ -47,6 +47,7 @@ export class Report extends LitElement {
       suggested_areas: {},
       devices: {},
       unlisted: null,
+      pasts: [],
       meter_questions: {},
     };
     const note = t("report_note", { source, zone: overview.time_zone });

@@ -15,6 +15,8 @@ export interface Field {
   accept?: string;
   /** No option is chosen for the user, because a wrong one would do harm. */
   choose?: boolean;
+  /** Makes it a date, with the first and the last that are allowed. */
+  dates?: [string, string];
 }
 
 export interface Form {

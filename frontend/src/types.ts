@@ -229,7 +229,22 @@ export interface Totals {
   costs: Record<string, Cost>;
 }
 
+/** What a plug knows of the time before its appliance's own statistics. */
+export interface Past {
+  appliance: string;
+  plug: string;
+  plug_name: string;
+  /** From when the plug's statistics go, if it has any, and where the appliance's own begin. */
+  first: number | null;
+  until: number;
+  /** What has been given to the appliance so far. */
+  given: [number, number] | null;
+  kwh: number;
+  is_copying: boolean;
+}
+
 export interface Home {
+  pasts: Past[];
   overview: Overview;
   /** Only a report has these. */
   totals?: Totals;
@@ -269,6 +284,9 @@ export type FeedEvent = { home: Home } | { live: Live } | { closed: true };
 
 /** What a command answers, if it has added an appliance. */
 export type Reply = { id?: string; name?: string } | null;
+
+/** Rejects with an Error whose message is for the user. */
+export type Send = (command: Command) => Promise<Reply>;
 
 /** One of websocket.py's commands, without the domain. */
 export type Command = { type: string } & Record<string, string | number | boolean | File>;

@@ -62,8 +62,8 @@ def async_keep_energy_dashboard(finder: Finder) -> None:
         entries, appliances = await async_listed(finder.hass), finder.view.appliances
         places = {key: (it.plugs, it.loads) for key, it in appliances.items()}
         # Revising looks at every entity in the home, so it waits for a reason.
-        if any(map(is_ours, entries)) and (entries, places, finder.pasts.given) != revised_for:
-            revised_for = entries, places, finder.pasts.given
+        if any(map(is_ours, entries)) and (entries, places, finder.pasts.changes) != revised_for:
+            revised_for = entries, places, finder.pasts.changes
             await _async_revise(finder, [])
         # Second, because what is listed decides which statistic gets what.
         await statistics.async_write(appliances)

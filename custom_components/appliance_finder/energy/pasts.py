@@ -74,17 +74,15 @@ class Pasts:
         self._coordinator, self._prices, self._hass = coordinator, prices, coordinator.hass
         self._copying: dict[str, asyncio.Task[None]] = {}
         self._lock = asyncio.Lock()
-        # The statistics of those that were given, when they were last listed.
-        self.given: set[str] = set()
+        # Counts up whenever one has been copied or taken back.
+        self.changes = 0
 
     async def async_list(self) -> list[Past]:
         """Return those that were given, and those that could be."""
         if not has_recorder(self._hass) or not self._coordinator.ready.is_set():
             return []
         seen_since = await self._coordinator.async_read(_seen_since)
-        found = await get_instance(self._hass).async_add_executor_job(self._list, seen_since)
-        self.given = {it.statistic for it in found if it.given}
-        return found
+        return await get_instance(self._hass).async_add_executor_job(self._list, seen_since)
 
     async def async_give(self, plug: str, since: date) -> None:
         """Begin to copy a plug's hours from a local day on."""
@@ -151,7 +149,7 @@ class Pasts:
         if task := self._copying.pop(past.plug, None):
             task.cancel()
         await async_clear(self._hass, [past.statistic, cost_id(past.statistic)])
-        self.given = self.given - {past.statistic}
+        self.changes += 1
 
     @callback
     def _async_start(self, past: Past, start: float) -> None:
@@ -161,6 +159,7 @@ class Pasts:
             with coordinator.failures.contained("statistics"):
                 await self._async_copy(past, math.ceil(start / HOUR_S) * HOUR_S)
             del self._copying[past.plug]
+            self.changes += 1
             coordinator.async_refresh()
 
         self._copying[past.plug] = coordinator.entry.async_create_background_task(
@@ -184,7 +183,6 @@ class Pasts:
                 async_add_external_statistics(hass, metadata(past.statistic, name), energy)
                 if not await async_clear(hass, []):
                     raise TimeoutError("the recorder does not write")
-                self.given = self.given | {past.statistic}
 
     def _rows(self, past: Past, start: float) -> tuple[list[StatisticData], list[StatisticData]]:
         """Return the rows of the cost and of the energy, for the hours of one step that had any."""

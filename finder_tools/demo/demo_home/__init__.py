@@ -18,7 +18,7 @@ async def async_setup_entry(hass: HomeAssistant, entry: ConfigEntry[Script]) -> 
     script = await hass.async_add_executor_job(read_script, Path(hass.config.path(DOMAIN)))
     entry.runtime_data = script
     recorder = get_instance(hass)
-    recorder.queue_task(RecordPast(script.parts, time.time()))
+    recorder.queue_task(RecordPast(script.parts, script.earlier, time.time()))
     await hass.config_entries.async_forward_entry_setups(entry, [Platform.SENSOR])
     entry.async_on_unload(
         async_play_switched(hass, [it for it in script.parts if not it.is_sensor])

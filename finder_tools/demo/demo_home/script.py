@@ -64,6 +64,8 @@ class Script:
 
     parts: list[Part]
     held: dict[str, float | None]
+    # Hourly statistics: see finder_tools.demo.earlier.
+    earlier: dict[str, NDArray[np.float64]]
 
 
 def read_script(folder: Path) -> Script:
@@ -71,7 +73,12 @@ def read_script(folder: Path) -> Script:
     described = json.loads((folder / "sensors.json").read_text(encoding="utf-8"))
     with np.load(folder / "readings.npz") as readings:
         columns = [readings[it["entity_id"]] for it in described]
+    earlier = {}
+    if (folder / "earlier.npz").exists():
+        with np.load(folder / "earlier.npz") as statistics:
+            earlier = dict(statistics)
     return Script(
         [Part(**it, times=c[0], values=c[1]) for it, c in zip(described, columns, strict=True)],
         json.loads((folder / "held.json").read_text(encoding="utf-8")),
+        earlier,
     )

@@ -1,4 +1,4 @@
-/** The three charts: a run's power, the hours of use, and energy over time. */
+/** The charts: a run's power, the hours of use, energy over time, and a trend. */
 import { color } from "chart.js/helpers";
 import { html } from "lit";
 import { guard } from "lit/directives/guard.js";
@@ -10,6 +10,9 @@ import {
   energy,
   hourOfDay,
   list,
+  money,
+  monthAndYear,
+  shortMonthAndYear,
   number,
   percent,
   power,
@@ -36,6 +39,8 @@ export interface Columns {
   series: Series[];
   /** What each column cost, where that is known. */
   costs: (string | undefined)[];
+  /** If given, the series hold money and not kWh. */
+  currency?: string;
 }
 
 const TICK_STEPS_S = [10, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 14400, 43200, 86400];
@@ -154,15 +159,20 @@ const hoursOfUse =
 /** A series is drawn as what was measured, with what was estimated on top. */
 function partsOf(series: Series) {
   const { name, colour, estimatedKwh } = series;
-  const measured = series.kwh.map((kwh, index) => Math.max(kwh - (estimatedKwh[index] ?? 0), 0));
+  const measured = series.kwh.map((kwh, index) =>
+    Math.max(kwh - (estimatedKwh[index] ?? 0), Math.min(kwh, 0)),
+  );
   const parts = [
     { name, colour, kwh: measured, estimated: false },
     { name, colour, kwh: estimatedKwh, estimated: true },
-  ].filter((it) => it.kwh.some((kwh) => kwh > 1e-9));
+  ].filter((it) => it.kwh.some((kwh) => Math.abs(kwh) > 1e-9));
   return parts.length ? parts : [{ name, colour, kwh: series.kwh, estimated: false }];
 }
 
-function stacked({ ticks, titles, series, costs }: Columns): Drawing {
+function stacked({ ticks, titles, series, costs, currency }: Columns): Drawing {
+  const amount = currency === undefined ? energy : (it: number) => money(it, currency);
+  const tick = (it: number) =>
+    currency === undefined ? `${number(it, 3, 0)} kWh` : money(it, currency, Number.isInteger(it));
   const parts = series.flatMap(partsOf);
   return (theme) => ({
     type: "bar",
@@ -178,7 +188,7 @@ function stacked({ ticks, titles, series, costs }: Columns): Drawing {
       datasets: { bar: { categoryPercentage: 0.9 } },
       scales: {
         x: { ...across(theme), stacked: true, ticks: { maxRotation: 0, autoSkipPadding: 16 } },
-        y: { ...up(theme, (kwh) => `${number(kwh, 3, 0)} kWh`, 6), stacked: true },
+        y: { ...up(theme, tick, 6), stacked: true },
       },
       plugins: {
         tooltip: {
@@ -189,11 +199,11 @@ function stacked({ ticks, titles, series, costs }: Columns): Drawing {
             title: ([item]) => titles[item?.dataIndex ?? -1] ?? "",
             label: ({ datasetIndex, parsed }) => {
               const it = parts[datasetIndex];
-              return `${it?.name}: ${roughly(energy(parsed.y ?? 0), it?.estimated ?? false)}`;
+              return `${it?.name}: ${roughly(amount(parsed.y ?? 0), it?.estimated ?? false)}`;
             },
             footer: (items) => {
               const kwh = sum(items.map((item) => item.parsed.y ?? 0));
-              const total = items.length > 1 && `${t("total")}: ${energy(kwh)}`;
+              const total = items.length > 1 && `${t("total")}: ${amount(kwh)}`;
               return [total, costs[items[0]?.dataIndex ?? -1]].filter(Boolean).join(" · ");
             },
           },
@@ -202,6 +212,40 @@ function stacked({ ticks, titles, series, costs }: Columns): Drawing {
     },
   });
 }
+
+const trend =
+  (starts: number[], watts: (number | null)[], colour: string): Drawing =>
+  (theme) => ({
+    type: "line",
+    data: {
+      labels: starts.map(shortMonthAndYear),
+      datasets: [
+        {
+          data: watts,
+          fill: true,
+          pointRadius: 2,
+          borderWidth: 2,
+          borderColor: colour,
+          backgroundColor: color(colour).alpha(0.18).rgbString(),
+        },
+      ],
+    },
+    options: {
+      scales: {
+        x: { ...across(theme), ticks: { maxRotation: 0, autoSkipPadding: 24 } },
+        y: up(theme, power, 5),
+      },
+      plugins: {
+        tooltip: {
+          displayColors: false,
+          callbacks: {
+            title: ([item]) => monthAndYear(starts[item?.dataIndex ?? -1] ?? 0),
+            label: (item) => power(item.parsed.y ?? 0),
+          },
+        },
+      },
+    },
+  });
 
 export function usualHours({ usual_hours: stretches }: Usage): string | undefined {
   if (stretches[0]?.[1] === 24) return t("all_day");
@@ -236,6 +280,9 @@ export function hoursChart(usage: Usage, colour?: string) {
   const label = [t("hours_of_use"), usualHours(usage)].filter(Boolean).join(": ");
   return chart(label, hoursOfUse(usage.hours, colour), [usage.hours, colour]);
 }
+
+export const trendChart = (label: string, ...data: Parameters<typeof trend>) =>
+  chart(label, trend(...data), data);
 
 export const energyChart = (label: string, columns: Columns) =>
   chart(label, stacked(columns), columns);

@@ -94,7 +94,7 @@ export class Dialog extends LitElement {
     </dialog>`;
   }
 
-  private field({ name, label, value, hint, options, choose, accept }: Field) {
+  private field({ name, label, value, hint, options, choose, accept, dates }: Field) {
     const option = ([key, text]: [string, string]) =>
       html`<option value=${key} ?selected=${key === value}>${text}</option>`;
     return html`<div class="field">
@@ -113,9 +113,11 @@ export class Dialog extends LitElement {
           : html`<input
               id=${name}
               name=${name}
-              type=${accept ? "file" : "text"}
+              type=${accept ? "file" : dates ? "date" : "text"}
               accept=${accept ?? nothing}
-              ?required=${Boolean(accept)}
+              min=${dates?.[0] ?? nothing}
+              max=${dates?.[1] ?? nothing}
+              ?required=${Boolean(accept ?? dates)}
               value=${value ?? ""}
               aria-describedby="${name}-hint"
               autocomplete="off"

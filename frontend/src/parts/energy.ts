@@ -1,37 +1,46 @@
 import { mdiChevronLeft, mdiChevronRight } from "@mdi/js";
-import { css, html, LitElement } from "lit";
+import { css, html, LitElement, type PropertyValues } from "lit";
 import { property, state } from "lit/decorators.js";
 import { styleMap } from "lit/directives/style-map.js";
-import { energyChart, isEstimated, type Series } from "../charts/drawings";
-import { cost, totalCost } from "../costs";
+import { type Columns, energyChart, isEstimated } from "../charts/drawings";
+import { cost } from "../costs";
 import { element } from "../element";
-import {
-  ALWAYS_ON_COLOUR,
-  colourOf,
-  nameOf,
-  OTHER_COLOUR,
-  ranked,
-  roughly,
-  SMALL_COLOUR,
-  sum,
-  UNSETTLED_COLOUR,
-} from "../home";
-import { clock, counted, date, day, energy, t, weekday } from "../locale";
+import { applianceLink, nameOf, roughly, sum } from "../home";
+import * as say from "../locale";
+import { energy, t } from "../locale";
+import { Answer, type LongView } from "../long-view";
+import { knownCost, type Priced, recent, stack } from "../series";
 import { shared } from "../styles";
-import { ALWAYS_ON, type Cost, type Home, OTHER, type Periods, UNSETTLED } from "../types";
+import type { Cost, Home, Send } from "../types";
 import { icon } from "./bits";
 import { supplyNote } from "./supply";
 
-type Span = "day" | "week";
-type Priced = Series & { costs: Cost[] };
-const COLUMNS = { day: 24, week: 7 };
+type Words = (time: number) => string;
 
-/** A day or a week of the home's energy, stacked by appliance. */
+/** What the axis says under a column, what its tooltip says, and how the span's ends are said. */
+const SPANS = {
+  day: [say.clock, (it) => `${say.day(it)}, ${say.clock(it)}`, say.date],
+  week: [say.weekday, say.day, say.date],
+  month: [say.date, say.day, say.monthAndYear],
+  year: [say.month, say.monthAndYear, say.year],
+  years: [say.year, say.year, say.year],
+} satisfies Record<string, [Words, Words, Words]>;
+type Span = keyof typeof SPANS;
+
+const isLong = (span: Span) => span !== "day" && span !== "week";
+
+/** The home's energy or its cost over a span of time, stacked by appliance. */
 @element("af-energy")
 export class Energy extends LitElement {
   @property({ attribute: false }) home!: Home;
+  /** Absent in a report, which has no months and years. */
+  @property({ attribute: false }) send?: Send;
+  /** An appliance, to show its months and years alone. */
+  @property() only = "";
   @property() span: Span = "day";
   @state() private pagesBack = 0;
+  @state() private inMoney = false;
+  private readonly long = new Answer<LongView, { type: string; span: Span }>(this);
 
   static override styles = [
     shared,
@@ -44,7 +53,14 @@ export class Energy extends LitElement {
         justify-content: space-between;
       }
       .controls {
+        flex-wrap: wrap;
         gap: 4px;
+      }
+      .controls button:not(.icon) {
+        padding-inline: 12px;
+      }
+      .controls.spread {
+        justify-content: space-between;
       }
       [aria-pressed="false"] {
         color: var(--af-muted);
@@ -69,93 +85,109 @@ export class Energy extends LitElement {
     `,
   ];
 
+  override willUpdate(changed: PropertyValues) {
+    const { send, span, only, pagesBack: back } = this;
+    const isNew = ["home", "only", "span", "pagesBack"].some((it) => changed.has(it));
+    if (send && isLong(span) && isNew) {
+      const asked = { type: "long_view", span, back, ...(only && { appliance: only }) };
+      void this.long.ask(send, asked);
+    }
+  }
+
   override render() {
-    const { home, span } = this;
-    const periods = span === "day" ? home.overview.hourly : home.overview.daily;
-    const end = Math.max(periods.starts.length - this.pagesBack * COLUMNS[span], 1);
-    const first = Math.max(end - COLUMNS[span], 0);
-    const starts = periods.starts.slice(first, end);
-    const series = this.series(periods, first, end);
-    const total = sum(series.flatMap((it) => it.kwh));
-    const [from = 0, until = from] = [starts[0], starts.at(-1)];
-    const dates = [...new Set([date(from), date(until)])].join(" – ");
-    const costs = starts.map((_, index) => totalCost(series.map((it) => it.costs[index])));
-    const columns = {
-      costs: costs.map((it) => cost(home, it)),
-      ticks: starts.map(span === "day" ? clock : weekday),
-      titles: starts.map((it) => (span === "day" ? `${day(it)}, ${clock(it)}` : day(it))),
-      series,
-    };
+    const { home, only } = this;
+    const [span, view] = this.shown();
+    const series = view ? stack(home, view) : [];
+    const [starts, ends] = [view?.starts ?? [], SPANS[span][2]];
+    const dates = [...new Set([...starts.slice(0, 1), ...starts.slice(-1)].map(ends))].join(" – ");
+    const total = view && energy(sum(series.flatMap((it) => it.kwh)));
+    const price = this.price(series);
+    const spans = (Object.keys(SPANS) as Span[]).filter((it) => (isLong(it) ? this.send : !only));
     return html`<section class="card">
-      <header class="row wrap">
-        <div>
-          <h2>${t("energy")}</h2>
-          <p class="muted">
-            ${[dates, energy(total), cost(home, totalCost(costs))].filter(Boolean).join(" · ")}
-          </p>
+      <header class="row">
+        <div class="grow">
+          <h2>${t(only ? "long_view" : "energy")}</h2>
+          <p class="muted">${[dates, total, price].filter(Boolean).join(" · ") || t("loading")}</p>
         </div>
-        <div class="row controls">
-          ${this.spanButton("day")} ${this.spanButton("week")}
-          ${this.pageButton(1, t("earlier"), mdiChevronLeft, first === 0)}
-          ${this.pageButton(-1, t("later"), mdiChevronRight, this.pagesBack === 0)}
-        </div>
+        ${this.pageButton(1, t("earlier"), mdiChevronLeft, !view?.has_earlier)}
+        ${this.pageButton(-1, t("later"), mdiChevronRight, this.pagesBack === 0)}
       </header>
-      ${energyChart(t("energy_label", { dates }), columns)}
-      <ul>
-        ${series.map((it) => this.legend(it))}
-      </ul>
-      ${series.some(isEstimated) ? html`<p class="small">${t("estimates_note")}</p>` : ""}
-      ${supplyNote(home)}
+      <div class="row controls spread">
+        <div class="row controls">${spans.map((it) => this.spanButton(it))}</div>
+        ${price ? html`<div class="row controls">${[false, true].map((it) => this.unitButton(it))}</div>` : ""}
+      </div>
+      ${isLong(this.span) && this.long.error ? html`<p role="alert">${this.long.error}</p>` : ""}
+      ${energyChart(t("energy_label", { dates }), this.columns(span, starts, series))}
+      ${
+        only
+          ? ""
+          : html`<ul>
+              ${series.map((it) => this.legend(it))}
+            </ul>`
+      }
+      ${this.notes(series, view?.house_since)} ${only ? "" : [supplyNote(home), this.offers()]}
     </section>`;
   }
 
-  private series(periods: Periods, first: number, end: number): Priced[] {
-    const { home } = this;
-    const kwh = (key: string) => periods.kwh[key]?.slice(first, end) ?? [];
-    const known = home.overview.costs?.[this.span === "day" ? "hourly" : "daily"];
-    const costs = (key: string) => known?.[key]?.slice(first, end) ?? [];
-    const all = ranked(home).map((it) => ({
-      name: nameOf(home, it.id),
-      colour: colourOf(home, it.id),
-      kwh: kwh(it.id),
-      costs: costs(it.id),
-      estimatedKwh: periods.estimated_kwh[it.id]?.slice(first, end) ?? [],
-    }));
-    all.sort((a, b) => sum(b.kwh) - sum(a.kwh));
-    const small = all.filter((it) => it.colour === SMALL_COLOUR);
-    const added = (rows: number[][]) =>
-      kwh(OTHER).map((_, index) => sum(rows.map((row) => row[index] ?? 0)));
-    const together = {
-      name: counted("more_appliances", small.length),
-      colour: SMALL_COLOUR,
-      kwh: added(small.map((it) => it.kwh)),
-      costs: costs(OTHER).map((_, index) => totalCost(small.map((it) => it.costs[index]))),
-      estimatedKwh: added(small.map((it) => it.estimatedKwh)),
+  private shown(): [Span, LongView?] {
+    const { home, span, pagesBack } = this;
+    if (span === "day") return [span, recent(home, "hourly", 24, pagesBack)];
+    if (span === "week") return [span, recent(home, "daily", 7, pagesBack)];
+    return [this.long.last?.asked.span ?? span, this.long.last?.value];
+  }
+
+  /** Says what some series cost, in one column or in all. A month or more may lack some prices. */
+  private price(series: Priced[], column?: number): string | undefined {
+    const of = <T>(row: T[]) => (column === undefined ? row : row.slice(column, column + 1));
+    const text = cost(this.home, knownCost(series.flatMap((it) => of(it.costs))));
+    if (!text || !series.some((it) => of(it.unpriced).some(Boolean))) return text;
+    return isLong(this.span) ? `${text}*` : undefined;
+  }
+
+  private columns(span: Span, starts: number[], series: Priced[]): Columns {
+    const [ticks, titles] = [starts.map(SPANS[span][0]), starts.map(SPANS[span][1])];
+    const costs = starts.map((_, column) => this.price(series, column));
+    if (!this.inMoney || !this.price(series)) return { ticks, titles, series, costs };
+    const spent = (it: Priced, kwh: number[]) =>
+      it.costs.map((amount: Cost, at) => ((amount ?? 0) * (kwh[at] ?? 0)) / (it.kwh[at] || 1));
+    return {
+      ticks,
+      titles: titles.map((it, at) => (costs[at]?.endsWith("*") ? `${it}*` : it)),
+      series: series.map((it) => ({
+        ...it,
+        kwh: spent(it, it.kwh),
+        estimatedKwh: spent(it, it.estimatedKwh),
+      })),
+      costs: [],
+      currency: this.home.currency,
     };
-    return [
-      {
-        name: t("always_on"),
-        colour: ALWAYS_ON_COLOUR,
-        kwh: kwh(ALWAYS_ON),
-        costs: costs(ALWAYS_ON),
-        estimatedKwh: kwh(ALWAYS_ON),
-      },
-      ...(small.length > 1 ? [...all.filter((it) => !small.includes(it)), together] : all),
-      {
-        name: t("other"),
-        colour: OTHER_COLOUR,
-        kwh: kwh(OTHER),
-        costs: costs(OTHER),
-        estimatedKwh: [],
-      },
-      {
-        name: t("unsettled"),
-        colour: UNSETTLED_COLOUR,
-        kwh: kwh(UNSETTLED),
-        costs: costs(UNSETTLED),
-        estimatedKwh: [],
-      },
-    ].filter((it) => sum(it.kwh) > 0);
+  }
+
+  private notes(series: Priced[], houseSince?: number | null) {
+    const notes = [
+      series.some(isEstimated) && t("estimates_note"),
+      houseSince && t("house_since_note", { date: say.fullDate(houseSince) }),
+      this.price(series)?.endsWith("*") && t("unpriced_note"),
+    ].filter(Boolean);
+    return notes.length ? html`<p class="small">${notes.join(" ")}</p>` : "";
+  }
+
+  private offers() {
+    const { home } = this;
+    const open = home.pasts.filter((it) => !it.given && !it.is_copying).map((it) => it.appliance);
+    if (!isLong(this.span) || !open.length) return "";
+    const links = [...new Set(open)].map(
+      (id, at) => html`${at ? ", " : ""}<a href=${applianceLink(id)}>${nameOf(home, id)}</a>`,
+    );
+    return html`<p class="small">${t("past_offers")} ${links}</p>`;
+  }
+
+  private unitButton(inMoney: boolean) {
+    const chosen = inMoney === this.inMoney;
+    const choose = () => (this.inMoney = inMoney);
+    return html`<button class=${chosen ? "tonal" : ""} aria-pressed=${chosen} @click=${choose}>
+      ${inMoney ? t("in_money") : "kWh"}
+    </button>`;
   }
 
   private spanButton(span: Span) {
@@ -180,7 +212,7 @@ export class Energy extends LitElement {
   private legend(series: Priced) {
     const { name, colour, kwh } = series;
     const estimated = isEstimated(series);
-    const price = cost(this.home, totalCost(series.costs));
+    const price = this.price([series]);
     return html`<li class="row">
       <span
         class="swatch ${estimated ? "estimated" : ""}"

@@ -8,7 +8,9 @@ import { colourOf, hasEstimates, nameOf, roughly, sum, whereMeasured } from "../
 import { kindIcon, kindName } from "../kinds";
 import { date, day, duration, energy, list, power, t } from "../locale";
 import { avatar, card, icon } from "../parts/bits";
+import "../parts/energy";
 import { type Fact, steadyFacts } from "../parts/facts";
+import { pastNotice } from "../parts/past";
 import { programmes } from "../parts/programmes";
 import "../parts/runs";
 import { supplyCard } from "../parts/supply";
@@ -69,7 +71,7 @@ export class AppliancePage extends View {
         <af-facts .facts=${this.facts()}></af-facts>
       </section>
       ${card(t(home.overview.costs ? "cost_by_day" : "energy_by_day"), this.byDay(name, colour))}
-      ${supplyCard(home, id)}
+      ${this.longView()} ${supplyCard(home, id)}
       <div class="columns">
         ${card(t("typical_run"), appliance.steady ? html`<p>${steadily(appliance.steady)}</p>` : curveChart(usage, colour))}
         ${card(t("habits"), [hoursChart(usage, colour), this.habits()])}
@@ -98,6 +100,15 @@ export class AppliancePage extends View {
         }
       </div>
     </div>`;
+  }
+
+  private longView() {
+    const { home, send } = this;
+    const { id } = this.appliance;
+    // Without a recorder there are no statistics, and no dashboard either.
+    if (!send || !home.unlisted) return "";
+    return html`<af-energy .home=${home} .send=${send} only=${id} span="year"></af-energy>
+      ${home.pasts.filter((it) => it.appliance === id).map((it) => pastNotice(home, it))}`;
   }
 
   private facts(): Fact[] {

@@ -8,6 +8,7 @@ import "../parts/energy";
 import { insights } from "../parts/insights";
 import "../parts/running";
 import "../parts/totals";
+import "../parts/trend";
 import { addToDashboard, raise, setMeter } from "../requests";
 import { shared } from "../styles";
 import "./appliances";
@@ -41,10 +42,15 @@ export class Now extends View {
         ${live && html`<af-running .home=${home} .live=${live}></af-running>`}
         ${
           Object.values(home.overview.hourly.kwh).some((kwh) => kwh.some(Boolean))
-            ? html`<af-energy .home=${home} span=${live ? "day" : "week"}></af-energy>`
+            ? html`<af-energy
+                .home=${home}
+                .send=${this.send}
+                span=${live ? "day" : "week"}
+              ></af-energy>`
             : notice(mdiChartBar, t("no_energy"), t("no_energy_text"))
         }
       </div>
+      ${this.send && home.overview.has_mains && home.unlisted ? html`<af-trend .home=${home} .send=${this.send}></af-trend>` : ""}
       ${live ? [this.dashboard(), this.meterQuestions()] : this.appliances()}
     </div>`;
   }

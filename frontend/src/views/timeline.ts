@@ -5,7 +5,7 @@ import {
   mdiMagnifyPlusOutline,
 } from "@mdi/js";
 import { css, html, type PropertyValues } from "lit";
-import { property, query, state } from "lit/decorators.js";
+import { query, state } from "lit/decorators.js";
 import { styleMap } from "lit/directives/style-map.js";
 import "../charts/timeline";
 import type { Band } from "../charts/timeline";
@@ -27,7 +27,7 @@ import {
   type Timeline,
   when,
 } from "../timeline";
-import type { Command, Reply } from "../types";
+import type { Command } from "../types";
 import { View } from "./view";
 
 const [HOUR_S, DAY_S] = [3600, 86400];
@@ -40,8 +40,6 @@ const [POINTS_A_PIXEL, LEAST_POINTS] = [0.75, 200];
 
 @element("af-timeline")
 export class TimelineView extends View {
-  /** Absent in a report, whose home has the month. */
-  @property({ attribute: false }) send?: (command: Command) => Promise<Reply>;
   /** Undefined follows the last day. */
   @state() private chosen?: Span;
   @state() private phase?: number;
