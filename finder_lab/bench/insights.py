@@ -34,16 +34,7 @@ _HOUR, _DAY = round(HOUR_S / _STEP_S), round(DAY_S / _STEP_S)
 _MOST_DAYS, _WITHIN = 60, 4 * _DAY
 # A rise begins this often, and so at every time of the day.
 _EVERY = 61 * _HOUR
-_HEADER = (
-    "Rise",
-    "Recordings",
-    "Detector",
-    "Days",
-    "Rises",
-    "Told in four days",
-    "Unprovoked",
-    "In 90 days",
-)
+_HEADER = ("Detector", "Days", "Rises", "Told in four days", "Unprovoked", "In 90 days")
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,18 +141,21 @@ class _Score:
 
 
 def main(data: Path) -> None:
-    """Print the scores."""
-    models, scores = load_models(), dict[tuple[str, str, str], _Score]()
-    for rise, owner, trace in _recordings(data):
-        start, means_w = _means(trace)
-        if np.isfinite(means_w).sum() < 11 * _DAY:
-            continue
-        part = "held out" if zlib.crc32(owner.encode()) % 2 else "development"
-        river = _River(rise, PageHinkley(7, rise.delta, rise.threshold, alpha=1, mode="up"))
-        for name, detector in ("Engine", _Product.at(start, rise, models)), ("Page-Hinkley", river):
-            scores.setdefault((rise.name, part, name), _Score()).play(detector, means_w)
-    rows = [(*key, *scores[key].cells()) for key in sorted(scores)]
-    print_table("Lasting rises", _HEADER, rows)
+    """Print the scores. The limits were chosen without the recordings that are held out."""
+    models = load_models()
+    recordings = [(rise, owner, *_means(trace)) for rise, owner, trace in _recordings(data)]
+    for part, parity in (("held out", 1), ("development", 0)):
+        for rise in (_ALWAYS_ON, _FRIDGE):
+            ours, theirs, count = _Score(), _Score(), 0
+            for of, owner, start, means_w in recordings:
+                is_long = np.isfinite(means_w).sum() >= 11 * _DAY
+                if of is rise and is_long and zlib.crc32(owner.encode()) % 2 == parity:
+                    count += 1
+                    ours.play(_Product.at(start, rise, models), means_w)
+                    detector = PageHinkley(7, rise.delta, rise.threshold, alpha=1, mode="up")
+                    theirs.play(_River(rise, detector), means_w)
+            rows = [("The engine", *ours.cells()), ("Page-Hinkley", *theirs.cells())]
+            print_table(f"{rise.name}: {count} recordings, {part}", _HEADER, rows)
 
 
 def _recordings(data: Path) -> Iterator[tuple[_Rise, str, Trace]]:
