@@ -25,10 +25,11 @@ COUNTER = "sensor.worktop_plug_energy"
 
 
 async def statistics(house):
-    """Our statistics' ids, by name."""
+    """The ids of the appliances' statistics, by name."""
     await house.recorded()
     listed = await async_list_statistic_ids(house.hass)
-    return {it["name"]: it["statistic_id"] for it in listed if it["source"] == "appliance_finder"}
+    ours = (it for it in listed if it["source"] == DOMAIN)
+    return {it["name"]: it["statistic_id"] for it in ours if "Appliance Finder" not in it["name"]}
 
 
 async def rows(house, name):

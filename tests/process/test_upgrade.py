@@ -88,10 +88,10 @@ async def test_an_upgrade_changes_nothing_for_the_user(tmp_path, socket_enabled)
 
         after = await wait_for("the cards", same_cards)
         assert list(folder.glob(".storage/*.format1"))
-        # Later releases add entities, and must keep every one that was there.
+        # Later releases add entities and statistics, and must keep every one that was there.
         assert after["entities"].items() >= before["entities"].items()
         assert after["devices"] == before["devices"]
-        assert after["statistics"] == before["statistics"]
+        assert after["statistics"].items() >= before["statistics"].items()
         assert {key: after["hours"][key] for key in before["hours"]} == pytest.approx(
             before["hours"], abs=1e-5
         )
