@@ -200,6 +200,8 @@ export interface Insight {
 export interface Overview {
   insights: Insight[];
   costs: Costs | null;
+  /** In a home without prices: each appliance's kWh from the grid, solar and battery. */
+  kwh_from: Record<string, number[]>;
   now: number;
   began: number | null;
   time_zone: string;

@@ -23,13 +23,14 @@ export function supplyNote(home: Home) {
 /** An appliance's shares of the grid, solar and battery, unless the home has only the grid. */
 export function supplyCard(home: Home, id: string) {
   const [spent, note] = [home.overview.costs?.spent[id], supplyNote(home)];
-  if (!spent?.priced_kwh || !note) return "";
+  const from = note ? spent?.kwh_from : home.overview.kwh_from[id];
+  if (!from || !sum(from)) return "";
   const facts = SOURCES.map((source, index) => {
-    const kwh = spent.kwh_from[index] ?? 0;
+    const kwh = from[index] ?? 0;
     return {
       label: t(source),
-      value: kwh > 0.0005 ? percent(kwh / sum(spent.kwh_from)) : undefined,
-      note: `${energy(kwh)} · ${cost(home, spent.cost_from[index])}`,
+      value: kwh > 0.0005 ? percent(kwh / sum(from)) : undefined,
+      note: [energy(kwh), cost(home, spent?.cost_from[index])].filter(Boolean).join(" · "),
     };
   });
   return card(t("supply"), html`<af-facts .facts=${facts}></af-facts>${note}`);

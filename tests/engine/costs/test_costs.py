@@ -176,6 +176,15 @@ def test_what_was_imported_adds_up_to_the_grids_own_cost(models, seed):
     assert shown.spent[appliance.key].cost == pytest.approx(spent.cost, rel=1e-4)
 
 
+def test_an_appliance_has_its_share_of_solar_without_any_price(models):
+    engine = Engine(Home(tuple(Sensor(it, Role(it)) for it in (PLUG, "mains", "solar"))), models)
+    engine.advance(T0)
+    key = engine.command(NamePlug(PLUG, "kettle"))
+    engine.feed([(T0, PLUG, 1000.0), (T0, "mains", 500.0), (T0, "solar", 1500.0)])
+    engine.advance(T0 + HOUR)
+    assert engine.overview().kwh_from[key] == pytest.approx([0.25, 0.75, 0], abs=0.01)
+
+
 def rows(*values, every_s=QUARTER):
     return Schedule.of(*((T0 + at * every_s, it) for at, it in enumerate([*values, math.nan])))
 

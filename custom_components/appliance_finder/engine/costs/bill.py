@@ -13,7 +13,7 @@ from ..reports import Run
 from ..units import DAY_S, HOUR_S, QUARTER_S, Floats, floor_to
 from .prices import Prices
 from .schedule import Schedule, either
-from .supply import ROWS, counted_w, measured_w, measures_supply
+from .supply import ROWS, counted_w, measured_w, measures_supply, shares
 from .tariff import EXPORT_PRICE, IMPORT_PRICE
 
 # A total is closed a day at a time, while the ledger still shows what charged the battery before.
@@ -35,14 +35,29 @@ def prices(loads: Loads) -> Prices | None:
     schedules = state.tariff.schedules
     if IMPORT_PRICE not in schedules or state.began is None:
         return None
-    # The quarter in progress ends now.
-    start = state.ledger.start
-    end = min(state.now, start + HOURS * HOUR_S)
-    edges = np.append(np.arange(start, end, QUARTER_S), end)
+    edges = _edges(loads)
     is_measured = measures_supply(loads.home)
     supply_w = _measured_w(loads, edges) if is_measured else counted_w(schedules, edges)
     buy, sell = (schedules.get(it, Schedule()) for it in (IMPORT_PRICE, EXPORT_PRICE))
     return Prices.of(edges, supply_w, buy, sell).held_for(HOURS * QUARTERS)
+
+
+def measured_kwh_from(loads: Loads) -> dict[str, list[float]]:
+    """Return what each appliance had from the grid, solar and battery, which needs no price."""
+    if not measures_supply(loads.home) or loads.state.began is None:
+        return {}
+    mix = np.nan_to_num(shares(_measured_w(loads, _edges(loads))))
+    return {
+        key: (mix @ loads.state.ledger.by_quarter(own)[: mix.shape[1]]).tolist()
+        for key, own in loads.state.loads_by_appliance().items()
+    }
+
+
+def _edges(loads: Loads) -> Floats:
+    """Return those of the ledger's quarters. The one in progress ends now."""
+    start = loads.state.ledger.start
+    end = min(loads.state.now, start + HOURS * HOUR_S)
+    return np.append(np.arange(start, end, QUARTER_S), end)
 
 
 def _measured_w(loads: Loads, edges: Floats) -> Floats:

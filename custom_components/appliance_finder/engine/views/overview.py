@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ..costs.bill import measured_kwh_from
 from ..home import Role
 from ..kinds import RunStyle
 from ..loads import Loads
@@ -93,6 +94,8 @@ class Overview:
     suggestions: list[SuggestionView]
     learning: Learning
     costs: CostsView | None
+    # In a home without prices: each appliance's kWh from the grid, solar and battery.
+    kwh_from: dict[str, list[float]]
     insights: list[InsightView]
 
 
@@ -102,6 +105,7 @@ def overview(loads: Loads, suggestions: Sequence[Suggestion] = ()) -> Overview:
     hourly, daily = by_hour(hours, loads), by_day(hours, loads)
     runs = {key: listed(loads.runs(it)) for key, it in loads.state.loads_by_appliance().items()}
     runs |= {it.id: listed(it.runs) for it in suggestions}
+    costs = describe_costs(loads, hours, (hourly, daily), runs)
     return Overview(
         now=loads.state.now,
         began=loads.state.began,
@@ -112,7 +116,8 @@ def overview(loads: Loads, suggestions: Sequence[Suggestion] = ()) -> Overview:
         appliances=[_appliance(loads, key) for key in loads.state.appliances],
         suggestions=[_suggestion(loads, it) for it in suggestions],
         learning=describe_learning(loads),
-        costs=describe_costs(loads, hours, (hourly, daily), runs),
+        costs=costs,
+        kwh_from={} if costs else measured_kwh_from(loads),
         insights=list_insights(loads),
     )
 
