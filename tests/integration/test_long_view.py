@@ -191,6 +191,24 @@ async def test_a_past_is_taken_out_of_other_where_the_house_was_known(house, ask
     assert await march() == {"Kettle": {0: 2.4, 1: 2.4}}
 
 
+async def test_a_past_gives_way_to_the_hours_that_the_mains_saw_of_the_same_appliance(house, ask):
+    await record(house, PLUG, "W", 2, mean=10)
+    house.sensor(MAINS)
+    await house.install(mains=[MAINS])
+    await boil(house, 1, MAINS)
+    await house.wait(3 * HOUR)
+    await ask("mark_new", kind="toaster", start=T0 + HOUR + 500, end=T0 + HOUR + 1100)
+    house.sensor(PLUG)
+    await house.reconfigure(mains=[MAINS], plug=[PLUG])
+    await house.settle()
+    await house.add_by_hand(PLUG, "kettle")
+    await give(house, ask, "2026-03-01")
+    assert max(await bars(house, EARLIER)) >= 3
+
+    await merge(house)
+    assert await bars(house, EARLIER) == dict.fromkeys(range(-24, 0), 0.01)
+
+
 async def test_what_came_to_a_plug_later_is_offered_no_past(house, ask):
     await record(house, PLUG, "W", 5, mean=10)
     await house.with_kettle()
