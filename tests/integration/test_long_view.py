@@ -200,7 +200,7 @@ async def test_a_past_gives_way_to_the_hours_that_the_mains_saw_of_the_same_appl
     await ask("mark_new", kind="toaster", start=T0 + HOUR + 500, end=T0 + HOUR + 1100)
     house.sensor(PLUG)
     await house.reconfigure(mains=[MAINS], plug=[PLUG])
-    await house.settle()
+    await house.wait(5)
     await house.add_by_hand(PLUG, "kettle")
     await give(house, ask, "2026-03-01")
     assert max(await bars(house, EARLIER)) >= 3
