@@ -2,12 +2,14 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache, partial
 from itertools import compress, pairwise, product
 from typing import cast
 
 from homeassistant.components.recorder import history
+from homeassistant.components.recorder.const import SupportedDialect
 from homeassistant.components.recorder.db_schema import RecorderRuns, StateAttributes, States
 from homeassistant.components.recorder.models import process_timestamp
 from homeassistant.components.recorder.tasks import SynchronizeTask
@@ -15,7 +17,8 @@ from homeassistant.core import HomeAssistant, State
 from homeassistant.helpers.recorder import get_instance, session_scope
 from homeassistant.util.dt import utc_from_timestamp
 from homeassistant.util.json import json_loads_object
-from sqlalchemy import func, select
+from sqlalchemy import func, select, text
+from sqlalchemy.orm import Session
 
 from ..engine import DAY_S, HOUR_S, MINUTE_S, Reading
 from ..failure_log import FailureLog
@@ -69,6 +72,18 @@ class _Batch:
 def has_recorder(hass: HomeAssistant) -> bool:
     """Return whether there is any history to read."""
     return "recorder" in hass.config.components
+
+
+@contextmanager
+def reading_once(hass: HomeAssistant) -> Iterator[Session]:
+    """Open the database for rows that will not be wanted again.
+
+    SQLite would keep 16 MB of them for each of the recorder's four readers.
+    """
+    with session_scope(hass=hass, read_only=True) as session:
+        yield session
+        if get_instance(hass).dialect_name is SupportedDialect.SQLITE:
+            session.execute(text("PRAGMA shrink_memory"))
 
 
 def misdated_start(hass: HomeAssistant, stopped_at: float) -> list[Period]:
@@ -208,7 +223,7 @@ def _read(hass: HomeAssistant, by_entity: Readers, start: float, end: float) -> 
     The history API takes two or three times as long, which would double the whole back-fill, and
     its dict for each row brings on full garbage collections. `bench speed` compares the two.
     """
-    with session_scope(hass=hass, read_only=True) as session:
+    with reading_once(hass) as session:
         known = get_instance(hass).states_meta_manager.get_many(by_entity, session, False)
         readers = {number: by_entity[entity] for entity, number in known.items() if number}
 

@@ -12,7 +12,7 @@ from homeassistant.components.recorder.db_schema import (
     StatisticsShortTerm,
 )
 from homeassistant.core import HomeAssistant, State
-from homeassistant.helpers.recorder import get_instance, session_scope
+from homeassistant.helpers.recorder import get_instance
 from homeassistant.util import dt as dt_util
 from homeassistant.util.json import json_loads_object
 from sqlalchemy import select
@@ -21,7 +21,7 @@ from sqlalchemy.orm import Session
 
 from ..const import LOGGER
 from ..engine import LOOK_BACK_S, MEAN_S, UNITS, Inventory, Meaning, Means, Role
-from .history import has_recorder
+from .history import has_recorder, reading_once
 from .identity import entity_id_of
 from .sensors import reader
 
@@ -61,7 +61,7 @@ async def async_read_means(
 
 
 def _read(hass: HomeAssistant, means: Means, sensor: str, state: State, limit: int) -> None:
-    with session_scope(hass=hass, read_only=True) as session:
+    with reading_once(hass) as session:
         number = get_instance(hass).states_meta_manager.get(state.entity_id, session, False)
         times, values = _newest_states(session, number, limit) if number else ([], [])
         first = times[-1] if times else state.last_updated_timestamp
