@@ -1,6 +1,7 @@
 """Times each path that a user meets, inside a real Home Assistant."""
 
 import asyncio
+import subprocess
 import sys
 import time
 from collections.abc import Awaitable
@@ -41,6 +42,7 @@ class _Timer:
 
 async def _measure(data: Path, span_s: float, **size: int) -> list[Row]:
     async with running(data, span_s, plug_s=1, mains_s=1, checkout=None, **size) as scene:
+        river_mb = await asyncio.to_thread(_river_mb)
         hass, timed, process = scene.hass, _Timer(), psutil.Process()
         # Home Assistant has chores of its own for a while after it starts.
         await asyncio.sleep(LIVE_S)
@@ -79,8 +81,17 @@ async def _measure(data: Path, span_s: float, **size: int) -> list[Row]:
         return [
             Row("CPU per live reading", ours_us, "µs", helpers_us, "integration and threshold"),
             *timed.rows,
-            Row("Added memory", added_mb, "MB"),
+            Row("Added memory", added_mb + river_mb, "MB"),
         ]
+
+
+def _river_mb() -> float:
+    """Return what loading river takes. This process had it before the integration was set up."""
+    code = (
+        "import numpy, psutil; rss = lambda: psutil.Process().memory_info().rss;"
+        "before = rss(); import river.neighbors; print(rss() - before)"
+    )
+    return int(subprocess.check_output([sys.executable, "-c", code])) / 1e6
 
 
 async def _time_panel(scene: Scene, entry: ConfigEntry, timed: _Timer) -> None:
@@ -93,6 +104,7 @@ async def _time_panel(scene: Scene, entry: ConfigEntry, timed: _Timer) -> None:
     await timed("Working out every cost", entry.runtime_data.async_read(price))
     async with scene.browser() as browser:
         await timed("Opening the panel or the card", browser.subscribe())
+        await timed("Showing the year", browser.ask("long_view", span="year"))
         if not scene.home.with_role(Role.MAINS):
             return
         now = time.time()

@@ -148,7 +148,8 @@ async def running(
             await hass.async_start()
             await get_instance(hass).async_block_till_done()
             # From here on the benchmark sets the states, and the recorder's own work is left out.
-            await hass.config_entries.async_unload(SENSORS_DOMAIN)
+            if not await hass.config_entries.async_unload(SENSORS_DOMAIN):
+                raise ChildProcessError("the demo's sensors did not stop")
             await hass.services.async_call("recorder", "disable", blocking=True)
             prices: Any = {"energy_sources": [{"type": "grid", "number_energy_price": 0.3}]}
             await (await async_get_manager(hass)).async_update(prices)

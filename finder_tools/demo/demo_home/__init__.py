@@ -24,3 +24,8 @@ async def async_setup_entry(hass: HomeAssistant, entry: ConfigEntry[Script]) -> 
         async_play_switched(hass, [it for it in script.parts if not it.is_sensor])
     )
     return True
+
+
+async def async_unload_entry(hass: HomeAssistant, entry: ConfigEntry[Script]) -> bool:
+    """Stop playing. The entities stay, for whoever wants to set their states."""
+    return True
