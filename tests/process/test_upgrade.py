@@ -1,6 +1,7 @@
 """A real Home Assistant that was set up on the first release is upgraded, and nothing changes."""
 
 import io
+import re
 import subprocess
 import tarfile
 from dataclasses import replace
@@ -16,6 +17,7 @@ from tests.process.real import DOMAIN, at_midday, heard, instance
 FIRST_RELEASE = "9f8e149"
 ROOT = Path(__file__).parents[2]
 KETTLE = "sensor.worktop_plug_power"
+NOT_AN_APPLIANCES_ENERGY = re.compile(":(cost_of_|house$|always_on$)")
 
 
 async def what_the_user_has(hass):
@@ -61,7 +63,8 @@ async def test_an_upgrade_changes_nothing_for_the_user(tmp_path, socket_enabled)
     async def all_shown():
         has = await what_the_user_has(hass)
         is_ready = "unavailable" not in has["states"].values() and has["cards"]
-        return has if is_ready and len({key for key, _ in has["hours"]}) == 4 else None
+        of_appliances = {key for key, _ in has["hours"] if not NOT_AN_APPLIANCES_ENERGY.search(key)}
+        return has if is_ready and len(of_appliances) == 4 else None
 
     async def add(kind):
         for card in await hass.client.cards(DOMAIN):
