@@ -302,7 +302,7 @@ class Appliances:
                 await asyncio.sleep(0)
         keys = [key for key, _, _ in added]
         self._async_confirm_stored_later(keys)
-        self._coordinator.async_refresh()
+        self._coordinator.async_refresh(only=keys)
         return keys
 
     @callback

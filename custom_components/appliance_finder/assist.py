@@ -95,7 +95,7 @@ class Assist:
         def entity_changed(event: Event[er.EventEntityRegistryUpdatedData]) -> None:
             entry = self._registry.async_get(event.data["entity_id"])
             if entry and (entry.platform, entry.translation_key) == (DOMAIN, "running"):
-                coordinator.async_refresh()
+                coordinator.async_refresh(only=())
 
         for stop in (
             hass.bus.async_listen(er.EVENT_ENTITY_REGISTRY_UPDATED, entity_changed),

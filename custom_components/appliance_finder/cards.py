@@ -60,7 +60,7 @@ class Cards:
         self._coordinator.entry.async_on_unload(
             lambda: self._end_pause() if self._end_pause else None
         )
-        self._coordinator.async_refresh()
+        self._coordinator.async_refresh(only=())
 
     def ignored(self) -> dict[str, ConfigEntry]:
         """Return the entry that records each ignored suggestion."""

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import partial
 
 from homeassistant.config_entries import ConfigEntry, ConfigSubentry
@@ -26,6 +26,9 @@ from .runner import Runner
 from .sources.sensors import Sources
 from .words import Words
 from .worker import News, Update, View, Worker
+
+# Writing all of a large home's entities in one go would hold up the event loop.
+_APPLIANCES_AT_ONCE = 10
 
 
 class Coordinator:
@@ -143,10 +146,14 @@ class Coordinator:
         return stop
 
     @callback
-    def async_refresh(self) -> None:
-        """Bring everything that is shown into line with the view and the entry."""
-        for listeners in list(self._listeners.values()):
-            self._async_call(listeners)
+    def async_refresh(self, only: Collection[str] | None = None) -> None:
+        """Bring what is shown into line with the view and the entry.
+
+        With `only`, the entities of the other appliances are left as they are.
+        """
+        for key, listeners in list(self._listeners.items()):
+            if only is None or key in only or key not in self.view.appliances:
+                self._async_call(listeners)
 
     @callback
     def _async_call(self, listeners: Iterable[CALLBACK_TYPE]) -> None:
@@ -156,16 +163,22 @@ class Coordinator:
             except Exception as error:  # noqa: BLE001
                 self.failures.note("entities", error)
 
-    @callback
-    def _async_publish(self, update: Update) -> None:
-        before, self.live = self.live, update.live
+    async def _async_publish(self, update: Update) -> None:
+        live, self.live = self.live, update.live
+        view, self.view = self.view, update.view or self.view
+        # The worker describes an appliance afresh whenever its total or cost may have moved.
+        changed = [
+            key
+            for key in self.live.keys() | self.view.appliances.keys()
+            if self.live.get(key) != live.get(key)
+            or self.view.appliances.get(key) is not view.appliances.get(key)
+        ]
+        for count, key in enumerate(sorted(changed), 1):
+            self._async_call(self._listeners.get(key, ()))
+            if count % _APPLIANCES_AT_ONCE == 0:
+                await asyncio.sleep(0)
         if update.view:
-            self.view = update.view
-            self.async_refresh()
-        else:
-            for key, live in self.live.items():
-                if live != before.get(key):
-                    self._async_call(self._listeners.get(key, ()))
+            self.async_refresh(only=())
         # After the states, so that an automation sees the run that it is told of.
         for event in update.news:
             if isinstance(event, Spotted):

@@ -1,7 +1,7 @@
 """The running integration: how it opens, starts and stops."""
 
 import asyncio
-from collections.abc import Coroutine
+from collections.abc import Collection, Coroutine
 from datetime import datetime, timedelta
 from functools import cached_property, partial
 from pathlib import Path
@@ -126,10 +126,10 @@ class Finder(Coordinator):
         async_sync_issues(self.hass, None)
 
     @callback
-    def async_refresh(self) -> None:
-        """Bring everything that is shown into line with the view and the entry."""
+    def async_refresh(self, only: Collection[str] | None = None) -> None:
+        """Bring the cards and the repairs into line too."""
         self._async_call([self.cards.async_show, partial(async_sync_issues, self.hass, self)])
-        super().async_refresh()
+        super().async_refresh(only)
 
     @callback
     def _async_in_background(self, job: Coroutine[Any, Any, None]) -> None:

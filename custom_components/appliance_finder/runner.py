@@ -2,7 +2,7 @@
 
 import asyncio
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -36,7 +36,7 @@ class Runner:
         hass: HomeAssistant,
         entry: ConfigEntry,
         worker: Worker,
-        publish: Callable[[Update], None],
+        publish: Callable[[Update], Awaitable[None]],
     ) -> None:
         """`publish` is given each update, on the event loop."""
         self._hass = hass
@@ -173,7 +173,7 @@ class Runner:
                 if update.view:
                     statuses = update.view.appliances.values()
                     self._queue.awaited = {entity for it in statuses for entity in it.entities}
-                self._publish(update)
+                await self._publish(update)
             finally:
                 self._async_wake_in(due - self._queue.clock.now())
         return result
