@@ -63,20 +63,22 @@ async def _measure(data: Path, span_s: float, **size: int) -> list[Row]:
             await hass.config_entries.async_setup(entry.entry_id)
             await entry.runtime_data.ready.wait()
 
+        async def calm_us() -> float:
+            # One of Home Assistant's own chores can outweigh all the readings of a minute.
+            return min([await scene.cpu_per_reading_us() for _ in range(2)])
+
         await timed("Start-up", start())
         await timed("Live readings", scene.cpu_per_reading_us())
-        ours_us = await scene.cpu_per_reading_us()
+        ours_us = await calm_us()
         added_mb = (process.memory_info().rss - before) / 1e6
         await hass.config_entries.async_unload(entry.entry_id)
-        await asyncio.sleep(15)
-        idle_us = await scene.cpu_per_reading_us()
+        idle_us = await calm_us()
         # The helpers come last, lest the garbage collector make the integration pay for them.
         for entity_id in scene.sensors:
             await scene.add("threshold", name="On", entity_id=entity_id, upper=5)
             left = {"method": "left", "unit_time": "h"}
             await scene.add("integration", name="Used", source=entity_id, **left)
-        await asyncio.sleep(20)
-        helpers_us = await scene.cpu_per_reading_us()
+        helpers_us = await calm_us()
         ours_us, helpers_us = ours_us - idle_us, helpers_us - idle_us
         return [
             Row("CPU per live reading", ours_us, "µs", helpers_us, "integration and threshold"),
