@@ -11,6 +11,7 @@ from finder_lab.train.runs.lessons import lesson
 from finder_lab.train.runs.trees import export, grow
 from finder_tools.simulate.laundry import MACHINES, varied_machine
 from finder_tools.simulate.odd import odd_machine
+from finder_tools.trace import Trace
 
 
 @pytest.fixture(scope="module")
@@ -43,6 +44,14 @@ def test_runs_are_marked_with_hindsight_where_they_ended():
     trace, runs = odd_machine(["quick"], 1, START, 3)
     ends = [run.end for run in mark("washing_machine", trace)]
     assert ends == pytest.approx([run.end for run in runs], abs=90)
+
+
+def test_a_dryers_last_pulses_of_heat_are_marked_as_work_and_its_tumbles_are_not():
+    minutes, power_w = np.array(
+        [(0, 0), (90, 2500), (120, 0), (122, 2500), (124, 0), (130, 200), (130.3, 0)]
+    ).T
+    (run,) = mark("dryer", Trace(START + 60 * minutes, power_w))
+    assert run.end == START + 124 * 60
 
 
 @pytest.mark.parametrize(

@@ -78,8 +78,11 @@ class Loads:
         """Return how the runs on a plug go: by the user's word, or else by the best guess."""
         if confirmed_kind and self.style(confirmed_kind) is not RunStyle.UNKNOWN:
             return self.style(confirmed_kind)
-        best = self.state.recogniser.verdict(sensor).candidates[0]
-        return self.style(best.kind if best.probability >= _LIKELY else UNKNOWN)
+        verdict = self.state.recogniser.verdict(sensor)
+        best = verdict.candidates[0]
+        style = self.style(best.kind if best.probability >= _LIKELY else UNKNOWN)
+        # Half a hot wash looks like a drying, and the rest would be lost as its crease guard.
+        return RunStyle.WASHER if style is RunStyle.DRYER and not verdict.ready else style
 
     def idle_w(self, confirmed_kind: str | None) -> tuple[float, float]:
         """Return the range of the most that a plug's appliance draws between uses."""

@@ -23,6 +23,8 @@ _BUSY_W = 20.0
 # Work is sustained once it has gone on for this long, with no rest longer than a drum's.
 _SUSTAINED_S = 3 * MINUTE_S
 _REST_S = 30.0
+# However brief, a spell at this power is work. No crease guard heats.
+_HEATER_W = 1000.0
 # A programme takes at least this long and this much, and at most this long.
 _SHORTEST_S = 20 * MINUTE_S
 _LEAST_KWH = 0.05
@@ -54,7 +56,8 @@ def mark(kind: str, trace: Trace) -> list[MarkedRun]:
         ends = [it[-1, 1] for it in stretches if len(it) and it[-1, 1] - it[0, 0] >= _SUSTAINED_S]
         if not ends:
             continue
-        start, work_end, quiet_from = float(own[0, 0]), float(ends[-1]), float(own[-1, 1])
+        heated = [end for on, end in own if trace.means(on, end - on, 1)[0] > _HEATER_W]
+        start, work_end, quiet_from = float(own[0, 0]), float(max(ends + heated)), float(own[-1, 1])
         stops = own[:-1, 1][rests_s > _SWAP_S]
         if (
             _SHORTEST_S <= work_end - start <= _LONGEST_S

@@ -210,6 +210,32 @@ def test_a_known_washer_that_is_reloaded_in_two_minutes_makes_two_runs(plug):
     assert len(washer.runs) == 3
 
 
+@pytest.mark.parametrize("gap_min", [1.5, 4])
+def test_two_loads_that_the_silence_did_not_part_are_parted_afterwards(plug, gap_min):
+    washer = plug("washing_machine")
+    first_end = washer.wash()
+    second_start = washer.draw(gap_min, 3)
+    second_end = washer.wash(heat=25)
+    washer.idle(120)
+    first, second = washer.runs
+    assert washer.said == ONE_RUN
+    assert [first.end, second.start, second.end] == approx(
+        [first_end, second_start, second_end], abs=45
+    )
+    assert second.energy_kwh - first.energy_kwh == approx(10 / 60 * 2.05, abs=0.005)
+    assert first.energy_kwh + second.energy_kwh == approx(washer.energy_kwh, abs=0.005)
+    assert washer.events[-1].run.start == second.start
+
+
+def test_a_long_pause_between_a_wash_and_its_rinses_parts_nothing(plug):
+    washer = plug("washing_machine")
+    washer.wash()
+    washer.draw(2, 3)
+    washer.wash(heat=0, main=30)
+    washer.idle(120)
+    assert len(washer.runs) == 1
+
+
 def test_a_dryer_whose_thermostat_stops_everything_finishes_once(plug):
     dryer = plug("dryer")
     for rests_min in ([1, 2], [1, 2], [1, 2, 3.5, 5.5]):

@@ -209,6 +209,21 @@ def test_a_weak_pump_out_after_drying_is_waited_for(plug, dry, dry_w, drain_w):
     assert [run.end for run in dishwasher.runs] == approx(ends)
 
 
+@pytest.mark.parametrize("drain_w", [(), (16, 21, 18)])
+def test_a_drying_is_waited_for_whether_or_not_the_plug_shows_its_first_pump_out(plug, drain_w):
+    dishwasher, ends = plug("dishwasher", poll_s=30), []
+    for means_w in [(30, 30, 30)] * 3 + [drain_w]:
+        dishwasher.wash_dishes()
+        dishwasher.idle(4.5 - len(means_w) / 2)
+        for mean_w in means_w:
+            dishwasher.draw(0.5, mean_w)
+        dishwasher.idle(25)
+        ends.append(dishwasher.draw(1, 35))
+        dishwasher.idle(240)
+    assert dishwasher.said == ONE_RUN * 4
+    assert 0 < late_s(dishwasher, ends)[-1] <= 180
+
+
 @pytest.mark.parametrize("after_min", [0, 2, 20])
 def test_a_dishwashers_display_is_not_a_pump_out(plug, after_min):
     dishwasher = plug("dishwasher")

@@ -1,5 +1,6 @@
 """Time remaining comes from the past runs that are most alike."""
 
+import pytest
 from pytest import approx
 
 RINSES_AND_SPIN_S = 32.5 * 60
@@ -63,3 +64,15 @@ def test_a_dryer_that_is_cooling_down_has_only_that_left(plug):
     dryer.draw(30, 2400)
     dryer.draw(4, 190)
     assert dryer.remaining_s == approx(4 * 60, abs=120)
+
+
+@pytest.mark.parametrize("wet_min", [14, 28])
+def test_a_dryer_whose_thermostat_begins_later_has_longer_to_go(plug, wet_min):
+    dryer = plug("dryer")
+    for minutes in (20, 16, 25, 21, 18):
+        dryer.draw(minutes, 2400)
+        dryer.pulse(2 * minutes, 60, 2400, 60, 190)
+        dryer.idle(120)
+    dryer.draw(wet_min, 2400)
+    dryer.pulse(wet_min, 60, 2400, 60, 190)
+    assert dryer.remaining_s == approx(wet_min * 60, abs=4 * 60)

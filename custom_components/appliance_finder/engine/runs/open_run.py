@@ -167,6 +167,21 @@ class OpenRun:
             slices = slices + 1 if after_ws - before_ws <= idle_w * self.slice_s else 0
             if slices * self.slice_s >= idle_s:
                 cut = index
+        self._drop_slices(cut)
+
+    def part_at(self, paused_at: float, pause_s: float, now: float) -> tuple[OpenRun, OpenRun]:
+        """Return it as two runs, one on each side of a pause."""
+        paused_ws = float(self.used_ws(np.array([paused_at]), now)[0])
+        missed_ws = self.missed_ws * paused_ws / self.end_ws
+        pauses = [pause for pause in self.pauses if pause[0] < paused_at]
+        first = replace(self, end=paused_at, end_ws=paused_ws, pauses=pauses, guarded=False)
+        first.marks_ws, first.missed_ws = self.marks_ws.copy(), missed_ws
+        first.stop()
+        second = replace(self, missed_ws=self.missed_ws - missed_ws)
+        second._drop_slices(int((paused_at + pause_s - self.start) // self.slice_s))
+        return first, second
+
+    def _drop_slices(self, cut: int) -> None:
         cut_ws = self.marks_ws[cut]
         self.start += cut * self.slice_s
         self.marks_ws = [mark_ws - cut_ws for mark_ws in self.marks_ws[cut:]]

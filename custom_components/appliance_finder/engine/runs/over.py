@@ -35,7 +35,7 @@ _UNFAMILIAR_S = 4.7 * MINUTE_S
 _FILL_S = 3 * MINUTE_S
 # A slow plug can make a rinse look like a crease guard. Unless the washer is known for one, it
 # takes this many readings of stirring, or this many of silence.
-_READINGS = (15, 4)
+_READINGS = (15, 5)
 # Without weights, it goes by the clock.
 _PLAIN_WAIT_S = 8 * MINUTE_S
 # The least and the most time between two looks. It is twice that while the odds lack this much.

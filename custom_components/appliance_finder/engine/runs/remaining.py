@@ -1,14 +1,13 @@
 """Estimates a run's programme and the time that it has left, from the past runs most like it."""
 
 from collections.abc import Sequence
-from statistics import median
 
 import numpy as np
 
 from ..kinds import RunStyle
 from ..reports import Run
 from ..units import MINUTE_S, Floats
-from .curves import powers_w
+from .curves import powers_w, used_ws
 from .endings import has_cooled
 from .rules import LAUNDRY
 
@@ -27,6 +26,13 @@ _ALIKE = 3.0
 _CLEAR_SHARE = 0.75
 # A run that has outlasted every past one by this much is something new.
 _OUTLASTED = 1.25
+# A dryer's run is tried at this many lengths, up to this many times the longest so far.
+_LENGTHS, _LONGEST = 200, 1.5
+# How far the logarithms of its lengths spread: at least, and until there are two to go by.
+_LEAST_SPREAD, _FIRST_SPREAD = 0.02, 0.1
+# Its energy is compared at these moments of the run so far, and this much of it is only noise.
+_MOMENTS = np.linspace(0, 1, 25)
+_SHARE_NOISE = 0.003
 
 
 def is_regular(style: RunStyle) -> bool:
@@ -47,22 +53,48 @@ def look_ahead(
     reached, unlikeness = _align(so_far, shapes)
     weights = (unlikeness + _NOISE + _BLUR / len(so_far)) ** -_SHARPNESS
     programme = _programme(past, weights) if unlikeness.min() < _ALIKE else None
-    # A dryer heats until its load is dry, and until then its power says little of when that is.
     if style is RunStyle.DRYER and not has_cooled(powers_w(current, MINUTE_S)):
         alike = [run for run in past if programme in (None, run.programme)]
-        longer_s = [run.duration_s for run in alike if run.duration_s > current.duration_s]
-        if longer_s:
-            return programme, median(longer_s) - current.duration_s
+        return programme, _drying_left_s(current, alike)
     left_s = np.array(
         [
             run.duration_s * (1 - steps / len(shape))
             for run, shape, steps in zip(past, shapes, reached, strict=True)
         ]
     )
-    order = np.argsort(left_s, kind="stable")
+    return programme, _middle(left_s, weights)
+
+
+def _drying_left_s(current: Run, past: Sequence[Run]) -> float:
+    """Return the time that a dryer has left, which goes by its load and not by the clock.
+
+    A wetter load stretches the whole run: the thermostat begins to cycle later, and a heat pump
+    warms up more slowly. So each length that the run may have is weighed by how well the past runs,
+    stretched to it, match the run so far. Where the power is flat, the usual length wins.
+    """
+    lengths = np.log([run.duration_s for run in past])
+    spread = max(float(lengths.std()), _LEAST_SPREAD) if len(past) > 1 else _FIRST_SPREAD
+    so_far_s = max(current.duration_s, 1.0)
+    whole_s = np.geomspace(so_far_s, max(so_far_s, np.exp(lengths.max())) * _LONGEST, _LENGTHS)
+    own = _energy_shares(current, np.array([1.0]))
+    misfits = [np.abs(_energy_shares(run, so_far_s / whole_s) - own).mean(axis=1) for run in past]
+    log_weights = -_SHARPNESS * np.log(np.median(misfits, axis=0) + _SHARE_NOISE)
+    log_weights -= ((np.log(whole_s) - np.median(lengths)) / spread) ** 2 / 2
+    return _middle(whole_s, np.exp(log_weights - log_weights.max())) - so_far_s
+
+
+def _energy_shares(run: Run, parts: Floats) -> Floats:
+    """Return how a run's energy built up within each of these first parts of it, from 0 to 1."""
+    built_ws = used_ws(run, run.start + run.duration_s * np.outer(parts, _MOMENTS))
+    shares: Floats = built_ws / np.maximum(built_ws[:, -1:], 1)
+    return shares
+
+
+def _middle(values: Floats, weights: Floats) -> float:
+    """Return the weighted median."""
+    order = np.argsort(values, kind="stable")
     weights = weights[order]
-    middle_s = np.interp(weights.sum() / 2, weights.cumsum() - weights / 2, left_s[order])
-    return programme, float(middle_s)
+    return float(np.interp(weights.sum() / 2, weights.cumsum() - weights / 2, values[order]))
 
 
 def _programme(past: Sequence[Run], weights: Floats) -> str | None:

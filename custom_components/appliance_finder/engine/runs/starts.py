@@ -1,6 +1,7 @@
 """Tells the start of a run from a door light, a pump-out or a crease guard."""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -66,90 +67,84 @@ def is_work(style: RunStyle, open_run: OpenRun, step_s: float, now: float) -> bo
     return now - open_run.spell_start > _TUMBLE_S + 2.5 * step_s or _is_heating(open_run, now)
 
 
-def has_started(
-    style: RunStyle,
-    open_run: OpenRun,
-    after: OpenRun | None,
-    work_w: float,
-    step_s: float,
-    now: float,
-    *,
-    guarded_at: float,
-) -> bool:
-    """Return whether the activity so far is enough to announce.
+@dataclass(slots=True)
+class Start:
+    """Activity that has not been announced, as it is at one moment."""
 
-    `guarded_at` is the last sign of a wash, or of the crease guard that followed it.
-    """
-    rules, busy_s = RULES[style], open_run.busy_for_s(now)
-    if style not in LAUNDRY:
-        # What it draws while idle, after a blip, is no sign of work.
-        work_ws = open_run.energy_ws if open_run.spell_end > now else open_run.end_ws
-        return busy_s >= rules.confirm_s or work_ws >= rules.confirm_ws
-    if open_run.energy_ws >= rules.confirm_ws and _is_heating(open_run, now):
-        return True
-    if open_run.energy_ws <= _WELL_OVER * work_w * busy_s:
-        return False
-    needed_s = rules.confirm_s + step_s
-    if style is RunStyle.DRYER:
-        # Polling can fall in step with a crease guard, and show it as a steady motor.
-        if after and open_run.energy_ws < _RELOAD_SHARE * after.mean_w * busy_s:
+    style: RunStyle
+    open_run: OpenRun
+    # The run before it, while that may still pump out or tumble.
+    after: OpenRun | None
+    work_w: float
+    step_s: float
+    now: float
+
+    def is_real(self, guarded_at: float) -> bool:
+        """Return whether it is enough to announce.
+
+        `guarded_at` is the last sign of a wash, or of the crease guard that followed it.
+        """
+        style, open_run, after, now = self.style, self.open_run, self.after, self.now
+        rules, busy_s = RULES[style], open_run.busy_for_s(now)
+        if style not in LAUNDRY:
+            # What it draws while idle, after a blip, is no sign of work.
+            work_ws = open_run.energy_ws if open_run.spell_end > now else open_run.end_ws
+            return busy_s >= rules.confirm_s or work_ws >= rules.confirm_ws
+        if open_run.energy_ws >= rules.confirm_ws and _is_heating(open_run, now):
+            return True
+        if open_run.energy_ws <= _WELL_OVER * self.work_w * busy_s:
             return False
-        return open_run.end > open_run.start or (
-            open_run.spell_end > now and is_work(style, open_run, step_s, now)
-        )
-    quiet_s = open_run.start - guarded_at if style is RunStyle.WASHER else math.inf
-    follows = after or quiet_s <= GUARD_REST_S
-    if busy_s >= (max(2 * needed_s, (now - open_run.start) / 2) if follows else needed_s):
-        return True
-    if style is not RunStyle.WASHER or now - open_run.start < _WOOL_S:
-        return False
-    if open_run.stirs + 1 < _WOOL_SIGNS:
-        return False
-    # A slow plug can miss a crease guard for a long time, but that never takes in water.
-    filled = _has_filled(open_run, after, work_w, step_s, until=open_run.stir_start)
-    return open_run.stirs + filled >= _WOOL_SIGNS and (filled or quiet_s > _MAX_LINGER_S)
+        needed_s = rules.confirm_s + self.step_s
+        if style is RunStyle.DRYER:
+            # Polling can fall in step with a crease guard, and show it as a steady motor.
+            if after and open_run.energy_ws < _RELOAD_SHARE * after.mean_w * busy_s:
+                return False
+            return open_run.end > open_run.start or (
+                open_run.spell_end > now and is_work(style, open_run, self.step_s, now)
+            )
+        quiet_s = open_run.start - guarded_at if style is RunStyle.WASHER else math.inf
+        follows = after or quiet_s <= GUARD_REST_S
+        if busy_s >= (max(2 * needed_s, (now - open_run.start) / 2) if follows else needed_s):
+            return True
+        if style is not RunStyle.WASHER or now - open_run.start < _WOOL_S:
+            return False
+        if open_run.stirs + 1 < _WOOL_SIGNS:
+            return False
+        # A slow plug can miss a crease guard for a long time, but that never takes in water.
+        filled = self._has_filled(until=open_run.stir_start)
+        return open_run.stirs + filled >= _WOOL_SIGNS and (filled or quiet_s > _MAX_LINGER_S)
 
+    def give_up_at(self) -> float:
+        """Return when it has come to nothing, or is to be judged again."""
+        open_run, patience_s = self.open_run, self._patience_s()
+        latest = open_run.start + _PROVE_GENTLE_S
+        usual = min(open_run.spell_end + patience_s, open_run.start + _PROVE_S)
+        if not self.after:
+            usual = max(usual, min(open_run.hummed_at + patience_s, latest))
+        if self.now >= usual and self.style is RunStyle.WASHER and self._has_filled():
+            # A plug may miss most turns of a drum that only rocks.
+            return min(open_run.spell_end + _PROVE_S, latest)
+        return usual
 
-def give_up_at(
-    style: RunStyle,
-    open_run: OpenRun,
-    after: OpenRun | None,
-    work_w: float,
-    step_s: float,
-    now: float,
-) -> float:
-    """Return when activity that was not announced has come to nothing, or is to be judged again."""
-    latest, patience_s = open_run.start + _PROVE_GENTLE_S, _patience_s(style, after)
-    usual = min(open_run.spell_end + patience_s, open_run.start + _PROVE_S)
-    if not after:
-        usual = max(usual, min(open_run.hummed_at + patience_s, latest))
-    if now >= usual and style is RunStyle.WASHER and _has_filled(open_run, after, work_w, step_s):
-        # A plug may miss most turns of a drum that only rocks.
-        return min(open_run.spell_end + _PROVE_S, latest)
-    return usual
+    def _has_filled(self, until: float = math.inf) -> bool:
+        """Return whether it has drawn a little for a while, as a valve does, between rests."""
+        open_run, after = self.open_run, self.after
+        slices_w = np.diff(open_run.marks_ws) / open_run.slice_s
+        slices_w = slices_w[open_run.start + open_run.slice_s * np.arange(len(slices_w)) < until]
+        # A plug that sends means smears a turn of a crease guard over two readings.
+        needed = max(_VALVE_SLICES, math.ceil(2.5 * self.step_s / open_run.slice_s) if after else 0)
+        if len(slices_w) <= needed:
+            return False
+        rest_w = after.idle_w if after else np.minimum.accumulate(slices_w[::-1])[::-1]
+        is_open = (slices_w > rest_w + _VALVE_W) & (slices_w < self.work_w)
+        return bool(np.convolve(is_open, np.ones(needed)).max() >= needed)
 
-
-def _has_filled(
-    open_run: OpenRun, after: OpenRun | None, work_w: float, step_s: float, until: float = math.inf
-) -> bool:
-    """Return whether it has drawn a little for a while, as a valve does, between rests."""
-    slices_w = np.diff(open_run.marks_ws) / open_run.slice_s
-    slices_w = slices_w[open_run.start + open_run.slice_s * np.arange(len(slices_w)) < until]
-    # A plug that sends means smears a turn of a crease guard over two readings.
-    needed = max(_VALVE_SLICES, math.ceil(2.5 * step_s / open_run.slice_s) if after else 0)
-    if len(slices_w) <= needed:
-        return False
-    rest_w = after.idle_w if after else np.minimum.accumulate(slices_w[::-1])[::-1]
-    is_open = (slices_w > rest_w + _VALVE_W) & (slices_w < work_w)
-    return bool(np.convolve(is_open, np.ones(needed)).max() >= needed)
-
-
-def _patience_s(style: RunStyle, after: OpenRun | None) -> float:
-    if style not in LAUNDRY:
-        return RULES[style].wait_s
-    if style is RunStyle.DRYER:
-        return 2 * REVERSAL_S
-    return _RESTART_S if after else _FILL_S
+    def _patience_s(self) -> float:
+        if self.style not in LAUNDRY:
+            return RULES[self.style].wait_s
+        if self.style is RunStyle.DRYER:
+            return 2 * REVERSAL_S
+        return _RESTART_S if self.after else _FILL_S
 
 
 def _is_heating(open_run: OpenRun, now: float) -> bool:

@@ -3,8 +3,10 @@
 from dataclasses import dataclass, field, replace
 from typing import Self
 
+from ..kinds import RunStyle
 from ..units import MINUTE_S, Floats
 from .endings import minutes_since_heating
+from .low_work import DRAIN_S
 from .open_run import OpenRun
 
 KEPT_RUNS = 16
@@ -60,7 +62,7 @@ class PastStops:
 
     runs: list[Stops] = field(default_factory=list)
 
-    def learn(self, open_run: OpenRun) -> None:
+    def learn(self, style: RunStyle, open_run: OpenRun) -> None:
         """Remember a run that has been stopped."""
         minutes_w = open_run.minutes_w(open_run.end)
 
@@ -68,7 +70,8 @@ class PastStops:
             left = round((open_run.end - time) / MINUTE_S)
             return Point.after(minutes_w[: max(1, len(minutes_w) - left)])
 
-        longest = sorted(open_run.pauses, key=lambda pause: -pause[1])[:_KEPT_PAUSES]
+        rests = _rests(open_run) if style is RunStyle.DISHWASHER else open_run.pauses
+        longest = sorted(rests, key=lambda pause: -pause[1])[:_KEPT_PAUSES]
         pauses = tuple((point(start), round(length_s)) for start, length_s in longest)
         ending, idle_w = point(open_run.end), round(open_run.idle_w, 1)
         self.runs.append(Stops(open_run.start, pauses, ending, idle_w, open_run.guarded))
@@ -91,3 +94,15 @@ class PastStops:
     def forget(self, start: float, end: float) -> None:
         """Unlearn the runs that started in that time."""
         self.runs = [it for it in self.runs if not start <= it.start <= end]
+
+
+def _rests(open_run: OpenRun) -> list[tuple[float, float]]:
+    """Return its pauses. One that only a pump-out parts from the next lasts until that one ends.
+
+    A weak pump-out is seen on some days and not on others, and the drying goes on either way.
+    """
+    rests = list[tuple[float, float]]()
+    for start, length_s in reversed(open_run.pauses):
+        goes_on = rests and rests[-1][0] - start - length_s < DRAIN_S
+        rests.append((start, sum(rests[-1]) - start if goes_on else length_s))
+    return rests

@@ -14,10 +14,11 @@ from .open_run import REVERSAL_S, OpenRun
 from .over import Weights, wait_s
 from .phases import Phase, phase
 from .rejoin import DELAY_S, continues, is_scrap
+from .reloads import loads
 from .rhythm import Rhythm
 from .rules import LAUNDRY, LAUNDRY_IDLE_W, RULES, SESSIONS
 from .signs import Silence
-from .starts import GUARD_REST_S, absorb, give_up_at, has_started, is_work, settles_at
+from .starts import GUARD_REST_S, Start, absorb, is_work, settles_at
 from .stops import PastStops
 
 # The level is sampled this often, and standby is worked out afresh every few samples.
@@ -227,7 +228,10 @@ class RunTracker:
         # Only a dishwasher ends with a pump-out by itself, which may be weak.
         least_w = DRAIN_W if self.style is RunStyle.DISHWASHER else self.usual_line_w
         if not self.busy:
-            if self.style is RunStyle.DISHWASHER or self.own_line_w < math.inf:
+            if self.style is RunStyle.DISHWASHER:
+                # A plug that sends means shows a pump-out in steps, which the line must not follow.
+                self._draw_line(line_over_w(min(power_w, open_run.silent_w(now)), least_w))
+            elif self.own_line_w < math.inf:
                 self._draw_line(line_over_w(power_w, least_w))
         elif power_w >= HUM_W + PUMP_W:
             self._draw_line(math.inf)
@@ -293,11 +297,10 @@ class RunTracker:
 
     def _try_start(self, open_run: OpenRun, out: list[Report]) -> float:
         """Announce a run if it has shown enough, and return when to look again."""
-        now, after, line_w = self.time, self.finished, self.usual_line_w
-        if not has_started(
-            self.style, open_run, after, line_w, self.step_s, now, guarded_at=self.guarded_at
-        ):
-            return self._await_start(open_run)
+        now = self.time
+        start = Start(self.style, open_run, self.finished, self.usual_line_w, self.step_s, now)
+        if not start.is_real(self.guarded_at):
+            return self._await_start(open_run, start.give_up_at())
         self._settle(out)
         open_run.announced = True
         so_far = open_run.run(now, open_run.energy_ws, now)
@@ -324,12 +327,9 @@ class RunTracker:
             self._finish(open_run, out)
         return due
 
-    def _await_start(self, open_run: OpenRun) -> float:
+    def _await_start(self, open_run: OpenRun, give_up: float) -> float:
         """Drop activity that came to nothing, and return when to look again."""
         now = self.time
-        give_up = give_up_at(
-            self.style, open_run, self.finished, self.usual_line_w, self.step_s, now
-        )
         if now < give_up:
             if self.busy:
                 return now + _RECHECK_START_S
@@ -343,6 +343,11 @@ class RunTracker:
 
     def _finish(self, open_run: OpenRun, out: list[Report]) -> None:
         now, self.open_run = self.time, None
+        if self.style is RunStyle.WASHER:
+            *earlier, open_run = loads(open_run, now)
+            for load in earlier:
+                self.finished = load
+                self._settle(out)
         run = open_run.run(open_run.end, open_run.end_ws, now)
         if not self._is_real(run):
             out.append(Noticed(self.load, EventType.CANCELLED, now, run))
@@ -371,5 +376,5 @@ class RunTracker:
         if last and continues(last, run, self.style):
             self.stops.learn_resumed(open_run, run.start - last.end)
         else:
-            self.stops.learn(open_run)
+            self.stops.learn(self.style, open_run)
         self.last = Run(run.start, run.end, run.energy_kwh)
