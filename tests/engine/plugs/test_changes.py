@@ -72,6 +72,30 @@ def test_a_newcomer_is_not_learnt_as_the_old_appliance(house, old, new):
     assert [card.replaces for card in home.cards()] == [named]
 
 
+@pytest.mark.parametrize(("old", "standing_w"), [("kettle", 8), ("toaster", 14), ("microwave", 18)])
+def test_a_low_standing_load_in_place_of_an_appliance_is_asked_about_once(house, old, standing_w):
+    home, _, key = taught(house, old, "plug")
+    began, router = home.now, home.steps((0, standing_w))
+    home.live(6, plug=router)
+    (card,) = home.cards()
+    assert card.replaces == key
+    assert home.engine.change("plug").since == pytest.approx(began, abs=86400)
+
+    home.engine.command(KeepLabel(card.id))
+    home.live(8, plug=router)
+    assert not home.cards()
+
+
+@pytest.mark.parametrize(("off_w", "away_w"), [(9, 9), (9, 11), (0, 20)])
+def test_a_week_at_a_standby_that_it_has_shown_is_no_other_appliance(house, off_w, away_w):
+    home = house("plug")
+    evening = ((0, off_w), (9, away_w), (19, 95), (22, away_w))
+    home.live(4, plug=home.steps(*((24 * day + h, w) for day in range(4) for h, w in evening)))
+    home.engine.command(NamePlug("plug", "tv"))
+    home.live(7, plug=home.steps((0, away_w)))
+    assert not home.cards()
+
+
 @pytest.mark.parametrize("left_on", list(itertools.product([False, True], repeat=3)))
 def test_a_change_has_a_moment_whichever_days_the_old_appliance_was_left_on(house, left_on):
     home = house("plug")

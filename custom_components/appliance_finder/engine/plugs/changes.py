@@ -9,12 +9,12 @@ from ..kinds import Models
 from ..reports import Verdict
 from ..units import DAY_S, Floats
 from .chances import OTHER
-from .features import WORKING_LEVEL, Activity
+from .features import LOW_LEVELS, WORKING_LEVEL, Activity
 from .forest import Arrays, probabilities
 from .judge import SURE, power_log_odds
 from .known import Known
 from .learner import Others
-from .profile import QUIET_S, Change, Day, Profile, telling_days
+from .profile import IDLE_DAYS_KEPT, QUIET_S, Change, Day, Profile, telling_days
 
 # Log odds that a day is an appliance's own: below one it is strange, above the other a match.
 STRANGE = -1.5
@@ -30,6 +30,8 @@ NOT_ITS_KIND = 0.02
 FEW_EXAMPLES = 3
 # Mains voltage moves a working level by up to this much, as a log ratio.
 SAME_LEVEL = 0.06
+# A standby level, which a plug reads coarsely, differs by up to this much.
+SAME_STANDBY = 0.4
 # Events go out under the wrong name meanwhile, so ask even if the newcomer's kind is unclear.
 ASK_AFTER_DAYS = 2
 # A known appliance that is missed for this long has left its plug, whatever its last day there.
@@ -46,6 +48,11 @@ class Comparison:
     # The unbroken row of unlike days that ends with the latest.
     strange: list[Day]
     doubt: float
+
+    @property
+    def holds_the_change(self) -> bool:
+        """Return whether the first strange day is still kept. Only the latest standing ones are."""
+        return bool(self.familiar and self.strange) and self.strange[0].activity is Activity.USED
 
 
 def compare(profile: Profile, own: Known, models: Models) -> Comparison:
@@ -167,7 +174,21 @@ def _finished_days(profile: Profile) -> list[Day]:
 
 
 def _closed_days(profile: Profile) -> list[Day]:
-    return [day for day in telling_days(profile.days) if day.activity is not Activity.TRICKLE]
+    return [day for day in shown_days(profile.days) if day.activity is not Activity.TRICKLE]
+
+
+def shown_days(days: list[Day]) -> list[Day]:
+    """Return the telling days, and a last row of standing ones that are not their standby."""
+    telling, latest = telling_days(days), days[-IDLE_DAYS_KEPT:]
+    if not telling or any(
+        day.activity is not Activity.STANDING or day in telling for day in latest
+    ):
+        return telling
+    level = np.median([day.features[WORKING_LEVEL] for day in latest])
+    # The last of them may end with the newcomer.
+    off, on = np.array([day.features[LOW_LEVELS] for day in telling[:-1] or telling]).T
+    is_standby = level < off.max() + SAME_STANDBY or np.abs(on - level).min() < SAME_STANDBY
+    return telling if is_standby else telling + latest
 
 
 def _left(known: Known, since: float, now: float) -> bool:

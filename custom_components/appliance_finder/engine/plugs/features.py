@@ -276,3 +276,5 @@ def _times_of_day(day: _Day, day_start: float) -> _Named:
 
 
 WORKING_LEVEL = feature_names().index("working_level")
+# The most that a day draws while it is off, and the least while it is on.
+LOW_LEVELS = [feature_names().index(name) for name in ("idle_1", "level_0")]

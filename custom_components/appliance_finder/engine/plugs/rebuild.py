@@ -9,10 +9,11 @@ from ..facts import PlugFacts, Taught
 from ..home import Home
 from ..kinds import Models
 from ..units import DAY_S
+from .changes import shown_days
 from .features import Activity
 from .known import Known
 from .outline import Outline
-from .profile import Day, Profile, day_around, telling_days
+from .profile import Day, Profile, day_around
 from .recogniser import Recogniser
 from .signal import Signal
 
@@ -115,6 +116,6 @@ def _make_up_for_lost_examples(known: Known, load: str, recogniser: Recogniser) 
         until = min(
             known.learnt_until, profile.change.since - DAY_S if profile.change else math.inf
         )
-        for day in telling_days(profile.days) if profile.load == load else ():
+        for day in shown_days(profile.days) if profile.load == load else ():
             if day.start < until:
                 known.learn(day, plug)

@@ -16,7 +16,7 @@ from .judge import judge
 from .known import Known
 from .learner import Learner, Others
 from .pairs import partners
-from .profile import NO_IDEA, Change, Day, Habits, Profile, Visit, telling_days
+from .profile import NO_IDEA, Change, Day, Habits, Profile, Visit
 from .signal import Spans
 
 VISITS_KEPT = 6
@@ -124,7 +124,7 @@ class Recogniser:
         """Take the user's word that everything seen on a plug so far was its load."""
         profile.change, profile.answered_at = None, profile.looked_at
         if known := self.known.get(profile.load):
-            for day in telling_days(profile.seen_days()):
+            for day in changes.shown_days(profile.seen_days()):
                 known.learn(day, self._plug_of(profile))
 
     def _review(
@@ -266,7 +266,7 @@ class Recogniser:
         else:
             own = self.known[profile.load]
             change = changes.replacement(seen, own, movable, now, newcomer, models)
-        if change and profile.change and not (seen and seen.familiar):
+        if change and profile.change and not (seen and seen.holds_the_change):
             # The days around the change are no longer kept, but its time was worked out then.
             change = replace(change, since=min(change.since, profile.change.since))
         profile.change = change
