@@ -3,13 +3,16 @@
 A kind that is simulated too narrowly loses its unusual members to whichever kind is next to them.
 """
 
+from functools import partial
+
 from numpy.random import Generator
 
 from custom_components.appliance_finder.engine import DAY_S, HOUR_S, MINUTE_S
 
 from ..trace import Trace
 from . import cooling
-from .sketch import log_uniform
+from .laundry import MACHINES
+from .sketch import Sketch, log_uniform
 from .small_parts import (
     ANY_TIME_H,
     DAYTIME_H,
@@ -44,6 +47,16 @@ def filter_coffee(rng: Generator, start: float, days: int, volts: int = 230) -> 
         elif keeps == "pulsed":
             steps += pulses(rng, warm_s * rng.lognormal(0, 0.5), (top_up_s, heat_w), (rest_s, 0))
         return steps
+
+    return lay_out(rng, start, days, use, rng.uniform(0.9, 3), MORNING_H, draw_standby_w(rng, 1.5))
+
+
+def flask_coffee(rng: Generator, start: float, days: int, volts: int = 230) -> Trace:
+    """A filter machine that fills a flask and switches off: a plain element, as a kettle is."""
+    heat_w, litres = draw_element_w(rng, 1050, 1600, volts), rng.uniform(0.4, 1.25)
+
+    def use() -> Steps:
+        return ramp(4e5 * litres * rng.lognormal(0, 0.2) / heat_w, heat_w, heat_w * 0.985, 3)
 
     return lay_out(rng, start, days, use, rng.uniform(0.9, 3), MORNING_H, draw_standby_w(rng, 1.5))
 
@@ -162,6 +175,38 @@ def small_kettle(rng: Generator, start: float, days: int, volts: int = 230) -> T
     return lay_out(rng, start, days, use, rng.uniform(1, 5), MEALS_H + ANY_TIME_H)
 
 
+def any_microwave(rng: Generator, start: float, days: int, volts: int = 230) -> Trace:
+    """One of any size, which often only warms a cup. Its lamp and fan go on with the door open."""
+    cook_w, fan_w = draw_element_w(rng, 750, 1700, volts), log_uniform(rng, 20, 90)
+    usual_s, period_s = log_uniform(rng, 25, 200), rng.uniform(10, 40)
+    droop, runs_on_s = rng.uniform(0.02, 0.12), log_uniform(rng, 2, 120)
+
+    def use() -> Steps:
+        steps: Steps = []
+        for _ in range(rng.choice([1, 1, 2, 3])):
+            cook_s, on_s = usual_s * rng.lognormal(0, 0.8), period_s * rng.uniform(0.3, 0.8)
+            if rng.random() < 0.2:
+                cooking = pulses(rng, 2 * cook_s, (on_s, cook_w), (period_s - on_s, fan_w))
+            else:
+                cooking = ramp(cook_s, cook_w, cook_w * (1 - droop * min(cook_s / 180, 1)), 6)
+            steps += [(2.5, 2 * fan_w), *cooking, (runs_on_s * rng.lognormal(0, 0.6), fan_w / 2)]
+            steps.append((log_uniform(rng, 5, 200), 0))
+        return steps
+
+    return lay_out(rng, start, days, use, rng.uniform(0.8, 4), MEALS_H, draw_standby_w(rng, 4))
+
+
+def any_laundry(kind: str, rng: Generator, start: float, days: int, volts: int = 230) -> Trace:
+    """One of the very varied washers, dishwashers and dryers, which draw their own voltage."""
+    sketch = Sketch(rng, start, draw_standby_w(rng, 3))
+    programmes = list(MACHINES[kind](sketch).programmes().values())
+
+    def use() -> None:
+        programmes[rng.integers(len(programmes))]()
+
+    return sketch.used(days, rng.uniform(0.6, 1.1), (*DAYTIME_H, 20.0), use)
+
+
 def room_heater(rng: Generator, start: float, days: int, volts: int = 230) -> Trace:
     """A radiator or fan heater, whose thermostat may work all day and at any pace."""
     heat_w, on_s = draw_element_w(rng, 400, 2200, volts), log_uniform(rng, 40, 1500)
@@ -186,9 +231,12 @@ def small_tank(rng: Generator, start: float, days: int, volts: int = 230) -> Tra
 
 
 VARIANTS: dict[str, tuple[Maker, ...]] = {
-    "coffee_machine": (filter_coffee, boiler_coffee),
-    "dishwasher": (slow_dishwasher,),
-    "washing_machine": (inverter_washer,),
+    # Flasks count twice, which makes them as common as the small kettles that they look like.
+    "coffee_machine": (filter_coffee, flask_coffee, flask_coffee, boiler_coffee),
+    "dishwasher": (slow_dishwasher, partial(any_laundry, "dishwasher")),
+    "washing_machine": (inverter_washer, partial(any_laundry, "washing_machine")),
+    "dryer": (partial(any_laundry, "dryer"),),
+    "microwave": (any_microwave,),
     "fridge": (cooling.fridge,),
     "printer_3d": (any_printer_3d,),
     "kettle": (small_kettle,),

@@ -76,12 +76,12 @@ def reported(rng: Generator, trace: Trace, start: float) -> Trace:
     style = rng.random()
     if style < 0.35:
         return trace.polled(rng.choice([10, 30, 60, 60, 60])).changes()
-    if style < 0.48:
+    if style < 0.52:
         step_s = rng.choice([30.0, 60.0])
         times = start + step_s * np.arange(DAY_S / step_s)
         means_w = trace.means(start, step_s, len(times))
         return Trace(times, np.where(np.isnan(trace.at(times)), np.nan, means_w)).changes()
-    return on_change(trace, rng.choice([2, 5, 5])) if style < 0.65 else trace
+    return on_change(trace, rng.choice([2, 5, 5])) if style < 0.69 else trace
 
 
 def on_change(trace: Trace, least_w: float) -> Trace:

@@ -14,7 +14,12 @@ from finder_lab.recordings import plug_recordings
 from finder_tools.simulate.odd import odd_machine
 from finder_tools.simulate.oddities import bread_maker, kept_warm, motor, water_cooler
 from finder_tools.simulate.small_parts import added
-from finder_tools.simulate.variants import any_printer_3d, boiler_coffee, filter_coffee
+from finder_tools.simulate.variants import (
+    any_printer_3d,
+    boiler_coffee,
+    filter_coffee,
+    flask_coffee,
+)
 from finder_tools.trace import Trace
 
 
@@ -105,8 +110,7 @@ def test_at_most_a_tenth_of_appliances_of_no_known_kind_get_a_sure_name(house):
 @pytest.mark.parametrize(
     ("make", "kinds"),
     [
-        # One that fills a flask is a plain element for some minutes, just as a small kettle is.
-        (filter_coffee, {"coffee_machine", "kettle"}),
+        (filter_coffee, {"coffee_machine"}),
         (boiler_coffee, {"coffee_machine"}),
         (any_printer_3d, {"printer_3d"}),
     ],
@@ -114,6 +118,12 @@ def test_at_most_a_tenth_of_appliances_of_no_known_kind_get_a_sure_name(house):
 def test_coffee_machines_are_no_irons_or_toasters_and_3d_printers_no_washers(house, make, kinds):
     sure = {it.candidates[0].kind for it in five_of(house, make) if it.sure}
     assert sure and sure <= kinds
+
+
+def test_a_coffee_machine_that_only_fills_a_flask_is_no_sure_kettle(house):
+    verdicts = five_of(house, flask_coffee)
+    assert {it.candidates[0].kind for it in verdicts if it.sure} <= {"coffee_machine"}
+    assert all("coffee_machine" in [each.kind for each in it.candidates] for it in verdicts)
 
 
 @pytest.mark.parametrize("seed", range(3))
