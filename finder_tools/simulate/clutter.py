@@ -64,8 +64,15 @@ def element(rng: np.random.Generator) -> Floats:
 
 
 def toaster(rng: np.random.Generator) -> Floats:
-    """Return a toaster or a filter coffee maker: flat, unlike a microwave, and below a kettle."""
-    return np.full(_samples(rng, 70, 420), rng.triangular(600, 950, 1800))
+    """Return a toaster or a filter coffee maker, whose element draws a little less once hot."""
+    ages_s = STEP_S * np.arange(_samples(rng, 70, 420))
+    return rng.triangular(600, 950, 1800) * (1 + rng.uniform(0, 0.02) * np.exp(-ages_s / 40))
+
+
+def magnetron(rng: np.random.Generator) -> Floats:
+    """Return a microwave on a transformer, which draws a good deal less as its magnets warm."""
+    ages_s = np.arange(0, 30 * round(log_uniform(rng, 1, 12)), STEP_S)
+    return rng.uniform(1100, 1900) * (1 + rng.uniform(0.06, 0.16) * np.exp(-ages_s / 150))
 
 
 def handheld(rng: np.random.Generator) -> Floats:
@@ -120,6 +127,14 @@ def furnace(rng: np.random.Generator) -> Floats:
     drawn_w: Floats = blower_w * (blowing + rng.uniform(0, 0.35) * firing)
     drawn_w += igniting * rng.choice([0, 300])
     return drawn_w
+
+
+def timed_fan(rng: np.random.Generator) -> Floats:
+    """Return ventilation or a circulating pump, which a timer moves between two speeds."""
+    count, on_s = _samples(rng, 6 * HOUR_S, 24 * HOUR_S), log_uniform(rng, 240, 3600)
+    fast = _pulses(rng, count, on_s, on_s, on_s * log_uniform(rng, 0.5, 4))
+    drawn_w: Floats = log_uniform(rng, 40, 700) * (fast + rng.choice([0, 0, 0.1, 0.4]))
+    return drawn_w * (1 + 0.015 * _wander(rng, count, 120))
 
 
 def room_heater(rng: np.random.Generator) -> Floats:

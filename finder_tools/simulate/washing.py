@@ -176,7 +176,7 @@ def dryer(rng: np.random.Generator, start: float, days: int, volts: int = 230) -
     usual_s = MINUTE_S * (rng.uniform(80, 160) if heat_pump else rng.uniform(35, 95))
     # The heater stays on while the load is wet, and then its thermostat cycles it.
     wet_part, on_s, off_s = rng.uniform(0.1, 0.85), rng.uniform(60, 300), rng.uniform(40, 180)
-    low_heat = 0.0 if american else rng.choice([0, 0, 0.45])
+    low_heat = rng.choice([0, 0, 0.45])
     reverse_s = rng.uniform(100, 600) if not american and rng.random() < 0.6 else np.inf
     cool_s, guard_every_s = rng.uniform(3, 10) * MINUTE_S, rng.uniform(2, 10) * MINUTE_S
     guarded = rng.random() < 0.5

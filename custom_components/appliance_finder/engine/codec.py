@@ -19,7 +19,7 @@ import numpy as np
 
 from .units import Floats, Floats32, Time
 
-_ARRAYS: dict[Any, str] = {Floats: "<f8", Floats32: "<f4"}
+_ARRAYS: dict[Any, str] = {Floats: "<f8", Floats32: "<f4", Floats32.__value__: "<f4"}
 
 
 class ShapeError(ValueError):

@@ -149,11 +149,21 @@ def live_status(loads: Loads) -> dict[str, LiveStatus]:
 def _live_power_w(loads: Loads) -> dict[str, float | None]:
     state, mains = loads.state, loads.state.mains
     powers = {key: loads.appliance_power_w(it) for key, it in state.appliances.items()}
-    named_w = sum(filter(None, powers.values()))
     house_w = mains.house_w if mains else _plugs_w(loads)
     always_on_w = mains.always_on_w if mains else None
     if house_w is None:
         return powers | {ALWAYS_ON: None, OTHER: None}
+    estimated_w = {
+        key: power_w
+        for key, power_w in powers.items()
+        if power_w and mains and not any(map(loads.plug, state.appliances[key].loads))
+    }
+    if estimated_w:
+        # Each is estimated by itself, so together they may be more than the meter has room for.
+        room_w = max(house_w - _plugs_w(loads) - (always_on_w or 0), 0)
+        share = min(room_w / sum(estimated_w.values()), 1)
+        powers |= {key: share * it for key, it in estimated_w.items()}
+    named_w = sum(filter(None, powers.values()))
     return powers | {ALWAYS_ON: always_on_w, OTHER: max(house_w - named_w - (always_on_w or 0), 0)}
 
 

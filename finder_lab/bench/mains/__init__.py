@@ -4,6 +4,7 @@ from pathlib import Path
 
 from custom_components.appliance_finder.models import load_models
 
+from .ablation import print_ablation
 from .energy import print_energy
 from .loads import print_loads
 from .offers import print_offers
@@ -15,3 +16,4 @@ def main(data: Path) -> None:
     print_energy(data, models)
     print_offers(data, models)
     print_loads(data, models)
+    print_ablation(data, models)

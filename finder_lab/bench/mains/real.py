@@ -15,7 +15,7 @@ from custom_components.appliance_finder.engine import (
     Role,
     Sensor,
 )
-from custom_components.appliance_finder.engine.mains.network.loan import energy_f1
+from custom_components.appliance_finder.engine.mains.spans import energy_f1
 from custom_components.appliance_finder.models import load_arrays
 from finder_tools.replay import Replayed, merge, replay
 from finder_tools.trace import Trace

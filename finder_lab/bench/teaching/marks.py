@@ -19,8 +19,11 @@ from custom_components.appliance_finder.engine import (
     MarkNew,
     Models,
 )
-from custom_components.appliance_finder.engine.mains.network.loan import energy_f1
-from custom_components.appliance_finder.engine.mains.spans import LONGEST_RUN_BINS, shape_of
+from custom_components.appliance_finder.engine.mains.spans import (
+    LONGEST_RUN_BINS,
+    energy_f1,
+    shape_of,
+)
 from finder_tools.marks import Marker
 from finder_tools.table import print_table
 

@@ -15,7 +15,7 @@ from custom_components.appliance_finder.engine import (
     Sensor,
     floor_to,
 )
-from custom_components.appliance_finder.engine.mains.network.loan import energy_f1
+from custom_components.appliance_finder.engine.mains.spans import energy_f1
 from finder_tools.replay import merge, replay
 from finder_tools.simulate.switched import PAIR, Switched, switched_devices
 from finder_tools.table import print_table

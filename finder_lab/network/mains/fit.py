@@ -12,7 +12,7 @@ from .lesson import train
 from .library import Library
 
 # The network that names the kinds ends with these many steps in which it sees every home.
-LAST_STEPS = 1200
+LAST_STEPS = 2000
 
 
 def fit(prepared: Path, models: Path) -> None:

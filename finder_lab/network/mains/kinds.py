@@ -51,10 +51,10 @@ def _told(mixer: Mixer, home: MixedHome, is_kind: Array) -> Array:
     for slot, kind in enumerate(inputs.KINDS):
         (own,) = is_kind[slot].nonzero()
         if rng.random() < (0.04 if len(own) or home.channel_levels_w[slot] else 0.15):
-            levels_w[slot] = mixer.library.appliances[mixer.pick(kind, home.american)]["habits"][0]
+            levels_w[slot] = mixer.library.appliances[mixer.pick(kind, home.american)]["level_w"]
         elif len(own):
             which = own[rng.integers(len(own))]
-            levels_w[slot] = home.appliances[which]["habits"][0] * home.size[which]
+            levels_w[slot] = home.appliances[which]["level_w"] * home.size[which]
         else:
             levels_w[slot] = home.channel_levels_w[slot]
     told: Array = levels_w * rng.normal(1, 0.03, len(levels_w)) * (rng.random(len(levels_w)) < 0.85)
@@ -82,4 +82,4 @@ def _check(network: ResidualNetwork) -> dict[str, Any]:
     return {"mains_w": mains_w, "levels_w": levels_w, "logits": logits.numpy()}
 
 
-LESSON = Lesson("mains_network", _network, _loss, _check, 9000, 0.002, sharpness=0.5)
+LESSON = Lesson("mains_network", _network, _loss, _check, 15000, 0.002, sharpness=0.5)

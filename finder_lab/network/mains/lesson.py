@@ -80,12 +80,18 @@ def train(lesson: Lesson, library: Library, start: Path, checkpoint: Path, out: 
     matrices = [p for name, p in network.named_parameters() if p.ndim == 2 and "body." in name]
     rest = [p for p in network.parameters() if all(p is not matrix for matrix in matrices)]
     muon, adam = Muon(matrices), torch.optim.Adam(rest, fused=True)
+    # Half precision is nearly twice as quick on a processor that has it, and far slower on others.
+    halves = not torch.cuda.is_available() and torch.cpu.get_capabilities().get(
+        "avx512_bf16", False
+    )
     total, began = 0.0, time.monotonic()
     for step in range(first, lesson.steps):
         done = step / lesson.steps
         rate = lesson.learning_rate * min(1, 1.4 * (1 - done), (step - first + 1) / 100)
         network.zero_grad()
-        loss = lesson.loss(network, mixer, step, lesson.sharpness + (1 - lesson.sharpness) * done)
+        sharpness = lesson.sharpness + (1 - lesson.sharpness) * done
+        with torch.autocast("cpu", torch.bfloat16, enabled=halves):
+            loss = lesson.loss(network, mixer, step, sharpness)
         loss.backward()
         nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
         adam.param_groups[0]["lr"] = rate

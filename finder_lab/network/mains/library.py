@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 DAYS, SAMPLES_PER_BIN, SAMPLES_PER_HOUR = 6, 3, 360
 SAMPLES = DAYS * 24 * SAMPLES_PER_HOUR
-APPLIANCE = np.dtype([("group", "U20"), ("american", "?"), ("cools", "?"), ("habits", "f4", 3)])
+APPLIANCE = np.dtype([("group", "U20"), ("american", "?"), ("cools", "?"), ("level_w", "f4")])
 # A place is for one appliance of a group, which a home may or may not have. See `Group`.
 PLACE = np.dtype(
     [("group", "U20"), ("chance", "f4", 2)]

@@ -103,7 +103,7 @@ class Mixer:
         load = places["group"] != "sun"
         sun_w, power_w, appliances = power_w[~load].sum(0), power_w[load], library.appliances[rows]
         plugs = 0.25 * (rng.random() < SHARES.plugs)
-        plugged = ((rng.random(len(rows)) < plugs) & (appliances["habits"][:, 0] < 3000))[load]
+        plugged = ((rng.random(len(rows)) < plugs) & (appliances["level_w"] < 3000))[load]
         mains_w = self._total(power_w, rest_w, plugged) + self._sun_error(sun_w)
         return MixedHome(
             american, real, hours, mains_w.clip(0).astype(np.float32), places[load],
@@ -120,7 +120,7 @@ class Mixer:
         # After the appliances come the rest of the house, the panels, and a battery.
         battery_w = (home.mains_w - home.sun_w).clip(-3000, 3000) * (rng.random() < 0.1)
         drawn_w = np.vstack([home.power_w, home.rest_w, -home.sun_w, -battery_w])
-        top_w = home.appliances["habits"][:, 0] * home.size
+        top_w = home.appliances["level_w"] * home.size
         too_large = top_w > 1900 if home.american else (top_w / 4000 - 0.7).clip(0, 0.75)
         chance = np.maximum(too_large + (top_w > 8000), home.places["balanced"])
         spread = rng.random(len(drawn_w)) < np.append(chance, (0, 0.6, 0.6))

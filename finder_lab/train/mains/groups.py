@@ -16,7 +16,9 @@ from finder_tools.simulate import (
     heavy,
     hot_water,
     household,
+    oddities,
     small,
+    variants,
     weather,
 )
 from finder_tools.simulate.heavy import Maker
@@ -122,7 +124,10 @@ def _named(
 ) -> Group:
     simulated = Make(household.MAKERS[kind], kind, (7, 7))
     recorded = Make(Recordings(kind, per_day, at_120_v), kind, (3.5, 2 * (at_120_v > 0)))
-    return Group([simulated, recorded], [(chances[0], chances[1])], followed=followed)
+    rarer = [Make(it, kind, (2, 1)) for it in variants.VARIANTS.get(kind, ())]
+    if kind == "microwave":
+        rarer.append(Make(_used(clutter.magnetron, per_day, alike=0), kind, (4, 5)))
+    return Group([simulated, recorded, *rarer], [(chances[0], chances[1])], followed=followed)
 
 
 def _own_kinds(*makers: Maker) -> list[Make]:
@@ -144,11 +149,11 @@ GROUPS = {
         stretch=0.2,
         rarity=0,
     ),
-    "kettle": _named("kettle", (2, 8), 0.6, 0.7, 0.12, followed=0.5),
-    "microwave": _named("microwave", (1, 5), 1.2, 0.6, 0.8, followed=0.5),
-    "dishwasher": _named("dishwasher", (0.5, 1.5), 0.52, 0.65, 0.7, followed=0.2),
-    "washing_machine": _named("washing_machine", (0.5, 1.5), 0, 0.75, 0.65, followed=0.1),
-    "dryer": _named("dryer", (0.4, 1), 0, 0.35, 0.5, followed=0.5),
+    "kettle": _named("kettle", (2, 8), 0.6, 0.7, 0.12),
+    "microwave": _named("microwave", (1, 5), 1.2, 0.6, 0.8, followed=1.5),
+    "dishwasher": _named("dishwasher", (0.5, 1.5), 0.52, 0.65, 0.7, followed=1.5),
+    "washing_machine": _named("washing_machine", (0.5, 1.5), 0, 0.75, 0.65),
+    "dryer": _named("dryer", (0.4, 1), 0, 0.35, 0.5, followed=1.5),
     "oven": Group([Make(cooking.oven, "oven", (4, 4)), Make(heavy.oven, "oven")], [(0.6, 0.45)]),
     "stove": Group(
         [Make(cooking.hob, "stove", (4, 4)), Make(heavy.stove, "stove")],
@@ -192,6 +197,7 @@ GROUPS = {
     "kitchen": Group(
         [
             *_own_kinds(small.coffee_machine, small.toaster, small.air_fryer),
+            *(Make(it, "coffee_machine", (0.5, 0.5)) for it in variants.VARIANTS["coffee_machine"]),
             Make(_used(clutter.toaster, (0.5, 3)), "toaster"),
             Make(Recordings("large", (0.5, 3)), "other"),
         ],
@@ -213,6 +219,7 @@ GROUPS = {
     "machines": Group(
         [
             *_own_kinds(small.dehumidifier, small.ebike_charger, small.printer, small.printer_3d),
+            *(Make(it, "other", (n / 4, n / 4)) for it, n in oddities.ODDITIES.items()),
             Make(heavy.pump, "pump", (2, 2)),
             Make(_used(clutter.cycler, (1, 8), ANY_HOUR, alike=0.85), "other"),
             Make(_used(clutter.restless, (0.5, 3)), "other"),
@@ -237,15 +244,22 @@ GROUPS = {
         rarity=0.2,
         followed=2.5,
     ),
+    "ventilation": Group(
+        [Make(_used(clutter.timed_fan, (1, 4), ANY_HOUR, alike=0.9), "other")],
+        [(0.12, 0.15)],
+        rarity=0.2,
+        followed=2.5,
+    ),
     "heater": Group(
         [
             Make(_used(clutter.room_heater, (0.3, 3), alike=0.85), "heater", (5, 5)),
             Make(heavy.heater, "heater", (3, 3)),
+            Make(_used(clutter.room_heater, (1, 5), scale=0.5, alike=0.85), "heater", (2, 3)),
             # A sauna.
             Make(_used(clutter.room_heater, (0.1, 0.4), DARK, scale=5), "heater", (0.5, 0.1)),
         ],
-        [(0.2, 0.2)],
-        followed=3,
+        [(0.2, 0.2), (0.05, 0.1), (0.02, 0.08)],
+        followed=2,
     ),
     "shower": Group(
         [Make(heavy.shower, "shower", (2, 0)), Make(hot_water.tankless, "shower")],

@@ -10,7 +10,6 @@ from custom_components.appliance_finder.engine.mains.network.inputs import KINDS
 from custom_components.appliance_finder.engine.mains.slow.inputs import KINDS as SLOW_KINDS
 from custom_components.appliance_finder.engine.mains.spans import (
     RUN_SHAPES,
-    habits_of,
     run_mask,
     shape_of,
     usual_level_w,
@@ -97,6 +96,5 @@ def _sampled(rng: np.random.Generator, group: str, volts: int, data: Path) -> tu
         read_w = np.nan_to_num(trace.at(STEP_S * np.arange(SAMPLES, dtype=np.float64)))
     power_w, shape = above_standby(read_w), shape_of(group)
     bins_w = power_w.reshape(-1, round(BIN_S / STEP_S)).mean(1)
-    habits = habits_of(bins_w, usual_level_w(bins_w, shape))
-    facts = group, volts < 200, make.kind == "air_conditioner", habits
+    facts = group, volts < 200, make.kind == "air_conditioner", usual_level_w(bins_w, shape)
     return facts, marked(power_w, run_mask(bins_w, shape).repeat(SAMPLES_PER_BIN))

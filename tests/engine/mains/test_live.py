@@ -212,3 +212,14 @@ def test_restoring_at_any_moment_changes_nothing(models):
         outcomes.append((events, engine.save()))
     assert outcomes[0][0]
     assert outcomes[0] == outcomes[1]
+
+
+def test_the_live_powers_never_add_up_to_more_than_the_meter_shows(engine):
+    # The shower goes on, and its power then falls by too little to be its end.
+    mains = metered(DAYS + 1, load([(NOON, 120, 8500), (NOON + 120, 300, 7000)]))
+    feed(engine, NOON + 100, mains=mains)
+    (key,) = engine.appliance_ids()
+    assert engine.live()[key].power_w == pytest.approx(8500, rel=0.01)
+    feed(engine, NOON + 135, mains=mains)
+    assert engine.live()[key].running
+    assert sum(it.power_w for it in engine.live().values()) == pytest.approx(7120, abs=5)

@@ -123,8 +123,7 @@ def test_slow_solar_makes_no_phantom_and_keeps_the_total(models, every_s, rel):
     polled = SUN.polled(every_s).between(START, at(DAYS, 0))
     replayed = play(models, home_of(mains=Role.MAINS, solar=Role.SOLAR), mains=grid, solar=polled)
     (tank,) = in_mains(replayed)
-    # A use that starts in the middle of a cloud is lost to "other".
-    assert 0.6 < tank.energy_kwh / kwh(TANK, DAYS) < 1.02
+    assert tank.energy_kwh == pytest.approx(kwh(TANK, DAYS), rel=0.05)
     assert replayed.total_kwh == pytest.approx(FLOOR_KWH + kwh(TANK, DAYS), rel=rel)
     assert replayed.always_on_kwh == pytest.approx(FLOOR_KWH, rel=0.25)
 

@@ -85,6 +85,13 @@ def test_any_loose_stretch_snaps_to_the_steps(engine):
         assert found.energy_kwh == pytest.approx(power_w * length_s / 3.6e6, rel=0.12)
 
 
+@pytest.mark.parametrize(("early_s", "late_s"), [(900, 600), (0, 700), (-60, 1200)])
+def test_a_stretch_that_is_far_too_wide_snaps_to_the_run_within_it(engine, early_s, late_s):
+    start, length_s, _ = PRESS[1]
+    found = engine.selection(start - early_s, start + length_s + late_s)
+    assert (found.start, found.end) == pytest.approx((start, start + length_s), abs=45)
+
+
 def test_marks_outlive_the_caches_and_the_evidence(engine, models):
     key = engine.command(MarkNew("iron", *around(PRESS[0])))
     engine.command(Has({"dryer": False}))

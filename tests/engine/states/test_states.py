@@ -18,7 +18,7 @@ from custom_components.appliance_finder.engine import (
     StateEntity,
     encode,
 )
-from custom_components.appliance_finder.engine.mains.network.loan import energy_f1
+from custom_components.appliance_finder.engine.mains.spans import energy_f1
 from finder_tools.replay import merge
 from finder_tools.trace import Trace
 from tests.engine.mains.homes import (

@@ -9,7 +9,7 @@ from ..facts import Appliance, MainsLoad
 from ..grouping import finished_runs
 from ..loads import Loads
 from ..mains.catalogue import Catalogue, kind_load
-from ..mains.network.loan import LEARNT_BINS
+from ..mains.examples import LEARNT_BINS
 from ..mains.signal.series import BINS_PER_DAY
 from ..mains.signal.stretch import Signal
 from ..state import State, is_plug_load

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from ..evidence import MAINS_DAYS, MainsDay
-from ..mains.network.loan import FIRST_FIT_BINS
+from ..mains.loan import FIRST_FIT_BINS
 from ..mains.signal.series import BINS_PER_DAY
 from ..state import State
 from ..states.log import area

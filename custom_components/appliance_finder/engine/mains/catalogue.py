@@ -8,16 +8,17 @@ import numpy as np
 from ..facts import Block
 from ..reports import Run, Verdict
 from ..units import DAY_S, Floats, Floats32
+from .examples import LEARNT_BINS, Background
+from .loan import Loan
 from .marks import Marked
 from .network.inputs import KINDS
-from .network.loan import LEARNT_BINS, Loan
-from .network.network import Habits
+from .network.traits import Traits
 from .sightings import NO_SIGHTINGS, Column, conviction, phase_shares, usual_level_w
 from .slow.inputs import KINDS as SLOW_KINDS
 from .spans import RunShape, shape_of
 from .steps.history import History
 from .steps.signature import REACH, Signature
-from .steps.uses import ELSEWHERE, MODE_MARK, Use
+from .steps.uses import ELSEWHERE, MODE_MARK, Use, same_power
 from .track import Track
 
 # A load is judged on its latest runs.
@@ -29,6 +30,8 @@ REJECTED_KEPT = 30
 UNSEEN_LIFE_S = 400 * DAY_S
 # A load is on a phase that has this share of its steps.
 ON_PHASE = 0.75
+# In this time a magnetron's power falls by several percent, and a toaster's by less than this.
+WARM_S, ELEMENT_SAG = 90.0, 0.02
 
 
 def kind_load(kind: str) -> str:
@@ -66,6 +69,8 @@ class Load:
     by_steps: bool = True
     loan: Loan | None = None
     marked: Marked | None = None
+    # What the follower is told.
+    traits: Traits | None = None
     track: Track = field(default_factory=Track)
     sightings: Floats = field(default_factory=NO_SIGHTINGS.copy)
 
@@ -96,19 +101,13 @@ class Load:
 
     @property
     def is_stepped(self) -> bool:
-        """Return whether it is one of the networks' kinds, and is better followed by its step."""
-        # The network already finds all of a kettle that its steps would.
-        gains = self.kind != "kettle"
-        return bool(
-            gains and self.is_slot and self.by_steps and self.level_w and len(self.sightings)
-        )
+        """Return whether its plain uses add to what a network finds, as a kettle's do not."""
+        return self.by_steps and self.kind != "kettle"
 
     @property
-    def habits(self) -> Habits:
-        """Return what its runs say that the follower should be told."""
-        starts, lengths_s = self.sightings[:, [Column.START, Column.DURATION_S]].T
-        duty = lengths_s.sum() / max(starts[-1] - starts[0], DAY_S)
-        return self.level_w, float(np.median(lengths_s)), min(float(duty), 1.0)
+    def learns_from_uses(self) -> bool:
+        """Return whether the follower looks for it, and has no plug's days to go by."""
+        return self.traits is None if self.loan else self.by_steps and self.kind not in KINDS
 
     @property
     def phase(self) -> int | None:
@@ -125,8 +124,13 @@ class Load:
 
     def learn_level(self) -> None:
         """Take the level of its runs, once it is offered or they amount to a certain one."""
+        fitting = self.sightings[self.sightings[:, Column.LEVEL_W] <= self.shape.most_w]
         if self.offered or conviction(self.sightings).sum() >= 1:
-            self.level_w = usual_level_w(self.sightings, self.shape.spread)[0]
+            self.level_w = usual_level_w(fitting, self.shape.spread)[0]
+
+
+def _has_warmed(use: Use) -> bool:
+    return use.clear and use.pulses == 1 and use.on_s > WARM_S
 
 
 def _kinds() -> dict[str, Load]:
@@ -150,7 +154,22 @@ class Catalogue:
 
     def levels_w(self) -> Floats32:
         """Return the levels that the network is told."""
-        return np.array([self.loads[kind_load(kind)].level_w for kind in KINDS], np.float32)
+        loads = (self.loads[self.holder(kind)] for kind in KINDS)
+        return np.array([it.level_w for it in loads], np.float32)
+
+    def holder(self, kind: str) -> str:
+        """Return the load that gets a kind's share: the home's only one, if that had a plug."""
+        lent = [(id_, it.loan) for id_, it in self.offered.items() if it.loan and it.kind == kind]
+        is_only = len(lent) == 1 and not lent[0][1].has_twin
+        return lent[0][0] if is_only else kind_load(kind)
+
+    def learn(self, id_: str, background: Background) -> None:
+        """Work out from a load's uses what the follower is told of it."""
+        load = self.loads[id_]
+        uses = [use for label in self.labels(id_) for use in self.history.of(label)]
+        if load.is_slot:
+            uses = [it for it in uses if same_power(it.power_w, load.level_w)]
+        load.traits = background.traits_of_uses(uses)
 
     def labels(self, *loads: str) -> list[str]:
         """Return the labels of these loads, or else of all that are followed by their steps."""
@@ -184,6 +203,15 @@ class Catalogue:
             if (signature := self.signature(label)) and (miss := signature.miss(use)) <= REACH
         }
         return min(misses, key=misses.__getitem__, default=None)
+
+    def rules_out(self, id_: str, use: Use) -> bool:
+        """Return whether a use is too flat for a microwave whose own uses sag as it warms."""
+        load = self.loads[id_]
+        if load.kind != "microwave" or not _has_warmed(use) or use.sag > ELEMENT_SAG:
+            return False
+        sags = [it.sag for it in self.history.of(id_) if _has_warmed(it)]
+        is_near = abs(use.power_w - load.level_w) < 2 * load.shape.spread * load.level_w
+        return is_near and sum(it > 2 * ELEMENT_SAG for it in sags) > max(len(sags) / 5, 1)
 
     def gather(self, label: str, uses: Collection[Use]) -> None:
         """Give past uses to a load."""

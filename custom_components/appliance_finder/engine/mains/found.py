@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 
 from ..reports import UNKNOWN, Candidate, Report, Run, Solved, Verdict
 from ..units import BIN_S
+from .examples import LEARNT_BINS
 from .labelling import leave_to_states, withdraw
 from .lending import Lending
-from .network.loan import LEARNT_BINS
 from .settler import Settler
 from .signal.series import bin_at
 from .steps import Switching

@@ -52,14 +52,17 @@ class Heating:
 
     def is_over(self, run_w: Floats32, mains_w: Floats32) -> bool:
         """Return whether a run has had time to end. Its estimate and the mains both end now."""
-        heating = run_w > HEATING * self.level_w
-        blocks = self._blocks(mains_w)[-len(heating) :]
+        seen = run_w > HEATING * self.level_w
+        heating, blocks = seen.copy(), self._blocks(mains_w)[-len(seen) :]
         heating[-len(blocks) :] |= blocks
         (hot,) = heating.nonzero()
         if not len(hot):
             return True
+        # A block may be an oven's. It is a reason to wait, and only the latest is one to finish.
+        latest = spans(heating, 0)[-1][0]
+        heated_bins = seen[:latest].sum() + heating[latest:].sum()
         wait_bins = self.tail_bins
-        if len(hot) < ALL_HEATED * self.heated_bins:
+        if heated_bins < ALL_HEATED * self.heated_bins:
             wait_bins = max(wait_bins, self.gap_bins + SLACK_BINS)
         return bool(len(run_w) - hot[-1] >= wait_bins)
 

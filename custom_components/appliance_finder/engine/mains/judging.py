@@ -11,6 +11,7 @@ from ..reports import Verdict
 from ..units import BIN_S, DAY_S, Floats
 from .catalogue import JUDGED_RUNS, JUDGED_S, Load, kind_load
 from .discovery import Review
+from .examples import Background
 from .offers import Case, verdict
 from .settler import Settler
 from .sightings import NO_SIGHTINGS, Column, sighting
@@ -27,7 +28,7 @@ SECOND_ODDS = 0.2
 # A cluster is likelier to be a kind for which a network took its uses.
 CLAIM_ODDS = 5.0
 # The user's word that the home has a kind, which no load has been found to be.
-HAS_ODDS = 10.0
+HAS_ODDS = 40.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +42,7 @@ class Judging:
         settler = self.settler
         if now // BINS_PER_DAY != settler.reviewed // BINS_PER_DAY:
             settler.catalogue.prune(now * BIN_S)
+            settler.learn(again=True)
         settler.reviewed = now
         review = Review(
             now * BIN_S, settler.zone, settler.catalogue, self._verdict, partial(self._try_out, now)
@@ -53,8 +55,9 @@ class Judging:
         track, rows, plain = Track(), [NO_SIGHTINGS], [use for use in uses if use.clear]
         first = settler.solver.signal.first_bin(settler.settled - TRIED_BINS, settler.settled)
         shape = replace(ANY_SHAPE, pause_s=max(signature.pause_s, ANY_SHAPE.pause_s))
+        traits = Background.of(settler.solver.signal, settler.settled).traits_of_uses(uses)
         for period in settler.days(first, now):
-            share = settler.solver.follow(period, signature.habits).with_uses(period.first, plain)
+            share = settler.solver.follow(period, traits).with_uses(period.first, plain)
             share = share.within_runs(shape, period.first, period.mains_w, (), 0.0)
             runs = track.add(period.first, share, shape, final=period.last == settler.settled)
             rows += filter(settler.is_evidence, (sighting(*it, period.stretch) for it in runs))

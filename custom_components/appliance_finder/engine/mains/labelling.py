@@ -37,7 +37,7 @@ def label_uses(
             use.load = catalogue.match(use, labels)
             # A network knows a programme by what surrounds its heater. A cluster cannot.
             if host and host.offered and owns(host, use) and not (use.load and host.by_steps):
-                use.load = use.claimant
+                use.load = None if catalogue.rules_out(use.claimant or "", use) else use.claimant
         if use.load or not use.plugged:
             catalogue.history.add(use)
         if use.load is None and not use.plugged and is_worth_clustering(use):

@@ -1,25 +1,38 @@
 """Learns the loads that are on plugs, and follows them in the mains once their plugs have gone."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..reports import Booked, Report
-from ..units import BIN_S
+from ..units import BIN_S, Floats32
 from .catalogue import Load, kind_load
-from .network.inputs import KINDS
-from .network.loan import LEARNT_BINS, Loan
+from .examples import LEARNT_BINS, Background
+from .loan import Loan
+from .network.inputs import KINDS, WINDOW_BINS
+from .network.network import Estimate
 from .settler import Settler
 from .sightings import Column, conviction
-from .spans import LAUNDRY
-from .track import Track
+from .signal.series import BINS_PER_DAY, Series
+from .spans import LAUNDRY, LONGEST_RUN_BINS, WORKING_W, energy_f1, usual_level_w
+from .track import Share, Track
+from .windows import Tiling
 
 # These kinds may be anything, so they are learnt although they have no usual power.
 OPEN_KINDS = ("other", "unknown")
-# Each takes a few seconds to fit, and a pass of a network each hour once it is followed.
+# Each keeps its plug's days, and takes a pass of a network each hour once it is followed.
 MOST_LOANS = 16
 # A second appliance of a lent kind has shown itself by this many certain runs.
 TWIN_RUNS = 2
+# What may be added to the log odds of the kind's network and of the follower, plainest first.
+NEVER = -20.0
+BOLDNESS = ((0.0, NEVER), (1.0, NEVER), (0.0, -1.0), (0.0, 0.0), (-1.0, NEVER), (NEVER, 0.0))
+# A less plain one must be better by this much energy F1.
+MARGIN = 0.02
+# A plug and the mains agree within this many bins. If they differ by more than this factor, they
+# are out of step.
+LAG_BINS, MOST_GAIN = 7, 1.8
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,10 +55,7 @@ class Lending:
         load = loads.setdefault(id_, Load(confirmed=True))
         loan = load.loan = load.loan or Loan(lent_at=now)
         load.kind, load.by_steps = kind, kind not in LAUNDRY
-        loan.slot = KINDS.index(kind) if kind in KINDS else None
         if known:
-            loan.head = loan.quality = None
-            loan.tell(loan.habits, settler.catalogue.levels_w())
             self.fit(id_, loan.since if load.offered else now)
         return True
 
@@ -64,13 +74,66 @@ class Lending:
 
     def fit(self, id_: str, until: int) -> None:
         """Learn a load from what its plug measured before a bin."""
-        solver, catalogue = self.settler.solver, self.settler.catalogue
-        load, last = catalogue.loads[id_], solver.signal.last_lent(id_, until)
-        if load.loan and (network := solver.network_for(load.loan)):
-            plug_w = solver.signal.lent_w(id_, last - LEARNT_BINS, last)
-            rest_w = solver.signal.mains_w(last - LEARNT_BINS, last)
-            load.loan.fit(network, load.shape, plug_w, rest_w, catalogue.levels_w())
-            load.loan.fitted_until, load.level_w = last, load.loan.habits[0]
+        signal, load = self.settler.solver.signal, self.settler.catalogue.loads[id_]
+        if (loan := load.loan) is None:
+            return
+        last, loan.fitted_bins = signal.last_lent(id_, until), loan.seen_bins
+        first = signal.first_bin(last - LEARNT_BINS, last)
+        plug_w, rest_w = signal.lent_w(id_, first, last), signal.mains_w(first, last)
+        # Days from another installation may have no mains, and are then laid over this one's.
+        if np.isfinite(rest_w + plug_w).sum() < np.isfinite(plug_w).sum() / 2:
+            rest_w = signal.mains_w(signal.end - len(plug_w), signal.end)
+        idle_w = plug_w[plug_w < WORKING_W]
+        standby_w = float(np.median(idle_w)) if len(idle_w) else 0.0
+        work_w = np.nan_to_num(plug_w - standby_w).clip(0)
+        usual_w = usual_level_w(work_w, load.shape)
+        mains_w = rest_w + plug_w - standby_w
+        gain = _gain(work_w, mains_w, usual_w)
+        runs = [
+            Series(first + start, gain * work_w[start:end][:LONGEST_RUN_BINS])
+            for start, end in load.shape.spans(work_w > WORKING_W)
+            if load.shape.fits(work_w[start:end])
+        ]
+        # With only one run, more would be forgotten than learnt.
+        if len(runs) < 1 + (loan.quality is not None):
+            return
+        background = Background(Series(first, mains_w))
+        mean_w = gain * float(work_w.sum() / np.isfinite(plug_w).sum())
+        load.traits = background.traits_of_plug(runs, mean_w)
+        loan.standby_w, loan.gain, load.level_w = standby_w, gain, gain * usual_w
+        if runs[-1].start - runs[0].start > BINS_PER_DAY / 2:
+            shares = self._tried(load, background, runs, mean_w)
+            _choose(load, loan, shares, mains_w, work_w * np.isfinite(mains_w))
+
+    def _tried(
+        self, load: Load, background: Background, runs: list[Series], mean_w: float
+    ) -> dict[tuple[float, float], Share]:
+        """Return what each boldness of the two networks would have found in the plug's days."""
+        solver, mains_w, first = (
+            self.settler.solver,
+            background.mains.power_w,
+            background.mains.start,
+        )
+        if solver.follower is None:
+            return {}
+        count, followed = len(mains_w), []
+        # A day at a time, which bounds the memory. The follower is never shown that day's own runs.
+        days = [(at, min(at + BINS_PER_DAY, count)) for at in range(0, count, BINS_PER_DAY)]
+        tilings = [Tiling.of(start, end, count, WINDOW_BINS) for start, end in days]
+        for (start, end), tiling in zip(days, tilings, strict=True):
+            others = [it for it in runs if not start <= it.start - first < end]
+            traits = background.traits_of_plug(others or runs, mean_w)
+            followed.append(solver.follower.follow(mains_w, tiling, traits))
+        by_follower = Estimate.joined(followed)
+        if solver.network is None or load.kind not in KINDS or (load.loan and load.loan.has_twin):
+            return {(0.0, 0.0): by_follower.share()}
+        slot, levels_w = KINDS.index(load.kind), self.settler.catalogue.levels_w()
+        levels_w[slot] = load.level_w
+        named = Estimate.joined([solver.network.name(mains_w, it, levels_w) for it in tilings])
+        return {
+            (own, other): named.share(slot, own).joined(by_follower.share(0, other))
+            for own, other in BOLDNESS
+        }
 
     def follow(self, id_: str, since: int) -> None:
         """Look for a lent load in the mains, from the bin at which its plug went."""
@@ -78,10 +141,7 @@ class Lending:
         load = catalogue.loads[id_]
         if load.loan:
             load.offered, load.loan.since = True, since
-            if load.loan.fitted_until > since:
-                load.loan.quality = None
-            if not load.loan.is_fitted:
-                self.fit(id_, since)
+            self.fit(id_, since)
         catalogue.history.followed.append(id_)
         free = (
             it for it in catalogue.history.uses if it.load is None and it.start >= since * BIN_S
@@ -102,3 +162,32 @@ class Lending:
         load.offered, load.track = False, Track()
         catalogue.history.followed.remove(id_)
         catalogue.history.relearn()
+
+
+def _gain(work_w: Floats32, mains_w: Floats32, usual_w: float) -> float:
+    """Return how large the mains shows a plug's usual step down, as a multiple of it.
+
+    A clamp reads apparent power, so a motor can look larger or smaller than on its plug.
+    """
+    own_w, seen_w = (it[:-LAG_BINS] - it[LAG_BINS:] for it in (work_w, mains_w))
+    usual = (np.abs(own_w - usual_w) < usual_w / 4) & np.isfinite(seen_w)
+    gain = float(np.median(seen_w[usual] / own_w[usual])) if usual.sum() > 2 * LAG_BINS else 1.0
+    return gain if 1 / MOST_GAIN <= gain <= MOST_GAIN else 1.0
+
+
+def _choose(
+    load: Load,
+    loan: Loan,
+    shares: Mapping[tuple[float, float], Share],
+    mains_w: Floats32,
+    truth_w: Floats32,
+) -> None:
+    """Give a loan the plainest boldness that does about as well as any."""
+
+    def score(share: Share) -> float:
+        found_w = share.within_runs(load.shape, 0, mains_w, (), 0.0).power_w
+        return energy_f1(found_w / loan.gain + loan.standby_w, truth_w + loan.standby_w)
+
+    if scores := {by: score(it) for by, it in shares.items()}:
+        loan.boldness = next(by for by in scores if scores[by] > max(scores.values()) - MARGIN)
+        loan.quality = scores[loan.boldness]

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..reports import EventType, Noticed, Report, Run
 from ..units import BIN_S, BINS_PER_HOUR, WS_PER_KWH, Floats32
-from .catalogue import Load
+from .catalogue import Load, kind_load
 from .heating import Heating
 from .network.inputs import LIVE_WINDOW_BINS
 from .settler import Settler
@@ -162,19 +162,12 @@ class Listener:
 def _shares(
     rule: Rule, settler: Settler, period: Period, loads: Mapping[str, Load]
 ) -> dict[str, Share]:
-    solver, found = settler.solver, {}
     if rule is SLOW:
-        found = solver.slow_loads(period, settler.lowest_w, settler.memory, 0.0)
-    elif not all(it.loan for it in loads.values()):
-        found = solver.kinds(period, settler.catalogue, LIVE_WINDOW_BINS)
-    for id_, load in loads.items():
-        if load.loan and (network := solver.network_for(load.loan)):
-            tiling = period.tiling(LIVE_WINDOW_BINS)
-            # A personal head has only ever seen bins with an hour after them.
-            found[id_] = load.loan.share(
-                load.loan.read(network, period.stretch.mains_w, tiling), None
-            )
-    return {id_: found[id_] for id_ in loads if id_ in found}
+        found = settler.solver.slow_loads(period, settler.lowest_w, settler.memory, 0.0)
+    else:
+        found = settler.solver.kinds(period, settler.catalogue, LIVE_WINDOW_BINS)
+    slots = {id_: kind_load(it.kind or "") for id_, it in loads.items()}
+    return {id_: found[slot] for id_, slot in slots.items() if slot in found}
 
 
 def _may_heat_again(id_: str, load: Load, run: OpenRun, period: Period, settler: Settler) -> bool:

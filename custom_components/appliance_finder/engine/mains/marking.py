@@ -9,10 +9,10 @@ from ..reports import Report, Solved
 from ..units import BIN_S, Floats32
 from .catalogue import Load, kind_load
 from .marks import FOUND, Marked, curve_w, snap
-from .network.loan import energy_f1
 from .settler import SOLVED_BINS, Settler
 from .signal.series import bin_at
 from .solver import Period
+from .spans import energy_f1
 from .steps.signature import REACH, Signature
 from .steps.uses import Use, load_of
 
@@ -112,14 +112,20 @@ class Marking:
         return load is not None and load.offered
 
     def _finders(self, mark: Mark) -> list[str]:
-        own_w = curve_w(mark)
-        drawn_w = self._drawn_w(mark).items()
-        return [id_ for id_, it in drawn_w if np.minimum(it, own_w).sum() >= FOUND * own_w.sum()]
+        own_w, count = curve_w(mark), len(mark.curve_w)
+        # A fridge, which runs so much of the time, would otherwise seem to find everything.
+        risen = {
+            id_: np.minimum(it[count:-count], own_w).sum()
+            - min(it[:count].sum(), it[-count:].sum())
+            for id_, it in self._drawn_w(mark, count).items()
+        }
+        return [id_ for id_, it in risen.items() if it >= FOUND * own_w.sum()]
 
-    def _drawn_w(self, mark: Mark) -> dict[str, Floats32]:
+    def _drawn_w(self, mark: Mark, around: int = 0) -> dict[str, Floats32]:
         """Return what each load has of a mark's bins, or would have if it were offered."""
         first, count = bin_at(mark.start), len(mark.curve_w)
-        period = Period.of(self.settler.solver.signal, first, first + count, self.now)
+        last = first + count + around
+        period = Period.of(self.settler.solver.signal, first - around, last, max(self.now, last))
         return {id_: it.power_w for id_, it in self.settler.shares(period).items()}
 
 

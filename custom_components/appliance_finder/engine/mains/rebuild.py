@@ -11,10 +11,10 @@ from ..facts import Block, MainsLoad
 from ..reports import Report
 from ..units import BIN_S, DAY_S
 from .catalogue import Load
+from .examples import LEARNT_BINS
 from .lending import Lending
 from .mains import Mains
 from .marks import Marked
-from .network.loan import LEARNT_BINS
 from .signal.always_on import AlwaysOn
 from .signal.series import BINS_PER_DAY, bin_at
 from .steps import Switching
@@ -88,9 +88,8 @@ def recall_loads(
         if loan := load.loan:
             loan.standby_w, loan.gain = facts.standby_w, facts.gain
             loan.has_twin, loan.quality = facts.has_twin, facts.quality
-            usual = catalogue.signature(id_) or Signature(0.0, 0.0, 0.0, 0.0, 0.0)
-            load.level_w = load.level_w or usual.power_w
-            loan.tell((load.level_w, *usual.habits[1:]), catalogue.levels_w())
+            if usual := catalogue.signature(id_):
+                load.level_w = load.level_w or usual.power_w
             if id_ in followed:
                 load.offered, loan.since = True, bin_at(now)
                 catalogue.history.followed.append(id_)

@@ -13,6 +13,7 @@ from .catalogue import JUDGED_RUNS, JUDGED_S, Catalogue, kind_load
 from .claims import MARGIN_BINS
 from .discovery import Discovery
 from .drawn import DRAWN_BINS, Drawn
+from .examples import Background
 from .labelling import label_uses
 from .network.network import Network
 from .offers import Judge
@@ -87,11 +88,22 @@ class Settler:
         """Have the past solved again, from a bin on."""
         self.stale_from = since if self.stale_from is None else min(since, self.stale_from)
 
+    def learn(self, *, again: bool) -> None:
+        """Work out what the follower is told of the loads: of all, or of those that are new."""
+        offered = self.catalogue.offered
+        if due := [
+            k for k, it in offered.items() if it.learns_from_uses and (again or not it.traits)
+        ]:
+            background = Background.of(self.solver.signal, self.settled)
+            for id_ in due:
+                self.catalogue.learn(id_, background)
+
     def settle(
         self, until: int, now: int, unfinished: Sequence[Use], out: list[Report], *, final: bool
     ) -> tuple[Floats32, Floats32]:
         """Book the bins up to `until`, and return what all loads, and the slow ones, leave."""
         period = Period.of(self.solver.signal, self.settled, until, now)
+        self.learn(again=False)
         hours = np.isfinite(period.mains_w).sum() / BINS_PER_HOUR
         shares = self._solve(period, [*self.pending, *unfinished], float(hours))
         for id_, power_w, runs in self._file(period, shares, final=final):
@@ -119,6 +131,7 @@ class Settler:
         """
         since, self.stale_from = max(self.stale_from or 0, self.settled - SOLVED_BINS), None
         first = self.solver.signal.first_bin(since, self.settled)
+        self.learn(again=True)
         for load in self.catalogue.loads.values():
             load.sightings = load.sightings[load.sightings[:, Column.START] < first * BIN_S]
             load.track.running = load.track.running[:0]

@@ -11,12 +11,12 @@ from .allocate import allocate
 from .catalogue import Catalogue, Load, kind_load
 from .marks import Marked
 from .network.inputs import KINDS, WINDOW_BINS
-from .network.loan import Loan
-from .network.network import Habits, Network
+from .network.network import Network
+from .network.traits import Traits
 from .signal.stretch import Signal, Stretch
 from .slow.network import READ_BINS, Memory, SlowNetwork
 from .steps.signature import REACH
-from .steps.uses import ELSEWHERE, Use, same_power
+from .steps.uses import ELSEWHERE, Use
 from .track import Share
 from .windows import AHEAD_BINS, Tiling
 
@@ -24,8 +24,8 @@ from .windows import AHEAD_BINS, Tiling
 PART_OF = 0.3
 # A plain use that misses a load's signature by this much is not that load's, whatever its power.
 UNLIKE = 1.5 * REACH
-# Means of 30 s show the follower too little of a kind whose runs are briefer than this.
-BRIEF_S = 240.0
+# A second opinion can only add to the first, so it is a careful one.
+SECOND_BOLDNESS = -1.0
 
 type Labelled = Sequence[tuple[str | None, Use]]
 
@@ -87,11 +87,12 @@ class Solver:
         `unlabelled` are the uses that have not settled, and `slow` is from `slow_loads`.
         """
         mains_w, loads = period.mains_w, catalogue.loads
-        proposed = self.kinds(period, catalogue) | slow
+        named = self.kinds(period, catalogue)
+        proposed = named | slow
         labelled = _labelled(period, catalogue, unlabelled)
         for id_, load in catalogue.offered.items():
             if load.loan:
-                proposed[id_] = self._lent(period, load, _like_its_own(catalogue, id_, labelled))
+                proposed[id_] = self._lent(period, catalogue, id_, labelled, named)
             elif load.is_followed:
                 proposed[id_] = self._cluster(period, catalogue, id_, labelled)
             elif load.is_stepped and id_ in proposed:
@@ -121,17 +122,15 @@ class Solver:
         )
         return {kind_load(kind): share for kind, share in found.items()}
 
-    def follow(self, period: Period, habits: Habits, phase: int | None = None) -> Share:
-        """Return what the follower proposes for a load with these habits."""
-        if self.follower is None:
+    def follow(
+        self, period: Period, traits: Traits | None, phase: int | None = None, boldness: float = 0.0
+    ) -> Share:
+        """Return what the follower proposes for a load with these traits."""
+        if self.follower is None or traits is None:
             return Share.nothing(period.last - period.first)
-        own_w = period.own_phases_w
-        mains_w = period.stretch.mains_w if own_w is None or phase is None else own_w[phase]
-        return self.follower.follow(mains_w, period.tiling(), habits).share(0)
-
-    def network_for(self, loan: Loan) -> Network | None:
-        """Return the network that follows a lent load."""
-        return self.follower if loan.slot is None else self.network
+        own_w = None if phase is None else period.own_phases_w
+        mains_w = period.stretch.mains_w if own_w is None else own_w[phase]
+        return self.follower.follow(mains_w, period.tiling(), traits).share(0, boldness)
 
     def kinds(
         self, period: Period, catalogue: Catalogue, window: int = WINDOW_BINS
@@ -148,7 +147,8 @@ class Solver:
         found = {}
         for slot, kind in enumerate(KINDS):
             rows = (1, 2, 3) if phases_w and kind not in plugged else (0,)
-            shares = [read(row).share(slot) for row in rows]
+            loan = catalogue.loads[catalogue.holder(kind)].loan
+            shares = [read(row).share(slot, loan.boldness[0] if loan else 0.0) for row in rows]
             running = np.max([it.running for it in shares], axis=0)
             # Its doubts about the other phases do not add up to anything.
             kept_w = [it.power_w * (it.running >= running / 2) for it in shares]
@@ -157,49 +157,63 @@ class Solver:
 
     def _cluster(self, period: Period, catalogue: Catalogue, id_: str, labelled: Labelled) -> Share:
         """Return the share of a load that is known by its steps. Plain uses settle the matter."""
-        found, labels = Share.nothing(period.last - period.first), catalogue.labels(id_)
-        for label in labels:
-            if signature := catalogue.signature(label):
-                share = self.follow(period, signature.habits, catalogue.loads[id_].phase)
-                others = [
-                    use
-                    for own, use in labelled
-                    if own not in (*labels, ELSEWHERE)
-                    and same_power(use.power_w, signature.power_w)
-                    and (own or (signature.miss(use) > UNLIKE and use.on_s > signature.shortest_s))
-                ]
-                found = found.joined(share.with_uses(period.first, (), others))
-        return found.with_uses(period.first, [use for own, use in labelled if own in labels])
+        load, labels = catalogue.loads[id_], catalogue.labels(id_)
+        signatures = catalogue.signatures(id_)
+
+        def is_anothers(own: str | None, use: Use) -> bool:
+            alike = [it for it in signatures if 0.6 < use.power_w / it.power_w < 1.4]
+            # One pulse of a thermostat may have been cut off from the others.
+            unlike = all(
+                it.miss(use) > UNLIKE and (use.on_s > it.shortest_s or not it.pause_s)
+                for it in alike
+            )
+            return bool(alike) and own not in (*labels, ELSEWHERE) and bool(own or unlike)
+
+        return self.follow(period, load.traits, load.phase).with_uses(
+            period.first,
+            [use for own, use in labelled if own in labels],
+            [use for own, use in labelled if is_anothers(own, use)],
+        )
 
     def sharpened(
         self, period: Period, catalogue: Catalogue, id_: str, labelled: Labelled, share: Share
     ) -> Share:
-        """Return a kind's share, now that it is known how this home's appliance switches."""
-        load, uses = catalogue.loads[id_], _like_its_own(catalogue, id_, labelled)
-        if load.habits[1] > BRIEF_S:
-            share = share.joined(self.follow(period, load.habits, load.phase))
-        return share.joined(Share.nothing(len(share.running)).with_uses(period.first, uses))
+        """Return a kind's share, now that it is known what this home's appliance is like."""
+        load = catalogue.loads[id_]
+        # The slow loads' network reads means of two minutes, and gives too little when unsure.
+        if load.kind not in KINDS:
+            share = share.joined(self.follow(period, load.traits, load.phase, SECOND_BOLDNESS))
+        return _with_its_uses(share, period, catalogue, id_, labelled)
 
     def _like_marks(self, period: Period, load: Load, marked: Marked, taken_w: Floats32) -> Share:
         """Return what is like a load's marks, in what other loads have not taken."""
-        if self.follower is None or marked.habits is None:
+        if self.follower is None or marked.traits is None:
             return Share.nothing(len(taken_w))
         rest_w = period.stretch.mains_w.copy()
         rest_w[period.stretch.bins(period.first, period.last)] -= taken_w
-        read = self.follower.follow(rest_w.clip(0), period.tiling(), marked.habits)
+        read = self.follower.follow(rest_w.clip(0), period.tiling(), marked.traits)
         return read.share(0, marked.boldness).within_runs(
-            load.shape, period.first, period.mains_w, load.rejected, marked.habits[0]
+            load.shape, period.first, period.mains_w, load.rejected, marked.traits.level_w
         )
 
-    def _lent(self, period: Period, load: Load, uses: Sequence[Use]) -> Share:
+    def _lent(
+        self,
+        period: Period,
+        catalogue: Catalogue,
+        id_: str,
+        labelled: Labelled,
+        named: dict[str, Share],
+    ) -> Share:
         """Return a lent load's share, in the bins since its plug went."""
-        share, loan = Share.nothing(period.last - period.first), load.loan
-        if loan and loan.habits[0] and (network := self.network_for(loan)):
-            share = loan.share(
-                loan.read(network, period.stretch.mains_w, period.tiling()), loan.head
-            )
-        if load.by_steps and load.kind != "kettle":
-            share = share.joined(Share.nothing(len(share.running)).with_uses(period.first, uses))
+        load = catalogue.loads[id_]
+        loan, kind = load.loan, load.kind or ""
+        if kind_load(kind) in named and catalogue.holder(kind) == id_:
+            share = self.follow(period, load.traits, load.phase, loan.boldness[1] if loan else 0.0)
+            share = share.joined(named[kind_load(kind)])
+        else:
+            share = self.follow(period, load.traits, load.phase)
+        if load.is_stepped:
+            share = _with_its_uses(share, period, catalogue, id_, labelled)
         gone = np.arange(period.first, period.last) >= (loan.since if loan else 0)
         return Share(share.power_w * gone, share.running * gone)
 
@@ -214,21 +228,38 @@ def _labelled(period: Period, catalogue: Catalogue, unlabelled: Sequence[Use]) -
     ]
 
 
-def _like_its_own(catalogue: Catalogue, id_: str, labelled: Labelled) -> list[Use]:
-    """Return the plain uses that fit a load's signature, and are no other load's."""
-    signature, free = catalogue.signature(id_), (it for own, it in labelled if own in (None, id_))
-    return [use for use in free if signature and signature.miss(use) <= REACH]
+def _with_its_uses(
+    share: Share, period: Period, catalogue: Catalogue, id_: str, labelled: Labelled
+) -> Share:
+    """Return a share with the plain uses that fit its load, and without any that cannot be its."""
+    signature, free = catalogue.signature(id_), [it for own, it in labelled if own in (None, id_)]
+    if signature is None:
+        return share
+    unlike = [it for it in free if catalogue.rules_out(id_, it)]
+    own = [it for it in free if signature.miss(it) <= REACH and it not in unlike]
+    share = share.with_uses(period.first, (), unlike)
+    return share.joined(Share.nothing(len(share.running)).with_uses(period.first, own))
 
 
 def _make_way(proposed: dict[str, Share], catalogue: Catalogue, first: int) -> None:
     """Take from each kind what belongs to a load that is known better."""
     for id_, load in catalogue.offered.items():
         hosts = [it for it, share in load.shared_with.items() if share >= PART_OF]
-        hosts += [kind_load(load.kind)] if load.loan and load.kind else []
+        own = kind_load(load.kind or "") if load.loan and not load.loan.has_twin else None
+        if load.loan:
+            hosts += [kind_load(load.kind or ""), *_blocks_like(catalogue, load.level_w)]
         for host in proposed.keys() & hosts if id_ in proposed else ():
             share = proposed[host]
             left_w = (share.power_w - proposed[id_].power_w).clip(0)
             # The rest of its kind is another appliance only if one showed beside the plug.
-            if load.loan and not load.loan.has_twin:
+            if load.loan and host == own:
                 left_w[max(load.loan.since - first, 0) :] = 0
             proposed[host] = Share(left_w, share.running * (left_w >= share.power_w / 4))
+
+
+def _blocks_like(catalogue: Catalogue, level_w: float) -> list[str]:
+    """Return the kinds that are one plain block of about this power."""
+    loads = catalogue.loads.items()
+    return [
+        k for k, it in loads if it.is_slot and it.shape.is_block and same_power(it.level_w, level_w)
+    ]

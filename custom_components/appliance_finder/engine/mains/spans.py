@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ..reports import Run
 from ..runs.curves import draw_curve
-from ..units import BIN_S, BINS_PER_HOUR, MINUTE_S, WS_PER_KWH, Floats32
+from ..units import BIN_S, BINS_PER_HOUR, MINUTE_S, WS_PER_KWH, Floats, Floats32
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +24,7 @@ class RunShape:
     is_block: bool = False
     # Whether it is a compressor's: one steady power, many times a day.
     cycles: bool = False
+    most_w: float = np.inf
 
     @property
     def least_ws(self) -> float:
@@ -43,7 +44,7 @@ class RunShape:
 
 
 RUN_SHAPES = {
-    "fridge": RunShape(MINUTE_S, 3 * MINUTE_S, 0.002, 0.2, is_block=True, cycles=True),
+    "fridge": RunShape(MINUTE_S, 3 * MINUTE_S, 0.002, 0.2, is_block=True, cycles=True, most_w=300),
     "kettle": RunShape(30, 15, 0.01, 0.06, is_block=True),
     "microwave": RunShape(2 * MINUTE_S, 10, 0.004, 0.12, is_block=True),
     "dishwasher": RunShape(12 * MINUTE_S, 20 * MINUTE_S, 0.2, 0.08),
@@ -130,9 +131,7 @@ def usual_level_w(work_w: Floats32, shape: RunShape) -> float:
     return float(levels_w[np.searchsorted(weights, weights[-1] / 2)])
 
 
-def habits_of(work_w: Floats32, usual_w: float) -> tuple[float, float, float]:
-    """Return a load's level, how long it stays on at a time, and for what share of the time."""
-    on = work_w > usual_w / 3
-    sums_w = np.append(0, np.cumsum(work_w, dtype=np.float64))
-    lengths = [(sums_w[end] - sums_w[start]) / max(usual_w, 1) for start, end in spans(on, 0)]
-    return usual_w, float(np.median(lengths or [1])) * BIN_S, sum(lengths) / max(len(work_w), 1)
+def energy_f1(estimate_w: Floats | Floats32, truth_w: Floats | Floats32) -> float:
+    """Return twice the energy that the two agree on, over the energy of both."""
+    total = float(estimate_w.sum() + truth_w.sum())
+    return 2 * float(np.minimum(estimate_w, truth_w).sum()) / total if total else 0.0

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from ..reports import Report, Run
 from .catalogue import Catalogue, Load, kind_load
 from .listener import PROGRAMME, SLOW, Listener
+from .network.inputs import KINDS
 from .settler import Settler
 from .steps.spotter import Live, Spotter
 
@@ -48,11 +49,7 @@ class Watcher:
         """Return the loads that the steps announce, or the networks. A run stays with its own."""
         offered = catalogue.offered
         own, other = (self.live.running, self.listener.runs)[:: 1 if by_steps else -1]
-        only = {
-            kind_load(it.kind)
-            for it in offered.values()
-            if it.kind and it.loan and not it.loan.has_twin
-        }
+        only = {kind_load(it) for it in KINDS if catalogue.holder(it) != kind_load(it)}
         return {
             id_: it
             for id_, it in offered.items()

@@ -34,6 +34,8 @@ def withdraw_same(loads: Loads, load: str) -> list[str]:
     same = [it for it in mains.settler.catalogue.offered if _is_same(loads, load, it)]
     for other in same:
         mains.withdraw(other)
+        if not loads.state.owner(other):
+            loads.state.runs.pop(other, None)
     return same
 
 

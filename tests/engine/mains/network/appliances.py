@@ -3,8 +3,7 @@
 import numpy as np
 
 from custom_components.appliance_finder.engine import EventType
-from custom_components.appliance_finder.engine.mains.network.loan import energy_f1
-from custom_components.appliance_finder.engine.mains.spans import spans
+from custom_components.appliance_finder.engine.mains.spans import energy_f1, spans
 from finder_tools.simulate import heavy, household
 from finder_tools.trace import Trace
 

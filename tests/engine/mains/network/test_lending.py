@@ -3,12 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from custom_components.appliance_finder.engine import BIN_S, Engine, NamePlug, Role
+from custom_components.appliance_finder.engine import Engine, NamePlug, Role
 from custom_components.appliance_finder.engine.mains.lending import MOST_LOANS
-from custom_components.appliance_finder.engine.mains.network.inputs import KINDS
-from custom_components.appliance_finder.engine.mains.network.loan import Loan
-from custom_components.appliance_finder.engine.mains.network.network import Network
-from custom_components.appliance_finder.engine.mains.spans import shape_of
 from finder_tools.replay import merge
 
 from ..homes import START, at, home_of, kwh, load, metered, play, scaled, uses
@@ -100,34 +96,11 @@ def test_solving_again_after_a_rebuild_leaves_what_the_plug_measured(models, nam
     assert solved.start >= at(1, 0)
 
 
-def fitted(models, plug_w, rest_w):
-    loan, levels_w = Loan(KINDS.index("dishwasher")), np.zeros(len(KINDS), np.float32)
-    rows_w = (it.astype(np.float32) for it in (plug_w, rest_w))
-    loan.fit(Network(models.mains_network), shape_of("dishwasher"), *rows_w, levels_w)
-    return loan
-
-
-def bins(trace, days):
-    return trace.means(START, BIN_S, days * 2880)
-
-
-def test_a_personal_head_is_kept_when_it_does_better_on_other_days(models, others):
-    odd = load(*(uses(1500, 200, 6, hours=(hour,), seed=1) for hour in np.arange(9, 11, 0.2)))
-    loan = fitted(models, bins(odd, 6), bins(metered(6, *others), 6))
-    assert loan.head is not None
-    assert loan.quality > 0.8
-
-
-def test_a_head_that_learnt_from_one_freak_day_is_not_kept(models):
-    # On one of the two days the plug saw a heater, and missed the dishwasher that ran.
-    dishwasher = made("dishwasher", 6, seed=3)
-    start, _ = true_runs(dishwasher, START, at(6, 0))[0]
-    programme_w = dishwasher.means(start - 7200, BIN_S, 720)
-    day_w = np.pad(programme_w, (0, 2160))
-    heater_w = np.roll(np.pad(np.full(8, programme_w.max()), (0, 2872)), 1500)
-    loan = fitted(models, np.append(day_w, heater_w), np.append(day_w * 0, day_w) + 100)
-    assert loan.head is None
-    assert loan.quality is not None
+def test_a_dishwasher_that_the_network_would_not_know_is_followed_by_its_examples(models, others):
+    odd = load(*(uses(1500, 200, DAYS, hours=(hour,), seed=1) for hour in np.arange(9, 11, 0.2)))
+    replayed = lend(models, "dishwasher", odd, *others)
+    assert f1(replayed, "dishwasher", odd, TAKEN) > 0.8
+    assert quality(replayed) > 0.8
 
 
 def test_of_a_hundred_plugs_only_so_many_large_loads_are_learnt(models):

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from datetime import UTC, datetime
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from custom_components.appliance_finder.engine import (
     Role,
 )
 from custom_components.appliance_finder.engine.mains.network.inputs import KINDS
+from finder_lab.recordings import house
 from finder_tools.replay import merge
 from finder_tools.simulate import heavy
 from finder_tools.trace import Trace
@@ -172,3 +174,11 @@ def test_a_rejected_run_keeps_its_like_from_the_kettle(models):
         )
 
     assert urn_kwh(reject=True) < urn_kwh(reject=False) / 5
+
+
+def test_a_real_dishwasher_beside_an_oven_does_not_finish_before_its_last_heating(models, data):
+    day = datetime(2015, 3, 14, tzinfo=UTC).timestamp()
+    mains = house(data, "refit2")["mains"].between(day - 10 * 86400, day + 18 * 3600)
+    (finish,) = (it for it in finishes(play(models, mains=mains), "dishwasher") if it > day)
+    # Its plug shows the last heating ending at 16:16.
+    assert 16 + 16 / 60 < (finish - day) / 3600 < 17

@@ -5,6 +5,12 @@ from custom_components.appliance_finder.engine.mains.allocate import allocate
 from custom_components.appliance_finder.engine.mains.network import inputs
 from custom_components.appliance_finder.engine.mains.network.inputs import KINDS, WINDOW_BINS
 from custom_components.appliance_finder.engine.mains.network.network import Network
+from custom_components.appliance_finder.engine.mains.network.traits import (
+    MARGIN_BINS,
+    Source,
+    Traits,
+    usual_steps,
+)
 from custom_components.appliance_finder.engine.mains.track import Share
 from custom_components.appliance_finder.engine.mains.windows import Tiling
 from custom_components.appliance_finder.models import FOLDER
@@ -24,10 +30,43 @@ def test_numpy_names_the_kinds_as_pytorch_did_at_training_time(models):
 
 def test_numpy_follows_a_load_as_pytorch_did_at_training_time(models):
     weights = models.mains_follower
-    (mains_w,), (habits,) = weights["check_mains_w"], weights["check_habits"]
+    (mains_w,), own_w = weights["check_mains_w"], weights["check_own_w"]
+    traits = Traits.of([(own_w, np.pad(own_w, MARGIN_BINS))], usual_steps(mains_w), 9, Source.PLUG)
     assert np.ptp(weights["check_logits"]) > 5
-    logits = Network(weights).follow(mains_w, WHOLE, tuple(habits)).logits[:, 0]
+    logits = Network(weights).follow(mains_w, WHOLE, traits).logits[:, 0]
     assert logits == pytest.approx(weights["check_logits"][0], abs=0.05)
+
+
+def example(own_w, beside_w=0.0, gain=1.0):
+    own_w = np.asarray(own_w, np.float32)
+    return own_w, np.pad(gain * own_w + beside_w, MARGIN_BINS).astype(np.float32) + 200
+
+
+def traits_of(*examples):
+    return Traits.of(examples, usual_steps(np.zeros(100, np.float32)), 0, Source.MARKS)
+
+
+def test_the_mains_gives_the_size_of_the_steps_that_an_unsure_estimate_shows():
+    traits = traits_of(example([600] * 20, gain=1.5))
+    assert (traits.level_w, traits.gain) == pytest.approx((900, 1.5))
+
+
+def test_a_kettle_in_one_of_three_marks_is_not_taken_for_the_load():
+    plain_w = np.full(40, 80.0)
+    with_kettle_w = plain_w + np.pad(np.full(6, 2400.0), 17)
+    assert traits_of(*map(example, (plain_w, with_kettle_w, plain_w))).level_w == pytest.approx(80)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_any_examples_give_traits_that_the_follower_can_read(models, seed):
+    rng = np.random.default_rng(seed)
+    top_w, examples = rng.choice([0, 5, 300, 1e5]), []
+    for bins in rng.choice([1, 2, 50], rng.integers(1, 4)):
+        own_w, seen_w = example(top_w * rng.random(bins), top_w * rng.random(bins))
+        examples.append((own_w, np.where(rng.random(len(seen_w)) < seed % 3 / 2, np.nan, seen_w)))
+    mains_w = (rng.random(WINDOW_BINS // 8).repeat(8) * 3000).astype(np.float32)
+    share = Network(models.mains_follower).follow(mains_w, WHOLE, traits_of(*examples)).share()
+    assert ((share.power_w >= 0) & (share.power_w <= mains_w)).all()
 
 
 def test_the_weights_are_under_four_megabytes():

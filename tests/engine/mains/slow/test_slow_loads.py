@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from custom_components.appliance_finder.engine import ALWAYS_ON, Engine, EventType, Role
-from custom_components.appliance_finder.engine.mains.network.loan import energy_f1
+from custom_components.appliance_finder.engine.mains.spans import energy_f1
 from finder_tools.replay import merge
 from finder_tools.simulate import climate, heavy, weather
 from finder_tools.trace import Trace

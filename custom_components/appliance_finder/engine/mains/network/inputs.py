@@ -24,9 +24,6 @@ PULSE_BINS = (4, 16, 64, 256)
 KIND_PULSES = (3, 1, 1, 2, 2, 3)
 KIND_SPREADS = np.array([0.2, 0.07, 0.09, 0.07, 0.1, 0.1], np.float32)[:, None]
 CHANNELS = 11 + 2 * len(PULSE_BINS) + 4 * len(KINDS)
-FOLLOWER_CHANNELS = 16 + 2 * len(PULSE_BINS)
-# A followed load gets at most this many times its level.
-HEADROOM = 1.6
 
 
 def above_floor(power_w: Array) -> Array:
@@ -43,19 +40,19 @@ def channels(excess_w: Array, levels_w: Array) -> Array:
     2.0 kW heater from a 2.4 kW one. `levels_w` is (window, kind): the step by which this home's
     appliance switches off, or zero where that is not known.
     """
-    into_w, out_of_w, wide_w = _steps(excess_w)
+    into_w, out_of_w, wide_w = steps(excess_w)
     found = [np.log1p(excess_w / 20) / 2 - 1, _proportional(excess_w)]
     for step_w in (into_w, out_of_w, into_w + out_of_w, wide_w):
         found += [np.arcsinh(step_w / 15) / 2, _proportional(step_w)]
     found.append(np.log1p(np.minimum(np.abs(into_w), np.abs(out_of_w)) / 4) / 2)
-    pulses_w = _pulses(excess_w)
+    pulses_w = pulses(excess_w)
     for pulse_w in pulses_w:
         found += [np.log1p(pulse_w / 20) / 2, _proportional(pulse_w)]
     known, level_w = levels_w[..., None] > 0, np.maximum(levels_w[..., None], 1)
     pulse_w = np.stack([pulses_w[index] for index in KIND_PULSES], axis=1)
     against_levels = (
-        _match((into_w + out_of_w)[:, None] / level_w, KIND_SPREADS),
-        _match(wide_w[:, None] / level_w, KIND_SPREADS),
+        match((into_w + out_of_w)[:, None] / level_w, KIND_SPREADS),
+        match(wide_w[:, None] / level_w, KIND_SPREADS),
         np.tanh(3 * (pulse_w / level_w - 1)),
         level_w / np.maximum(excess_w[:, None], level_w),
     )
@@ -63,30 +60,10 @@ def channels(excess_w: Array, levels_w: Array) -> Array:
     return np.ascontiguousarray(stacked.transpose(0, 2, 1))
 
 
-def follower_channels(excess_w: Array, habits: Array) -> Array:
-    """Return the input of the network that follows one load, in units of that load's level.
-
-    `habits` is (window, 3): its level in watts, how many seconds it stays on at a time, and the
-    share of all time that it is on.
-    """
-    level_w, on_s, duty = habits.T[..., None]
-    excess = excess_w / level_w
-    into, out_of, wide = _steps(excess)
-    found = [np.log1p(2 * excess), np.tanh(3 * (excess - 1)), HEADROOM / excess.clip(HEADROOM)]
-    found += [np.arcsinh(3 * step) for step in (into, out_of, into + out_of, wide)]
-    found += [_match(step, spread) for step in (into + out_of, wide) for spread in (0.04, 0.15)]
-    found += [np.log1p(30 * np.minimum(np.abs(into), np.abs(out_of))), _match(into, 0.08)]
-    for pulse in _pulses(excess):
-        found += [np.tanh(4 * (pulse - 1)), np.log1p(2 * pulse)]
-    constants = np.log(level_w / 400), np.log(on_s / 600) / 1.5, np.log(duty + 0.002) / 1.5 + 2
-    found += [np.broadcast_to(it, excess.shape) for it in constants]
-    return np.stack(found, -1)
-
-
-def _match(steps: Array, spread: Array | float) -> Array:
+def match(levels: Array, spread: Array | float) -> Array:
     """Return how nearly each step is one level, up or down."""
-    miss = (np.abs(steps) - 1) / spread
-    match: Array = np.copysign(3, steps) / (1 + miss * miss)
+    miss = (np.abs(levels) - 1) / spread
+    match: Array = np.copysign(3, levels) / (1 + miss * miss)
     return match
 
 
@@ -96,7 +73,7 @@ def _proportional(power_w: Array) -> Array:
     return kilowatts
 
 
-def _steps(rows: Array) -> tuple[Array, Array, Array]:
+def steps(rows: Array) -> tuple[Array, Array, Array]:
     """Return the change into each bin, out of it, and across the five around it.
 
     A switching in mid-bin is split between the first two. A slow meter spreads it further.
@@ -105,17 +82,17 @@ def _steps(rows: Array) -> tuple[Array, Array, Array]:
     return rows - wide[:, 1:-3], wide[:, 3:-1] - rows, wide[:, 4:] - wide[:, :-4]
 
 
-def _pulses(rows: Array) -> list[Array]:
+def pulses(rows: Array) -> list[Array]:
     """Return the peaks that are narrower than each of PULSE_BINS.
 
     Beyond its ends a row counts as zero, so a load that has just come on is a narrow peak.
     """
-    pulses = []
+    peaks = []
     for bins in PULSE_BINS:
         margin = np.zeros((len(rows), bins - 1), np.float32)
         opened = np.concatenate([margin, rows, margin], axis=1)
         for extreme in (np.minimum, np.maximum):
             for shift in (1 << power for power in range(bins.bit_length() - 1)):
                 opened = extreme(opened[:, :-shift], opened[:, shift:])
-        pulses.append(rows - opened)
-    return pulses
+        peaks.append(rows - opened)
+    return peaks

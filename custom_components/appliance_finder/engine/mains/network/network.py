@@ -1,7 +1,7 @@
 """Runs the network that names the small kinds, and the one that follows any load."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -13,10 +13,8 @@ from ..signal.series import bridged
 from ..track import Share
 from ..windows import Tiling
 from . import inputs
-from .inputs import HEADROOM, SHARES
-
-# A load's level in watts, how many seconds it stays on at a time, and the share of time it is on.
-type Habits = tuple[float, float, float]
+from .inputs import SHARES
+from .traits import Traits, channels
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,21 +23,18 @@ class Estimate:
 
     # The power that the shares are of.
     most_w: Floats32
-    inputs: Floats32
-    features: Floats32
     # As (bin, slot, 2): the log odds of each slot's share, and of its being in mid-run.
     logits: Floats32
 
     @staticmethod
     def joined(parts: Sequence[Estimate]) -> Estimate:
         """Return one estimate after another."""
-        return Estimate(
-            *(np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(Estimate))
-        )
+        most_w = np.concatenate([it.most_w for it in parts])
+        return Estimate(most_w, np.concatenate([it.logits for it in parts]))
 
-    def share(self, slot: int, correction: Floats32 | float = 0.0) -> Share:
-        """Return a slot's share."""
-        share, running = sigmoid(self.logits[:, slot] + correction).T
+    def share(self, slot: int = 0, boldness: float = 0.0) -> Share:
+        """Return a slot's share, with something added to its log odds."""
+        share, running = sigmoid(self.logits[:, slot] + boldness).T
         return Share(share * self.most_w, running)
 
 
@@ -59,22 +54,21 @@ class Network:
     def name(self, mains_w: Floats32, tiling: Tiling, levels_w: Floats32) -> Estimate:
         """Share the mains out among the kinds, knowing some of their levels."""
         excess_w, seen = _excess(mains_w, tiling)
-        given = inputs.channels(excess_w, levels_w[None])
-        features = tiling.joined(self._layers.features(given))
-        logits = self._layers.logits(features)
+        logits = self._logits(inputs.channels(excess_w, levels_w[None]), tiling)
         odds = np.exp(logits[:, :SHARES] - logits[:, :SHARES].max(1, keepdims=True))
         others = (odds.sum(1, keepdims=True) - odds).clip(1e-7)
         own = np.stack([np.log(odds.clip(1e-12) / others)[:, :-1], logits[:, SHARES:]], -1)
-        return Estimate(tiling.joined(excess_w) * seen, tiling.joined(given), features, own)
+        return Estimate(tiling.joined(excess_w) * seen, own)
 
-    def follow(self, mains_w: Floats32, tiling: Tiling, habits: Habits) -> Estimate:
+    def follow(self, mains_w: Floats32, tiling: Tiling, traits: Traits) -> Estimate:
         """Pick one load out of the mains."""
         excess_w, seen = _excess(mains_w, tiling)
-        given = inputs.follower_channels(excess_w, np.array([habits], np.float32))
-        features = tiling.joined(self._layers.features(given))
-        most_w = np.minimum(tiling.joined(excess_w), np.float32(HEADROOM * habits[0])) * seen
-        logits = self._layers.logits(features)[:, None]
-        return Estimate(most_w, tiling.joined(given), features, logits)
+        logits = self._logits(channels(excess_w, [traits] * len(excess_w)), tiling)
+        most_w = np.minimum(tiling.joined(excess_w), np.float32(traits.most_w))
+        return Estimate(most_w * seen, logits[:, None])
+
+    def _logits(self, given: Floats32, tiling: Tiling) -> Floats32:
+        return self._layers.logits(tiling.joined(self._layers.features(given)))
 
 
 def _excess(mains_w: Floats32, tiling: Tiling) -> tuple[Floats32, NDArray[np.bool_]]:

@@ -69,6 +69,11 @@ class Signal:
         phases = grid if len(grid) in (2, 3) and not home.with_role(Role.EXPORT) else ()
         return cls(evidence, phases, next((it.id for it in home.with_role(Role.TEMPERATURE)), ""))
 
+    @property
+    def end(self) -> int:
+        """Return the bin after the last that there is evidence of."""
+        return max((bin_at(it.start) + len(it.remainder_w) for it in self._days()), default=0)
+
     def read(self, first: int, last: int) -> Stretch:
         """Return some bins."""
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from statistics import median
 from typing import Self
 
-from ...units import DAY_S
 from .finder import Switching
 from .uses import LONGEST_PAUSE_S, PULSE_MARGIN_W, Use
 
@@ -41,9 +40,6 @@ class Signature:
     pause_s: float = 0.0
     # Reactive over real power, where the meter has it.
     reactive_ratio: float | None = None
-    # How long one pulse lasts, and the share of all time that it is on.
-    pulse_s: float = 600.0
-    duty: float = 0.02
 
     @classmethod
     def of(cls, uses: Sequence[Use]) -> Self:
@@ -51,7 +47,6 @@ class Signature:
         power_w, power_spread = _middle_and_spread([use.power_w for use in uses])
         on_s, time_spread = _middle_and_spread([use.on_s for use in uses])
         long_s = sorted(use.on_s for use in uses)[int(LONG_QUANTILE * len(uses))]
-        starts = [use.start for use in uses]
         ratios = [ratio for use in uses if (ratio := use.on.reactive_ratio) is not None]
         pauses_s = sorted(use.longest_pause_s for use in uses if use.pulses > 1)
         pulsed = len(pauses_s) >= PULSED_SHARE * len(uses)
@@ -65,14 +60,7 @@ class Signature:
             if pulsed
             else 0.0,
             reactive_ratio=median(ratios) if ratios else None,
-            pulse_s=median(use.on_s / use.pulses for use in uses),
-            duty=on_s * len(uses) / max(max(starts) - min(starts), DAY_S),
         )
-
-    @property
-    def habits(self) -> tuple[float, float, float]:
-        """Return what the follower is told of the load."""
-        return self.power_w, self.pulse_s, min(self.duty, 1.0)
 
     @property
     def shortest_s(self) -> float:
