@@ -16,7 +16,7 @@ from .network.traits import Traits
 from .signal.stretch import Signal, Stretch
 from .slow.network import READ_BINS, Memory, SlowNetwork
 from .steps.signature import REACH
-from .steps.uses import ELSEWHERE, Use
+from .steps.uses import ELSEWHERE, Use, same_power
 from .track import Share
 from .windows import AHEAD_BINS, Tiling
 
