@@ -11,7 +11,7 @@ from .catalogue import Load, kind_load
 from .examples import LEARNT_BINS, Background
 from .loan import Loan
 from .network.inputs import KINDS, WINDOW_BINS
-from .network.network import Estimate
+from .network.network import NEVER, Estimate
 from .settler import Settler
 from .sightings import Column, conviction
 from .signal.series import BINS_PER_DAY, Series
@@ -26,7 +26,6 @@ MOST_LOANS = 16
 # A second appliance of a lent kind has shown itself by this many certain runs.
 TWIN_RUNS = 2
 # What may be added to the log odds of the kind's network and of the follower, plainest first.
-NEVER = -20.0
 BOLDNESS = ((0.0, NEVER), (1.0, NEVER), (0.0, -1.0), (0.0, 0.0), (-1.0, NEVER), (NEVER, 0.0))
 # A less plain one must be better by this much energy F1.
 MARGIN = 0.02

@@ -18,6 +18,8 @@ from .track import RUNNING, Share
 
 # While nothing runs, the networks are asked only once the mains has moved this much.
 STIR_W = 250.0
+# A cold wash has no heater to wait for, but these do not seem to start without theirs.
+ALWAYS_HEATING = ("dishwasher", "dryer")
 # A programme is over when it has seemed so for this long.
 QUIET_BINS = 18
 
@@ -96,7 +98,7 @@ class Listener:
             own = {
                 id_: it for id_, it in loads.items() if (it.kind in LAUNDRY) == (rule is PROGRAMME)
             }
-            if not own or not self._is_due(rule, settler, bool(own.keys() & self.runs), end):
+            if not own or not self._is_due(rule, settler, own, end):
                 continue
             period = Period.of(settler.solver.signal, end - LIVE_WINDOW_BINS, end, end)
             for id_, share in _shares(rule, settler, period, own).items():
@@ -105,7 +107,8 @@ class Listener:
                 else:
                     self._begin(rule, id_, own[id_], end, share, out)
 
-    def _is_due(self, rule: Rule, settler: Settler, is_running: bool, end: int) -> bool:
+    def _is_due(self, rule: Rule, settler: Settler, loads: Mapping[str, Load], end: int) -> bool:
+        is_running = bool(loads.keys() & self.runs)
         # A start takes minutes to show anyway, so it is looked for half as often as a finish.
         if end % (rule.every_bins * (1 if is_running and rule is PROGRAMME else 2)):
             return False
@@ -113,7 +116,7 @@ class Listener:
         if np.isnan(recent_w[-1]):
             return False
         risen_w = float(np.fmax.reduce(recent_w[-BINS_PER_HOUR // 4 :]) - np.fmin.reduce(recent_w))
-        return is_running or risen_w > STIR_W
+        return is_running or risen_w > min(map(_stir_w, loads.values()))
 
     def _begin(
         self, rule: Rule, id_: str, load: Load, end: int, share: Share, out: list[Report]
@@ -157,6 +160,11 @@ class Listener:
         )
         self.closed_at[id_] = end if rule is PROGRAMME else run.until
         del self.runs[id_]
+
+
+def _stir_w(load: Load) -> float:
+    """Return the least rise with which a load can have started."""
+    return max(STIR_W, load.level_w / 2 * (load.kind in ALWAYS_HEATING))
 
 
 def _shares(

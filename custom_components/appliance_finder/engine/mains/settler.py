@@ -182,8 +182,7 @@ class Settler:
         wide = period.widened()
         slow = self.solver.slow_loads(wide, lowest_w, self.memory, new_hours)
         shares = self.solver.solve(wide, self.catalogue, unlabelled, slow)
-        own = slice(period.first - wide.first, period.last - wide.first)
-        return {id_: share[own] for id_, share in shares.items()}
+        return {id_: share[wide.own] for id_, share in shares.items()}
 
     def _file(
         self, period: Period, shares: dict[str, Share], *, final: bool

@@ -38,6 +38,8 @@ class Period:
     last: int
     stretch: Stretch
     signal: Signal
+    # Which of its bins are asked for. The others are only there to show whole runs.
+    own: slice = slice(None)
 
     @classmethod
     def of(cls, signal: Signal, first: int, last: int, now: int) -> Period:
@@ -57,7 +59,9 @@ class Period:
 
     def widened(self) -> Period:
         """Return it with the hours around it, so that a run at its edge can be judged whole."""
-        return replace(self, first=self.first - 2 * AHEAD_BINS, last=self.stretch.end)
+        before = 2 * AHEAD_BINS
+        own = slice(before, before + self.last - self.first)
+        return replace(self, first=self.first - before, last=self.stretch.end, own=own)
 
     def tiling(self, window: int = WINDOW_BINS) -> Tiling:
         """Return the windows in which a network reads it."""
@@ -130,7 +134,7 @@ class Solver:
             return Share.nothing(period.last - period.first)
         own_w = None if phase is None else period.own_phases_w
         mains_w = period.stretch.mains_w if own_w is None else own_w[phase]
-        return self.follower.follow(mains_w, period.tiling(), traits).share(0, boldness)
+        return self.follower.follow(mains_w, period.tiling(), traits, period.own).share(0, boldness)
 
     def kinds(
         self, period: Period, catalogue: Catalogue, window: int = WINDOW_BINS
@@ -191,7 +195,7 @@ class Solver:
             return Share.nothing(len(taken_w))
         rest_w = period.stretch.mains_w.copy()
         rest_w[period.stretch.bins(period.first, period.last)] -= taken_w
-        read = self.follower.follow(rest_w.clip(0), period.tiling(), marked.traits)
+        read = self.follower.follow(rest_w.clip(0), period.tiling(), marked.traits, period.own)
         return read.share(0, marked.boldness).within_runs(
             load.shape, period.first, period.mains_w, load.rejected, marked.traits.level_w
         )

@@ -47,11 +47,16 @@ class Watcher:
 
     def _announced(self, catalogue: Catalogue, *, by_steps: bool) -> dict[str, Load]:
         """Return the loads that the steps announce, or the networks. A run stays with its own."""
-        offered = catalogue.offered
         own, other = (self.live.running, self.listener.runs)[:: 1 if by_steps else -1]
-        only = {kind_load(it) for it in KINDS if catalogue.holder(it) != kind_load(it)}
+        offered = catalogue.offered
+        # A kind's share may have gone to the load that had a plug.
+        given = {
+            kind_load(it.kind)
+            for id_, it in offered.items()
+            if it.loan and it.kind in KINDS and catalogue.holder(it.kind) == id_
+        }
         return {
             id_: it
             for id_, it in offered.items()
-            if id_ in own or (it.by_steps == by_steps and id_ not in other and id_ not in only)
+            if id_ in own or (it.by_steps == by_steps and id_ not in other and id_ not in given)
         }

@@ -16,6 +16,9 @@ from . import inputs
 from .inputs import SHARES
 from .traits import Traits, channels
 
+# The log odds of what is ruled out.
+NEVER = -20.0
+
 
 @dataclass(frozen=True, slots=True)
 class Estimate:
@@ -54,21 +57,26 @@ class Network:
     def name(self, mains_w: Floats32, tiling: Tiling, levels_w: Floats32) -> Estimate:
         """Share the mains out among the kinds, knowing some of their levels."""
         excess_w, seen = _excess(mains_w, tiling)
-        logits = self._logits(inputs.channels(excess_w, levels_w[None]), tiling)
+        features = self._layers.features(inputs.channels(excess_w, levels_w[None]))
+        logits = self._layers.logits(tiling.joined(features))
         odds = np.exp(logits[:, :SHARES] - logits[:, :SHARES].max(1, keepdims=True))
         others = (odds.sum(1, keepdims=True) - odds).clip(1e-7)
         own = np.stack([np.log(odds.clip(1e-12) / others)[:, :-1], logits[:, SHARES:]], -1)
         return Estimate(tiling.joined(excess_w) * seen, own)
 
-    def follow(self, mains_w: Floats32, tiling: Tiling, traits: Traits) -> Estimate:
-        """Pick one load out of the mains."""
+    def follow(
+        self, mains_w: Floats32, tiling: Tiling, traits: Traits, wanted: slice = slice(None)
+    ) -> Estimate:
+        """Pick one load out of the mains. Only windows where it can matter to `wanted` are read."""
         excess_w, seen = _excess(mains_w, tiling)
-        logits = self._logits(channels(excess_w, [traits] * len(excess_w)), tiling)
-        most_w = np.minimum(tiling.joined(excess_w), np.float32(traits.most_w))
-        return Estimate(most_w * seen, logits[:, None])
-
-    def _logits(self, given: Floats32, tiling: Tiling) -> Floats32:
-        return self._layers.logits(tiling.joined(self._layers.features(given)))
+        most_w = np.minimum(tiling.joined(excess_w), np.float32(traits.most_w)) * seen
+        may_work = np.zeros_like(seen)
+        may_work[wanted] = most_w[wanted] >= traits.least_w
+        logits = np.full((*excess_w.shape, 2), NEVER, np.float32)
+        if len(read := tiling.answering(may_work)):
+            given = channels(excess_w[read], [traits] * len(read))
+            logits[read] = self._layers.logits(self._layers.features(given))
+        return Estimate(most_w, tiling.joined(logits)[:, None])
 
 
 def _excess(mains_w: Floats32, tiling: Tiling) -> tuple[Floats32, NDArray[np.bool_]]:

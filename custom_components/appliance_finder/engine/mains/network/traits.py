@@ -32,6 +32,8 @@ class Traits:
     # The step by which it mostly switches, and the most that it is given.
     level_w: float
     most_w: float
+    # It cannot be at work while the mains is less than this above its floor.
+    least_w: float
     # As (cell, table): its steps, finely and coarsely; their share of the home's; the home's; and
     # the powers that it dwells at.
     tables: Array
@@ -78,6 +80,7 @@ class Traits:
         return cls(
             float(level_w),
             float(max(1.4 * level_w, 1.15 * top_w)),
+            min(float(level_w), _quantile(work_w, work_w, 0.1)) / 2,
             np.array(tables, np.float32).T.copy(),
             np.array(constants, np.float32),
         )
