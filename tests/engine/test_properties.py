@@ -230,7 +230,10 @@ def test_no_mishap_loses_a_plugs_energy_or_lowers_a_total(seed, models):
     for plug, key in keys.items():
         true_kwh = true_hours_kwh(readings, plug)[0][: len(hours[key]) - 1]
         assert hours[key][:-1] == pytest.approx(true_kwh, abs=0.02), plug
-        assert highest[key] == pytest.approx(hours[key].sum(), abs=0.05), plug
+        # What the mains took for it while its plug was out is taken back by making it wait.
+        appliance = engine._state.appliances[key]
+        assert highest[key] == pytest.approx(max(hours[key].sum(), appliance.highest_kwh), abs=0.05)
+        assert appliance.counted_kwh == pytest.approx(hours[key].sum(), abs=0.05), plug
 
 
 def test_a_reading_out_of_order_loses_and_doubles_nothing(models):

@@ -99,7 +99,8 @@ def _fill_absence(placement: Placement, past: State, sensor: str, *, books: bool
     if books:
         _take_hours(placement, past, sensor, since)
     if owner:
-        owner.counted_kwh = counted_kwh + max(float(state.ledger.account(load).sum() - had_kwh), 0)
+        owner.counted_kwh = counted_kwh
+        placement.reports.add_to_total(owner, float(state.ledger.account(load).sum() - had_kwh))
     state.runs[load] = [run for run in state.runs.get(load, ()) if run.start < since]
     runs = past.runs.get(past.plugs[sensor].load, ())
     placement.reports.inbox += [Settled(load, run) for run in runs if run.start >= since]

@@ -125,6 +125,13 @@ class ReportHandler:
             appliance.counted_kwh += float(gained[since].sum())
         return gained
 
+    def add_to_total(self, appliance: Appliance, kwh: float) -> None:
+        """Count energy on an appliance's sensor. What is taken back makes it wait, and not fall."""
+        if kwh < 0:
+            shown_kwh = appliance.counted_kwh + self.loads.unbooked_kwh(appliance.loads)
+            appliance.highest_kwh = max(appliance.highest_kwh, shown_kwh)
+        appliance.counted_kwh += kwh
+
     def speak_up(self) -> None:
         """Announce the starts that were held back while reading history."""
         state = self.loads.state
@@ -137,13 +144,10 @@ class ReportHandler:
             self._book(booked)
             self._book(replace(booked, load=PLUGS))
             if appliance:
-                appliance.counted_kwh += float(booked.power_w.sum()) * BIN_S / WS_PER_KWH
+                self.add_to_total(appliance, float(booked.power_w.sum()) * BIN_S / WS_PER_KWH)
 
     def _book_corrections(self, plug: Plug, appliance: Appliance | None) -> None:
         corrections, plug.corrections = plug.corrections, []
-        if appliance:
-            shown_kwh = appliance.counted_kwh + self.loads.unbooked_kwh(appliance.loads)
-            appliance.highest_kwh = max(appliance.highest_kwh, shown_kwh)
         for correction in corrections:
             is_counted = appliance and correction.end > appliance.confirmed_at
             self._book_plug(correction.booked(plug.load), appliance if is_counted else None)
@@ -215,7 +219,7 @@ class ReportHandler:
         """Add what is new in a booking from the mains to an energy sensor, which must not jump."""
         since = max(appliance.confirmed_at, self.loads.state.now - SETTLES_S)
         fresh_w = booked.power_w[max(0, round((since - booked.start) / BIN_S)) :]
-        appliance.counted_kwh += float(fresh_w.sum()) * BIN_S / WS_PER_KWH
+        self.add_to_total(appliance, float(fresh_w.sum()) * BIN_S / WS_PER_KWH)
 
     def _is_demonstration(self, load: str, run: Run, *, settled: bool = False) -> bool:
         """Return whether a run may be only the user, switching something on to teach it."""

@@ -153,18 +153,18 @@ def _live_power_w(loads: Loads) -> dict[str, float | None]:
     always_on_w = mains.always_on_w if mains else None
     if house_w is None:
         return powers | {ALWAYS_ON: None, OTHER: None}
-    estimated_w = {
-        key: power_w
-        for key, power_w in powers.items()
-        if power_w and mains and not any(map(loads.plug, state.appliances[key].loads))
-    }
+    # Loads in the mains are estimated one by one, so together they may be more than it shows.
+    estimated_w = {key: it for key, it in powers.items() if it and _is_estimated(loads, key)}
     if estimated_w:
-        # Each is estimated by itself, so together they may be more than the meter has room for.
-        room_w = max(house_w - _plugs_w(loads) - (always_on_w or 0), 0)
-        share = min(room_w / sum(estimated_w.values()), 1)
+        share = min(max(house_w - _plugs_w(loads), 0) / sum(estimated_w.values()), 1)
         powers |= {key: share * it for key, it in estimated_w.items()}
     named_w = sum(filter(None, powers.values()))
     return powers | {ALWAYS_ON: always_on_w, OTHER: max(house_w - named_w - (always_on_w or 0), 0)}
+
+
+def _is_estimated(loads: Loads, key: str) -> bool:
+    state = loads.state
+    return not any(loads.plug(it) or it in state.state_loads for it in state.appliances[key].loads)
 
 
 def totals_kwh(loads: Loads) -> dict[str, float]:

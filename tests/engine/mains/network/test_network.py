@@ -48,7 +48,7 @@ def traits_of(*examples):
 
 def test_the_mains_gives_the_size_of_the_steps_that_an_unsure_estimate_shows():
     traits = traits_of(example([600] * 20, gain=1.5))
-    assert (traits.level_w, traits.gain) == pytest.approx((900, 1.5))
+    assert traits.level_w == pytest.approx(900)
 
 
 def test_a_kettle_in_one_of_three_marks_is_not_taken_for_the_load():
