@@ -22,6 +22,8 @@ WINDOWS = 24
 TYPICAL_W = (22.0, 12.0, 7.0, 40.0, 28.0, 70.0)
 # The newest bins are all that the live estimate has, so whether a kind runs counts more there.
 LIVE_BINS, LIVE_EVERY = 32, 6
+# The share of windows that are laid over a drift.
+DRIFTING = 0.2
 
 
 def _network() -> ResidualNetwork:
@@ -40,7 +42,19 @@ def _window(mixer: Mixer, bins: int) -> tuple[Any, ...]:
     power_w = is_kind @ home.power_w + np.abs(channels_w)
     running = (is_kind @ home.running > 0) | (channels_w > 0)
     known = np.isfinite(home.channels_w).all(1)
-    return home.mains_w, _told(mixer, home, is_kind), power_w.T, running.T, known
+    mains_w = home.mains_w + _drift_w(mixer.rng, bins)
+    return mains_w, _told(mixer, home, is_kind), power_w.T, running.T, known
+
+
+def _drift_w(rng: np.random.Generator, bins: int) -> Array:
+    """Return a load that never switches: a modulating pump, or the sun behind a slow sensor."""
+    if rng.random() > DRIFTING:
+        return np.zeros(bins)
+    drift_w = np.zeros(bins)
+    for every in np.exp(rng.uniform(np.log(8), np.log(bins), 2)):
+        knots_w = rng.standard_normal(int(bins / every) + 2) * every**0.5 * 60 * rng.random() ** 2
+        drift_w += np.interp(np.arange(bins) / every, np.arange(len(knots_w)), knots_w)
+    return np.asarray(drift_w - drift_w.min())
 
 
 def _told(mixer: Mixer, home: MixedHome, is_kind: Array) -> Array:
@@ -82,4 +96,4 @@ def _check(network: ResidualNetwork) -> dict[str, Any]:
     return {"mains_w": mains_w, "levels_w": levels_w, "logits": logits.numpy()}
 
 
-LESSON = Lesson("mains_network", _network, _loss, _check, 15000, 0.002, sharpness=0.5)
+LESSON = Lesson("mains_network", _network, _loss, _check, 20000, 0.002, sharpness=0.5)

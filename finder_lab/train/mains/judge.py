@@ -25,7 +25,7 @@ from ...network.mains import HELD_OUT_WEIGHTS
 from .cases import cases
 from .homes import simulated_home
 
-HOMES, MEMBERS, HIDDEN = 480, 5, 96
+HOMES, MEMBERS, HIDDEN = 1200, 5, 96
 # One home in this many is left out, to check the probabilities on.
 CHECKED_EVERY = 6
 # A kind that is found in fewer homes than this is not worth a name.

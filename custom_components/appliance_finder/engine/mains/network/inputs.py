@@ -4,6 +4,7 @@ Arrays are (window, bin), or (window, bin, channel).
 """
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 Array = NDArray[np.float32]
@@ -23,7 +24,9 @@ PULSE_BINS = (4, 16, 64, 256)
 # For each kind, the pulse channel that its work fits in, and how closely its steps repeat.
 KIND_PULSES = (3, 1, 1, 2, 2, 3)
 KIND_SPREADS = np.array([0.2, 0.07, 0.09, 0.07, 0.1, 0.1], np.float32)[:, None]
-CHANNELS = 11 + 2 * len(PULSE_BINS) + 4 * len(KINDS)
+# A drift is a slope that is kept up for most of this many bins.
+DRIFT_BINS = 17
+CHANNELS = 17 + 2 * len(PULSE_BINS) + 4 * len(KINDS)
 
 
 def above_floor(power_w: Array) -> Array:
@@ -56,8 +59,26 @@ def channels(excess_w: Array, levels_w: Array) -> Array:
         np.tanh(3 * (pulse_w / level_w - 1)),
         level_w / np.maximum(excess_w[:, None], level_w),
     )
-    stacked = np.concatenate([np.stack(found, 1), *(known * c for c in against_levels)], axis=1)
-    return np.ascontiguousarray(stacked.transpose(0, 2, 1))
+    parts = np.stack(found, 1), *(known * it for it in against_levels), _steadied(excess_w, into_w)
+    return np.ascontiguousarray(np.concatenate(parts, axis=1).transpose(0, 2, 1))
+
+
+def _steadied(excess_w: Array, into_w: Array) -> Array:
+    """Return some channels of the mains without its drift, under which a fridge has no shape."""
+    margin = np.zeros((len(into_w), DRIFT_BINS // 2), np.float32)
+    around_w = sliding_window_view(np.concatenate([margin, into_w, margin], axis=1), DRIFT_BINS, 1)
+    slope_w = np.sort(around_w)[..., DRIFT_BINS // 2]
+    steady_w = excess_w - slope_w.cumsum(1)
+    steady_w -= steady_w.min(1, keepdims=True)
+    pulses_w = pulses(steady_w, PULSE_BINS[2:])
+    changes_w = slope_w, *steps(steady_w)[:2]
+    return np.stack(
+        [
+            *(np.log1p(it / 20) / 2 for it in (steady_w, *pulses_w)),
+            *(np.arcsinh(it / 8) / 2 for it in changes_w),
+        ],
+        1,
+    )
 
 
 def match(levels: Array, spread: Array | float) -> Array:
@@ -82,13 +103,13 @@ def steps(rows: Array) -> tuple[Array, Array, Array]:
     return rows - wide[:, 1:-3], wide[:, 3:-1] - rows, wide[:, 4:] - wide[:, :-4]
 
 
-def pulses(rows: Array) -> list[Array]:
-    """Return the peaks that are narrower than each of PULSE_BINS.
+def pulses(rows: Array, widths: tuple[int, ...] = PULSE_BINS) -> list[Array]:
+    """Return the peaks that are narrower than each of some numbers of bins.
 
     Beyond its ends a row counts as zero, so a load that has just come on is a narrow peak.
     """
     peaks = []
-    for bins in PULSE_BINS:
+    for bins in widths:
         margin = np.zeros((len(rows), bins - 1), np.float32)
         opened = np.concatenate([margin, rows, margin], axis=1)
         for extreme in (np.minimum, np.maximum):
