@@ -75,15 +75,18 @@ class PeriodicJobs:
         """Book the plugs' energy, reconsider what is on them, and raise suggestions."""
         state = self.state
         self.reports.book_plugs()
-        if not self.reports.failures.is_set_aside(Part.NAMING):
-            with self.reports.failures.contained(Part.NAMING, state.now):
-                state.recogniser.review(
-                    state.now, self.loads.home, self.loads.models, state.evidence
-                )
+        self.name_plugs()
         self.placement.review()
         with self.reports.failures.contained(Part.RECORDS, state.now):
             self.states.review()
         raise_suggestions(self.loads, self.reports.outbox)
+
+    def name_plugs(self) -> None:
+        """Close the plugs' days that are over, and reconsider what is on them."""
+        state, loads, failures = self.state, self.loads, self.reports.failures
+        if not failures.is_set_aside(Part.NAMING):
+            with failures.contained(Part.NAMING, state.now):
+                state.recogniser.review(state.now, loads.home, loads.models, state.evidence)
 
     def tell(self) -> None:
         """Speak up about what has changed."""

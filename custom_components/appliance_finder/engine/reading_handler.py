@@ -297,6 +297,8 @@ class ReadingHandler:
                 with self._failures.contained(Part.RECORDS, state.now):
                     close_old_hours(self._loads)
                 state.ledger.advance(state.now)
+                # A plug that comes back with a use must not add it to the day on which it went.
+                self._periodic.name_plugs()
                 self.due = state.now + BIN_S
                 return
             state.now = now = self.due

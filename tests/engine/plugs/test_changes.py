@@ -224,8 +224,17 @@ def test_any_mix_of_days_and_answers_leaves_questions_about_the_past(house, seed
                 break
 
 
-def test_a_real_washer_with_an_odd_first_day_is_never_asked_about(models, data):
-    (washer,) = (it for it in plug_recordings(data) if it.appliance == "ideal65-washing_machine")
+def test_a_plug_that_was_off_at_the_wall_for_days_keeps_its_next_use_whole(house):
+    home = house("plug")
+    home.live(4, plug=home.steps((0, 0), (9, 2000), (9.5, 0), (10, np.nan), (84.1, 2000), (85, 0)))
+    days = home.engine._state.recogniser.profile("plug").seen_days()
+    assert [it.spans.ends - it.spans.starts for it in days if len(it.uses)] == [1800, 3240]
+
+
+# One has an odd first day. The other's plug comes back after two days with only a spin.
+@pytest.mark.parametrize("appliance", ["ideal65-washing_machine", "washing_machine-b8f2"])
+def test_a_real_washer_is_never_asked_about(models, data, appliance):
+    washer = next(it for it in plug_recordings(data) if it.appliance == appliance)
     home = Home((Sensor("plug", Role.PLUG),))
     replayed = replay(home, merge({"plug": washer.trace()}), models, {"plug": washer.kind})
     assert [it.kind for it in replayed.appliances] == [washer.kind]
