@@ -136,7 +136,8 @@ export class App extends LitElement {
         nav a:hover {
           flex: auto;
           height: 44px;
-          padding-inline: 8px;
+          padding-inline: 4px;
+          font-size: 13px;
         }
         main,
         main:focus-visible {

@@ -1,5 +1,6 @@
 """A user's whole journey in a real browser, and the report."""
 
+import re
 import time
 from collections import defaultdict
 from dataclasses import replace
@@ -117,6 +118,16 @@ async def read_the_energy_dashboard(page, client):
     return bars
 
 
+async def read_the_years(page, hass):
+    """Return the kWh that the panel gives the washer over all years."""
+    await page.goto(f"{hass.url}/appliance-finder#appliances")
+    await page.get_by_role("link", name="Washing machine").click()
+    card = page.locator("section", has=page.get_by_role("heading", name="Months and years"))
+    await card.get_by_role("button", name="All", exact=True).click()
+    await expect(card.locator("header p")).to_have_text(re.compile(r"^[\d –]+ · .* kWh"))
+    return float(re.search(r"([\d.]+) kWh", await card.locator("header p").inner_text())[1])
+
+
 async def mark_a_run(page, hass, shower):
     """Drag across a shower, see its band, and take the mark back."""
     await page.goto(f"{hass.url}/appliance-finder#timeline")
@@ -175,10 +186,14 @@ async def test_from_adding_the_integration_to_the_energy_dashboard(tmp_path):
         await confirm_in_the_panel_by_keyboard(page)
         await find_the_device(page)
         bars = await read_the_energy_dashboard(page, hass.client)
+        years_kwh = await read_the_years(page, hass)
         await mark_a_run(page, hass, simulated_appliances(start, 11)["shower"])
         await lose_the_meter(page, hass)
 
         assert sum(bars["Washing machine"]) > 1
+        assert any(
+            years_kwh == pytest.approx(sum(it), rel=0.02) for it in await recorded_kwh(hass.client)
+        )
         assert sum(bars[MARKUP]) > 0.5
         assert min(kwh for series in bars.values() for kwh in series) >= 0
         assert min(map(min, await recorded_kwh(hass.client))) >= 0

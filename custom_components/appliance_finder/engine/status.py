@@ -59,11 +59,12 @@ class ApplianceStatus:
     last_run: Run | None
     # All its finished runs. It falls if one is rejected, or two turn out to be one.
     run_count: int
-    # About the run in progress, each None while it cannot be told. The progress is from 0 to 1.
+    # The rest is for a washer, dishwasher or dryer. First comes its run in progress, each part None
+    # while it cannot be told. The progress is from 0 to 1.
     remaining_s: float | None
     finishes_at: float | None
     progress: float | None
-    # The rest is for a washer, dishwasher or dryer. The programme is an id among the programmes.
+    # The programme is an id among the programmes.
     programme: str | None
     phase: Phase | None
     programmes: tuple[ProgrammeStatus, ...]
@@ -77,12 +78,12 @@ def appliance_status(loads: Loads, key: str) -> ApplianceStatus:
     runs, finished = loads.runs(appliance.loads), finished_runs(loads, appliance)
     current, style = loads.appliance_current(appliance), loads.style(appliance.kind)
     programme = left_s = finishes_at = progress = None
-    if current:
+    is_laundry = style in LAUNDRY
+    if current and is_laundry:
         programme, left_s = look_ahead(style, current, _telling_runs(appliance, finished))
     if current and left_s is not None:
         finishes_at = current.end + left_s
         progress = current.duration_s / max(current.duration_s + left_s, 1)
-    is_laundry = style in LAUNDRY
     stays = (stay for load in appliance.loads for stay in loads.state.stays.get(load, ()))
     followed = loads.state.state_loads
     return ApplianceStatus(
@@ -101,7 +102,7 @@ def appliance_status(loads: Loads, key: str) -> ApplianceStatus:
         remaining_s=left_s,
         finishes_at=finishes_at,
         progress=progress,
-        programme=programme if is_laundry else None,
+        programme=programme,
         phase=_phase(loads, appliance) if current else None,
         programmes=_programmes(appliance, finished) if is_laundry else (),
         waiting_since=appliance.waiting_since if is_laundry and not current else None,

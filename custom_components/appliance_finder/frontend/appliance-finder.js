@@ -1189,7 +1189,8 @@ var sH=Object.defineProperty;var AH=Object.getOwnPropertyDescriptor;var x=(V,C,H
         nav a:hover {
           flex: auto;
           height: 44px;
-          padding-inline: 8px;
+          padding-inline: 4px;
+          font-size: 13px;
         }
         main,
         main:focus-visible {
