@@ -14,6 +14,7 @@ Array = NDArray[Any]
 # Samples between a meter's readings, and whether it reports their mean.
 METERS = ((1, True),) * 5 + ((2, False), (3, False), (3, True), (6, False), *((6, True),) * 3)
 LARGE = ("heat_pump", "ev_charger", "water_heater")
+BIN_HOURS = SAMPLES_PER_BIN / SAMPLES_PER_HOUR
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,9 @@ class Shares:
     phases: float = 0.4
     # Few appliances, as on one phase of three.
     bare: float = 0.1
+    # Of the cars and the tanks that have panels, those that take what the house does not need.
+    solar_cars: float = 0.6
+    solar_tanks: float = 0.25
 
 
 SHARES = Shares()
@@ -53,6 +57,8 @@ class MixedHome:
     channels_w: Array
     channel_levels_w: Array
     sun_w: Array
+    # The panels, as their sensor reports them.
+    seen_sun_w: Array
 
     def of_kinds(self, kinds: tuple[str, ...]) -> Array:
         """Return which appliances in the mains are of each kind, as (kind, appliance)."""
@@ -102,13 +108,16 @@ class Mixer:
         power_w *= size[:, None]
         load = places["group"] != "sun"
         sun_w, power_w, appliances = power_w[~load].sum(0), power_w[load], library.appliances[rows]
+        running = running[load]
+        self._use_surplus(places[load]["group"], power_w, running, sun_w - rest_w, hours)
         plugs = 0.25 * (rng.random() < SHARES.plugs)
         plugged = ((rng.random(len(rows)) < plugs) & (appliances["level_w"] < 3000))[load]
-        mains_w = self._total(power_w, rest_w, plugged) + self._sun_error(sun_w)
+        error_w = self._sun_error(sun_w)
+        mains_w = self._total(power_w, rest_w, plugged) + error_w
         return MixedHome(
             american, real, hours, mains_w.clip(0).astype(np.float32), places[load],
-            appliances[load], size[load], power_w, running[load], plugged, rest_w, channels_w,
-            levels_w, sun_w,
+            appliances[load], size[load], power_w, running, plugged, rest_w, channels_w, levels_w,
+            sun_w, (sun_w + error_w).clip(0).astype(np.float32),
         )  # fmt: skip
 
     def phases(self, home: MixedHome) -> tuple[Array, Array]:
@@ -161,6 +170,37 @@ class Mixer:
                 out_w *= used[parts]
         return drawn_w
 
+    def _use_surplus(
+        self, groups: Array, power_w: Array, running: Array, spare_w: Array, hours: Array
+    ) -> None:
+        """Let some cars and tanks follow what the panels can spare, until they are full."""
+        rng, bins = self.rng, np.arange(len(hours))
+        for group, chance in (
+            ("ev_charger", SHARES.solar_cars),
+            ("water_heater", SHARES.solar_tanks),
+        ):
+            if group not in groups or spare_w.max() <= 0 or rng.random() > chance:
+                continue
+            row, is_car = int(np.argmax(groups == group)), group == "ev_charger"
+            amp_w = 690 if is_car and spare_w.max() > 6000 and rng.random() < 0.6 else 230
+            least, most = (6, rng.choice([16, 32])) if is_car else (0.3, rng.uniform(8, 14))
+            # Some go by the meter, and others by the panels alone.
+            others_w = (power_w.sum(0) - power_w[row]) * (rng.random() < 0.7)
+            every, step = int(self._between(1, 12)), rng.choice([0.1, 1]) if is_car else 0.05
+            amps = (spare_w * rng.uniform(0.9, 1.3) ** (rng.random() < 0.4) - others_w) / amp_w
+            amps = (amps[bins // every * every] - rng.uniform(-1, 2) * is_car) // step * step
+            patience = np.ones(int(self._between(1, 30)) if is_car else 1)
+            offered_w = amp_w * amps.clip(least, most)
+            offered_w *= np.convolve(amps >= least, patience)[: len(bins)] > 0
+            power_w[row] *= rng.random() < 0.5
+            for day in np.unique(hours // 24):
+                there = (hours // 24 == day) & (hours % 24 > rng.uniform(3, 14) * is_car)
+                room_kwh = self._between(4, 50) if is_car else self._between(2, 12)
+                has_room = np.cumsum(offered_w * there) * BIN_HOURS / 1000 < room_kwh
+                taken_w = offered_w * there * has_room * (rng.random() < 0.8)
+                power_w[row] = np.maximum(power_w[row], taken_w)
+            running[row] = power_w[row] > 50
+
     def _read(self, marked_w: Array) -> tuple[Array, NDArray[np.bool_]]:
         """Return the bins that a meter makes of the appliances, and which are within a run."""
         every, means = METERS[self.rng.integers(len(METERS))]
@@ -188,7 +228,7 @@ class Mixer:
         pace, scale = rng.uniform(0.85, 1.15), np.float32(rng.uniform(0.8, 1.2))
         start = rng.integers(first, last - int(bins * pace) - 1)
         rows = library.houses_w[:, start + (np.arange(bins) * pace).astype(np.intp)]
-        hours = rows[0, 0] + np.arange(bins, dtype=np.float32) * SAMPLES_PER_BIN / SAMPLES_PER_HOUR
+        hours = rows[0, 0] + np.arange(bins, dtype=np.float32) * BIN_HOURS
         return hours, rows[1] * scale, rows[2:] * scale, library.house_levels_w[which] * scale
 
     def _total(self, power_w: Array, rest_w: Array, plugged: NDArray[np.bool_]) -> Array:

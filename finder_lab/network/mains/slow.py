@@ -99,6 +99,7 @@ def _home(mixer: Mixer, windows: int) -> tuple[Array, ...]:
         np.tile(balance[:, None], (windows, 1, 1)),
         folded(home.hours) + rng.uniform(0, 24) * (rng.random() < WRONG_CLOCK_SHARE),
         np.minimum.accumulate(inputs.floor_w(np, mains_w)),
+        folded(home.seen_sun_w),
         folded(home.of_kinds(KINDS) @ home.power_w).transpose(1, 2, 0),
         np.tile(known, (windows, 1)),
         np.full((windows, 1), home.appliances["cools"].any()),
@@ -144,10 +145,11 @@ def _check(network: SlowNetwork) -> dict[str, Any]:
     phases_w = made_up_w(3, inputs.WINDOW_BINS)[None]
     mains_w, hours = phases_w.sum(1), np.arange(inputs.WINDOW_BINS)[None] / BINS_PER_HOUR
     parts = mains_w, phases_w - mains_w / 3, np.full((1, 3, 1), 1 / 3), hours
-    windows = inputs.Windows(*(tensor(network, it) for it in (*parts, inputs.floor_w(np, mains_w))))
+    rest = inputs.floor_w(np, mains_w), phases_w[:, 0]
+    windows = inputs.Windows(*(tensor(network, it) for it in (*parts, *rest)))
     _, logits, present = network(windows, 1)
     given = {it.name: getattr(windows, it.name).numpy() for it in fields(windows)}
     return given | {"logits": logits.numpy(), "present": present.numpy()}
 
 
-LESSON = Lesson("mains_slow_loads", SlowNetwork, _loss, _check, 3000, 0.005, sharpness=0.4)
+LESSON = Lesson("mains_slow_loads", SlowNetwork, _loss, _check, 4000, 0.004, sharpness=0.4)

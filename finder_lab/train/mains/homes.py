@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from custom_components.appliance_finder.engine import DAY_S, Floats, Home, Role, Sensor, floor_to
-from finder_tools.simulate import climate, weather
+from finder_tools.simulate import car, climate, weather
 from finder_tools.simulate.sketch import log_uniform
 from finder_tools.trace import Trace
 
@@ -62,7 +62,7 @@ def simulated_home(rng: np.random.Generator, data: Path) -> SimulatedHome:
     bare = not real and rng.random() < BARE
     busy = rng.uniform(0, 0.25) if bare else rng.uniform(0.5, 1.5) * (0.25 if real else 1)
     appliances = [_block(rng, times) for _ in range(rng.poisson(1.2 if bare else 0.4))]
-    sun_w = np.zeros(len(times))
+    sun, sun_w = weather.panels(rng, START, days), np.zeros(len(times))
     for name, group in GROUPS.items():
         for chances in group.chances:
             if rng.random() >= chances[volts < 200] * (
@@ -76,6 +76,12 @@ def simulated_home(rng: np.random.Generator, data: Path) -> SimulatedHome:
                 air = weather.outdoors(rng, START, days, mean_c)
             if make.maker in (climate.heat_pump, climate.air_conditioner):
                 trace = getattr(climate, kind)(rng, START, days, volts, air)
+            elif make.maker is car.solar_car:
+                trace = car.solar_car(rng, START, days, volts, sun)
+                # The panels of a few have no sensor.
+                sun_w = sun.at(times) * (rng.random() < 0.8)
+            elif name == "sun":
+                trace = sun
             else:
                 trace = made(rng, make, days, volts, data, START)
             # A machine that works in warm weather is cooling, whatever its shape.

@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from custom_components.appliance_finder.engine import UNKNOWN, Engine
+from custom_components.appliance_finder.engine import UNKNOWN, Engine, Home, Role, Sensor
 from finder_lab.recordings import house
-from finder_tools.replay import merge
+from finder_tools.replay import merge, replay
 from finder_tools.simulate import heavy, household
+from finder_tools.trace import Trace
 from tests.engine.mains.homes import (
     METERED,
     START,
@@ -116,6 +117,17 @@ def test_a_charger_that_follows_the_sun_gets_a_card_and_no_wrong_name(models, se
     (car,) = (it for it in found if it.key == "mains:ev_charger")
     assert car.energy_kwh > 0.95 * sum(it.energy_kwh for it in found)
     assert all(it.kind == "ev_charger" for it in found if it.named)
+
+
+def test_a_charger_that_follows_the_sun_is_found_although_solar_reports_seldom(models):
+    rng = np.random.default_rng(2)
+    sun = heavy.solar(rng, START, 8)
+    charger = heavy.sun_following_ev_charger(rng, sun)
+    grid = metered(8, charger, Trace(sun.times, -sun.values))
+    home = Home((Sensor("grid", Role.MAINS), Sensor("sun", Role.SOLAR)))
+    found = replay(home, merge({"grid": grid, "sun": sun.polled(300)}), models).appliances
+    (car,) = (it for it in found if it.kind == "ev_charger")
+    assert car.energy_kwh == pytest.approx(charger.means(START, 3600, 192).sum() / 1000, rel=0.2)
 
 
 def test_a_shower_is_found_beside_a_charger_that_follows_the_sun(models):

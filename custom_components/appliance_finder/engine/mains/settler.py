@@ -198,14 +198,15 @@ class Settler:
                 load.track.add(period.first, share, load.shape, load.kept_bins, final=final)
             )
             rows = [sighting(start, run, period.stretch) for start, run in runs[-JUDGED_RUNS:]]
-            if rows := [it for it in rows if load.offered or self.is_evidence(it)]:
+            if rows := [it for it in rows if load.offered or self.is_evidence(it, load.kind)]:
                 load.see(rows)
             measured = load.loan.as_on_plug if load.loan else lambda first, power_w: power_w
             power_w = measured(period.first, share.power_w) * np.isfinite(period.mains_w)
             made = [as_run(start, measured(start, run.power_w)) for start, run in runs]
             yield id_, power_w.astype(np.float64), made
 
-    def is_evidence(self, row: Floats) -> bool:
+    def is_evidence(self, row: Floats, kind: str | None = None) -> bool:
         """Return whether a run can be neither a cloud, nor what a plug leaves of its appliance."""
         clouded = any(since <= row[Column.START] <= until for since, until in self.clouded)
-        return not clouded and bool(abs(row[Column.PLUGS]) < ECHO)
+        # A car that takes the surplus only runs under such skies, and for far longer than a cloud.
+        return (not clouded or kind == "ev_charger") and bool(abs(row[Column.PLUGS]) < ECHO)

@@ -28,6 +28,7 @@ class Stretch:
     # A row for each of two legs or three phases, and none for any other meter.
     phases_w: Floats32
     outdoors_c: Floats32
+    sun_w: Floats32
 
     @property
     def end(self) -> int:
@@ -55,11 +56,12 @@ class Stretch:
 
 @dataclass(frozen=True, slots=True)
 class Signal:
-    """A home's evidence, and which of its sensors are the phases and the thermometer."""
+    """A home's evidence, and which of its sensors are the phases, the thermometer and solar."""
 
     evidence: Evidence = field(default_factory=Evidence)
     phases: tuple[str, ...] = ()
     thermometer: str = ""
+    solar: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, home: Home, evidence: Evidence) -> Signal:
@@ -67,7 +69,8 @@ class Signal:
         grid = tuple(sensor.id for sensor in home.with_role(Role.MAINS))
         # Where export has sensors of its own, a phase shows nothing while it exports.
         phases = grid if len(grid) in (2, 3) and not home.with_role(Role.EXPORT) else ()
-        return cls(evidence, phases, next((it.id for it in home.with_role(Role.TEMPERATURE)), ""))
+        thermometer = next((it.id for it in home.with_role(Role.TEMPERATURE)), "")
+        return cls(evidence, phases, thermometer, tuple(it.id for it in home.with_role(Role.SOLAR)))
 
     @property
     def end(self) -> int:
@@ -89,6 +92,7 @@ class Signal:
             known(plugs_w),
             np.array([sensor(it) for it in self.phases], np.float32).reshape(-1, last - first),
             sensor(self.thermometer),
+            sum((known(sensor(it)) for it in self.solar), np.zeros_like(mains_w)).clip(0),
         )
 
     def mains_w(self, first: int, last: int) -> Floats32:

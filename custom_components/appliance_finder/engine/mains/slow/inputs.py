@@ -17,7 +17,7 @@ KINDS = ("heat_pump", "ev_charger", "water_heater", "oven", "stove")
 FOLD, WINDOW_BINS = 4, 256
 # Whatever is narrower than each of these many bins gets a channel of its own.
 PULSE_BINS = (4, 16, 64)
-CHANNELS, OUTPUTS = 33, 3 * len(KINDS) + 3
+CHANNELS, OUTPUTS = 38, 3 * len(KINDS) + 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +52,8 @@ class Windows:
     local_hours: Array
     # As (window, 1): the lowest floor of the last days.
     lowest_w: Array
+    # What the panels made. It is zero where there are none, or they have no sensor.
+    sun_w: Array
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,7 +92,20 @@ def channels(xp: Any, windows: Windows) -> Array:
     angle = windows.local_hours * (math.tau / 24)
     found += [xp.sin(angle), xp.cos(angle)]
     found.append(raised_w / (low_w + 20))
-    return xp.stack([*found, *_phase_channels(xp, windows)], -1)
+    return xp.stack([*found, *_phase_channels(xp, windows), *_sun_channels(xp, windows)], -1)
+
+
+def _sun_channels(xp: Any, windows: Windows) -> list[Array]:
+    """Return the sun, and how closely the house keeps to it, as one does that uses the surplus."""
+    sun_w, grid_w = windows.sun_w, windows.mains_w - windows.sun_w
+    shining = xp.tanh(sun_w / 1000)
+    return [
+        _kilowatts(xp, sun_w),
+        _signed_log(xp, sum(_steps(xp, sun_w))),
+        shining * _signed_log(xp, grid_w / 4),
+        shining * _signed_log(xp, sum(_steps(xp, grid_w))),
+        shining * 3 / (1 + (grid_w / 500) ** 2),
+    ]
 
 
 def _phase_channels(xp: Any, windows: Windows) -> list[Array]:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ...residual import ResidualNetwork
 from ...units import BIN_S, BINS_PER_HOUR, Floats32
-from ..signal.series import bridged
+from ..signal.series import bridged, known
 from ..signal.stretch import Stretch
 from ..track import Share
 from ..windows import Tiling
@@ -100,7 +100,10 @@ class SlowNetwork:
         hours = local.hour + local.minute / 60 + tiling.places[:, ::FOLD] / BINS_PER_HOUR
         coarse_w = _folded(mains_w)
         lowest = np.minimum(inputs.floor_w(np, coarse_w), np.float32(lowest_w))
-        return Windows(coarse_w, _folded(imbalance_w), balance, hours.astype(np.float32), lowest)
+        sun_w = _folded(known(tiling.cut(stretch.sun_w)))
+        return Windows(
+            coarse_w, _folded(imbalance_w), balance, hours.astype(np.float32), lowest, sun_w
+        )
 
 
 def _folded(power_w: Floats32) -> Floats32:
