@@ -65,14 +65,17 @@ def element(rng: np.random.Generator) -> Floats:
 
 def toaster(rng: np.random.Generator) -> Floats:
     """Return a toaster or a filter coffee maker, whose element draws a little less once hot."""
-    ages_s = STEP_S * np.arange(_samples(rng, 70, 420))
-    return rng.triangular(600, 950, 1800) * (1 + rng.uniform(0, 0.02) * np.exp(-ages_s / 40))
+    ages_s, hot_w = STEP_S * np.arange(_samples(rng, 70, 420)), rng.triangular(600, 950, 1800)
+    shape: Floats = 1 + rng.uniform(0, 0.02) * np.exp(-ages_s / 40)
+    return shape * hot_w
 
 
 def magnetron(rng: np.random.Generator) -> Floats:
     """Return a microwave on a transformer, which draws a good deal less as its magnets warm."""
     ages_s = np.arange(0, 30 * round(log_uniform(rng, 1, 12)), STEP_S)
-    return rng.uniform(1100, 1900) * (1 + rng.uniform(0.06, 0.16) * np.exp(-ages_s / 150))
+    hot_w = rng.uniform(1100, 1900)
+    shape: Floats = 1 + rng.uniform(0.06, 0.16) * np.exp(-ages_s / 150)
+    return shape * hot_w
 
 
 def handheld(rng: np.random.Generator) -> Floats:

@@ -12,7 +12,7 @@ from custom_components.appliance_finder.engine import DAY_S, MINUTE_S, Models
 from finder_tools.table import print_table
 
 from .alone import networks_alone
-from .overlaid import ADDED, OVERLAID, OVERLAID_DAYS, overlaid
+from .overlaid import ADDED, OVERLAID, OVERLAID_DAYS, overlaid, with_solar_car
 from .real import (
     EVERY_CIRCUIT,
     LABELLED,
@@ -105,6 +105,11 @@ def print_energy(data: Path, models: Models) -> None:
     for title, homes in (("one sensor", ours.summed), ("three phases", ours.phased)):
         _print_kinds(f"Energy F1 under added loads, {title}", homes, (*ADDED, *SCORED_KINDS))
     print_table(
+        "Energy F1 of an added car that follows the sun",
+        ("Solar reports every", *OVERLAID, "Mean"),
+        [_solar_car_row(data, play, every_s) for every_s in (10, 300)],
+    )
+    print_table(
         "What gets a card (? marks one that shows no name)",
         ("Home", "kWh", "Other", "Found (kWh)"),
         [_cards_row(name, home) for name, home in ours.real.items()],
@@ -131,6 +136,15 @@ def _print_kinds(title: str, homes: Mapping[str, Played], kinds: tuple[str, ...]
         scores = home.scores() | {kind: home.f1(kind) for kind in ADDED if kind in home.channels}
         rows.append((name, *(f"{scores[it]:.2f}" if it in scores else "" for it in kinds)))
     print_table(title, ("Home", *kinds), rows)
+
+
+def _solar_car_row(data: Path, play: Player, every_s: int) -> tuple[str, ...]:
+    homes = {name: first_days(data, name, OVERLAID_DAYS) for name in OVERLAID}
+    scores = [
+        play(name, with_solar_car(channels, seed, every_s)).f1("ev_charger")
+        for seed, (name, channels) in enumerate(homes.items())
+    ]
+    return f"{every_s} s", *(f"{it:.2f}" for it in (*scores, mean(scores)))
 
 
 def _cards_row(name: str, home: Played) -> tuple[str, ...]:

@@ -39,3 +39,19 @@ def overlaid(channels: Channels, volts: int, seed: int, *, phases: bool) -> dict
     )
     read = {key: Trace(times, power_w.round()).changes() for key, power_w in supply.items()}
     return {**channels, **added, **read}
+
+
+def with_solar_car(channels: Channels, seed: int, solar_every_s: float) -> dict[str, Trace]:
+    """Return a home with panels, and a car that takes what they can spare."""
+    mains, rng = channels["mains"], np.random.default_rng(seed)
+    start = floor_to(mains.times[0], DAY_S)
+    sun = heavy.solar(rng, start, math.ceil((mains.times[-1] - start) / DAY_S))
+    car = heavy.sun_following_ev_charger(rng, sun)
+    times = np.arange(mains.times[0], mains.times[-1], 10, dtype=np.float64)
+    grid_w = mains.at(times) + np.nan_to_num(car.at(times)) - sun.at(times)
+    return {
+        **channels,
+        "ev_charger": car,
+        "mains": Trace(times, grid_w.round()).changes(),
+        "solar": Trace(times, sun.at(times)).polled(solar_every_s).changes(),
+    }

@@ -17,11 +17,11 @@ from homeassistant.core import HomeAssistant
 from homeassistant.helpers.recorder import get_instance
 from homeassistant.util.dt import utc_from_timestamp
 
-from custom_components.appliance_finder.engine import DAY_S, HOUR_S, Role
+from custom_components.appliance_finder.engine import DAY_S, HOUR_S, MINUTE_S, Role
 from finder_tools.demo.instance import DOMAIN
 
 from .rows import Row
-from .scene import LIVE_S, Scene, running
+from .scene import Scene, running
 from .stalls import time_with_stalls
 
 _RUN_S = 300.0
@@ -45,7 +45,7 @@ async def _measure(data: Path, span_s: float, **size: int) -> list[Row]:
         river_mb = await asyncio.to_thread(_river_mb)
         hass, timed, process = scene.hass, _Timer(), psutil.Process()
         # Home Assistant has chores of its own for a while after it starts.
-        await asyncio.sleep(LIVE_S)
+        await asyncio.sleep(MINUTE_S)
         before = process.memory_info().rss
         entry = await timed(f"Set-up, with {span_s / HOUR_S:.0f} h of history", scene.add_finder())
         for plug in scene.plugs[1:]:
@@ -63,22 +63,17 @@ async def _measure(data: Path, span_s: float, **size: int) -> list[Row]:
             await hass.config_entries.async_setup(entry.entry_id)
             await entry.runtime_data.ready.wait()
 
-        async def calm_us() -> float:
-            # One of Home Assistant's own chores can outweigh all the readings of a minute.
-            return min([await scene.cpu_per_reading_us() for _ in range(2)])
-
         await timed("Start-up", start())
-        await timed("Live readings", scene.cpu_per_reading_us())
-        ours_us = await calm_us()
+        ours_us = await timed("Live readings", scene.cpu_per_reading_us())
         added_mb = (process.memory_info().rss - before) / 1e6
         await hass.config_entries.async_unload(entry.entry_id)
-        idle_us = await calm_us()
+        idle_us = await scene.cpu_per_reading_us()
         # The helpers come last, lest the garbage collector make the integration pay for them.
         for entity_id in scene.sensors:
             await scene.add("threshold", name="On", entity_id=entity_id, upper=5)
             left = {"method": "left", "unit_time": "h"}
             await scene.add("integration", name="Used", source=entity_id, **left)
-        helpers_us = await calm_us()
+        helpers_us = await scene.cpu_per_reading_us()
         ours_us, helpers_us = ours_us - idle_us, helpers_us - idle_us
         return [
             Row("CPU per live reading", ours_us, "µs", helpers_us, "integration and threshold"),

@@ -30,7 +30,8 @@ from finder_tools.trace import Trace
 
 from .homes import built_home
 
-LIVE_S = 60
+# Both the integration and Home Assistant have work that comes round this often.
+LIVE_S = 300
 _ATTRIBUTES = {"device_class": "power", "unit_of_measurement": "W", "state_class": "measurement"}
 
 
@@ -67,11 +68,11 @@ class Scene:
         await flows.async_configure(step["flow_id"], answers)
 
     async def cpu_per_reading_us(self) -> float:
-        """Play the last minute again, switch a light each second, and return the process's CPU."""
+        """Play the last minutes again, switch a light each second, and return the CPU taken."""
         times = np.arange(-LIVE_S, 0.0)
         values = {key: it.at(it.times[-1] + times).tolist() for key, it in self.sensors.items()}
         await asyncio.sleep(2)
-        began = time.process_time()
+        began = self._cpu_s()
         for second in range(LIVE_S):
             for entity_id, powers_w in values.items():
                 self.hass.states.async_set(entity_id, str(powers_w[second]), _ATTRIBUTES)
@@ -79,7 +80,12 @@ class Scene:
                 is_on = self.hass.states.is_state(light.id, "on")
                 self.hass.states.async_set(light.id, "off" if is_on else "on")
             await asyncio.sleep(1)
-        return (time.process_time() - began) * 1e6 / (LIVE_S * len(values))
+        return (self._cpu_s() - began) * 1e6 / (LIVE_S * len(values))
+
+    def _cpu_s(self) -> float:
+        """Return the process's CPU time without the recorder's, whose chores outweigh all else."""
+        recorder = time.pthread_getcpuclockid(get_instance(self.hass).ident or 0)
+        return time.process_time() - time.clock_gettime(recorder)
 
     @asynccontextmanager
     async def browser(self) -> AsyncIterator[Browser]:
