@@ -4,6 +4,8 @@ An entry there has one upstream device for all time. So what an appliance used o
 plug is a statistic of its own, a part, for as long as the dashboard lists that.
 """
 
+from functools import lru_cache
+
 from homeassistant.components.energy.data import DeviceConsumption, async_get_manager
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers import entity_registry as er
@@ -13,6 +15,7 @@ from ..const import DOMAIN
 from ..engine import ApplianceStatus
 
 
+@lru_cache(4096)
 def statistic_id(key: str) -> str:
     """Return the id of an appliance's statistic."""
     return f"{DOMAIN}:{slugify(key)}"

@@ -64,6 +64,8 @@ async def _measure(data: Path, span_s: float, **size: int) -> list[Row]:
             await entry.runtime_data.ready.wait()
 
         await timed("Start-up", start())
+        # So does the integration.
+        await asyncio.sleep(MINUTE_S)
         ours_us = await timed("Live readings", scene.cpu_per_reading_us())
         added_mb = (process.memory_info().rss - before) / 1e6
         await hass.config_entries.async_unload(entry.entry_id)
