@@ -64,9 +64,9 @@ async def _measure(data: Path, span_s: float, **size: int) -> list[Row]:
             await entry.runtime_data.ready.wait()
 
         await timed("Start-up", start())
-        # So does the integration.
-        await asyncio.sleep(MINUTE_S)
-        ours_us = await timed("Live readings", scene.cpu_per_reading_us())
+        await timed("A minute of live readings", scene.cpu_per_reading_us(round(MINUTE_S)))
+        # Watching for stalls takes more CPU than the readings do.
+        ours_us = await scene.cpu_per_reading_us()
         added_mb = (process.memory_info().rss - before) / 1e6
         await hass.config_entries.async_unload(entry.entry_id)
         idle_us = await scene.cpu_per_reading_us()

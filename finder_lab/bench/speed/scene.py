@@ -67,20 +67,20 @@ class Scene:
         answers = {"plug": sensor, "kind": verdict.candidates[0].kind}
         await flows.async_configure(step["flow_id"], answers)
 
-    async def cpu_per_reading_us(self) -> float:
+    async def cpu_per_reading_us(self, span_s: int = LIVE_S) -> float:
         """Play the last minutes again, switch a light each second, and return the CPU taken."""
-        times = np.arange(-LIVE_S, 0.0)
+        times = np.arange(-span_s, 0.0)
         values = {key: it.at(it.times[-1] + times).tolist() for key, it in self.sensors.items()}
         await asyncio.sleep(2)
         began = self._cpu_s()
-        for second in range(LIVE_S):
+        for second in range(span_s):
             for entity_id, powers_w in values.items():
                 self.hass.states.async_set(entity_id, str(powers_w[second]), _ATTRIBUTES)
             for light in self.home.states[second : second + 1]:
                 is_on = self.hass.states.is_state(light.id, "on")
                 self.hass.states.async_set(light.id, "off" if is_on else "on")
             await asyncio.sleep(1)
-        return (self._cpu_s() - began) * 1e6 / (LIVE_S * len(values))
+        return (self._cpu_s() - began) * 1e6 / (span_s * len(values))
 
     def _cpu_s(self) -> float:
         """Return the process's CPU time without the recorder's, whose chores outweigh all else."""

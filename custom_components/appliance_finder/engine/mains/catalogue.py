@@ -101,8 +101,11 @@ class Load:
 
     @property
     def is_stepped(self) -> bool:
-        """Return whether its plain uses add to what a network finds, as a kettle's do not."""
-        return self.by_steps and self.kind != "kettle"
+        """Return whether its plain uses add to what a network finds.
+
+        A kettle's do not, and under a heat pump many steps of a fridge's size are paired wrongly.
+        """
+        return self.by_steps and self.kind not in ("kettle", "fridge")
 
     @property
     def learns_from_uses(self) -> bool:
