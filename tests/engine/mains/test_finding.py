@@ -34,7 +34,7 @@ def test_a_load_used_once_a_day_is_found_within_ten_days_with_its_past(models):
 
 
 def test_a_load_like_no_kind_is_shown_with_no_name(models):
-    (found,) = play(models, mains=metered(DAYS, load(uses(15000, 60, DAYS)))).appliances
+    (found,) = play(models, mains=metered(DAYS, load(uses(5000, 60, DAYS)))).appliances
     assert not found.named
 
 
