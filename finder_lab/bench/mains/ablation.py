@@ -50,6 +50,7 @@ def _rules() -> Iterator[tuple[str, AbstractContextManager[Any]]]:
     yield "A kind makes way for a cluster", _without(solver, "_make_way", lambda *_: None)
     yield "A cluster waits for a network", _without(discovery, "_is_awaited", lambda *_: False)
     yield "Clusters that go together are one", _without(discovery, "_go_together", lambda *_: False)
+    yield "Bands of power are tried", _without(discovery, "BANDS", 0)
     yield "A flat use is no microwave's", _without(Catalogue, "rules_out", lambda *_: False)
     yield "A second one is less likely", _without(judging, "SECOND_ODDS", 1.0)
     yield "A network's claim names a cluster", _without(judging, "CLAIM_ODDS", 0.0)

@@ -1,9 +1,11 @@
 """Reviews the networks' kinds and the clusters, and offers those that are appliances."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import tzinfo
+
+import numpy as np
 
 from ..reports import Verdict
 from ..units import BIN_S, DAY_S, WS_PER_KWH, Floats
@@ -13,7 +15,7 @@ from .solver import PART_OF
 from .spans import LAUNDRY
 from .steps.clustering import QUICK, Clustering
 from .steps.signature import REACH, Signature
-from .steps.uses import LONGEST_PAUSE_S, Use, load_of
+from .steps.uses import LONGEST_PAUSE_S, Use, load_of, same_power
 
 # Smaller uses are lost among lamps and screens, or too brief to matter.
 LEAST_W, LEAST_USE_KWH = 50.0, 0.008
@@ -27,6 +29,8 @@ DURATION_FACTOR = 3.5
 MOST_MODES, MOST_CLUSTERS = 3, 12
 # A kind is announced by its steps if plain ones hold this share of its energy.
 STEPPED_SHARE = 0.8
+# Each day this many bands of power are tried, if they hold this share of all uses' energy.
+BANDS, BAND_SHARE = 3, 0.04
 
 
 def is_worth_clustering(use: Use) -> bool:
@@ -74,6 +78,8 @@ class Discovery:
         for find in self.clustering.review(QUICK, review.now, seen, review.zone):
             if done := self._consider(review, set(find.members)):
                 self.clustering.remove(done)
+        for starts in _bands(seen) if review.now % DAY_S == 0 else ():
+            self.clustering.remove(self._consider(review, starts))
         self.refusals = [it for it in self.refusals if it.again_at > review.now - LONGEST_WAIT_S]
         return bool(catalogue.offered) and catalogue.labels(*catalogue.offered) != before
 
@@ -102,6 +108,24 @@ class Discovery:
             return []
         catalogue.gather(label, own)
         return [*starts, *(use.start for use in own)]
+
+
+def _bands(uses: Sequence[Use]) -> Iterator[set[float]]:
+    """Yield the starts of the uses in the narrow bands of power that hold the most energy.
+
+    Lights and fans stay on for any length of time, so their uses make no cluster.
+    """
+    least_ws = BAND_SHARE * sum(it.energy_ws for it in uses)
+    rows = [(it.power_w, it.on_s, it.start) for it in uses if it.load is None]
+    power_w, on_s, starts = np.reshape(rows, (-1, 3)).T
+    near = np.asarray(same_power(power_w, power_w[:, None]))
+    for _ in range(BANDS if rows else 0):
+        # A use that was paired wrongly may be far too long.
+        band = near[np.argmax(near @ (power_w * np.sqrt(on_s)))]
+        is_usual = len(set(starts[band] // DAY_S)) >= QUICK.least_days
+        if is_usual and band.sum() >= QUICK.full_size and power_w[band] @ on_s[band] >= least_ws:
+            yield set(starts[band].tolist())
+        near = near & ~band
 
 
 def _judge_again(review: Review, id_: str, load: Load) -> None:

@@ -38,8 +38,12 @@ class Sky:
         self.peak_w = max(self.peak_w, solar_w)
 
     def was_cloud(self, on: Switching) -> bool | None:
-        """Return whether solar fell by about as much as this step up. None until it reports."""
+        """Return whether solar fell by about as much as this step up. None until it reports.
+
+        It is also None for a step so small that the reports cannot rule the sun out.
+        """
         for (before, before_w), (after, after_w) in pairwise(self.reports):
             if before < on.time <= after:
-                return before_w - after_w > on.delta_w / 2
+                has_fallen = before_w - after_w > on.delta_w / 2
+                return has_fallen if has_fallen or on.delta_w > CLEAR_MARGIN_W else None
         return None
