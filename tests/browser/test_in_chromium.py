@@ -124,8 +124,8 @@ async def read_the_years(page, hass):
     await page.get_by_role("link", name="Washing machine").click()
     card = page.locator("section", has=page.get_by_role("heading", name="Months and years"))
     await card.get_by_role("button", name="All", exact=True).click()
-    await expect(card.locator("header p")).to_have_text(re.compile(r"^[\d –]+ · .* kWh"))
-    return float(re.search(r"([\d.]+) kWh", await card.locator("header p").inner_text())[1])
+    await expect(card.locator("header p")).to_have_text(re.compile(r"^[\d\s–]+ · .*\skWh"))
+    return float(re.search(r"([\d.]+)\skWh", await card.locator("header p").inner_text())[1])
 
 
 async def mark_a_run(page, hass, shower):
