@@ -47,7 +47,6 @@ def _rules() -> Iterator[tuple[str, AbstractContextManager[Any]]]:
     yield "Telling the network each kind's level", _without(Load, "learn_level", lambda _: None)
     yield "A second opinion on the kinds", _without(solver.Solver, "sharpened", lambda *it: it[-1])
     yield "Plain uses overrule the follower", _without(Share, "with_uses", lambda *it: it[0])
-    yield "A kind makes way for a cluster", _without(solver, "_make_way", lambda *_: None)
     yield "A cluster waits for a network", _without(discovery, "_is_awaited", lambda *_: False)
     yield "Clusters that go together are one", _without(discovery, "_go_together", lambda *_: False)
     yield "Bands of power are tried", _without(discovery, "BANDS", 0)

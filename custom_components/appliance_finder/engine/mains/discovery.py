@@ -11,12 +11,13 @@ from ..reports import Verdict
 from ..units import BIN_S, DAY_S, WS_PER_KWH, Floats
 from .catalogue import Catalogue, Load, kind_load, new_id
 from .sightings import Column
-from .solver import PART_OF
 from .spans import LAUNDRY
 from .steps.clustering import QUICK, Clustering
 from .steps.signature import REACH, Signature
 from .steps.uses import LONGEST_PAUSE_S, Use, load_of, same_power
 
+# A cluster is a part of any load that has this share of its uses.
+PART_OF = 0.3
 # Smaller uses are lost among lamps and screens, or too brief to matter.
 LEAST_W, LEAST_USE_KWH = 50.0, 0.008
 # A cluster that was turned down is tried again after as long as it has been known, up to this.

@@ -20,8 +20,6 @@ from .steps.uses import ELSEWHERE, Use, same_power
 from .track import Share
 from .windows import AHEAD_BINS, Tiling
 
-# A load that one of the networks' kinds had taken this much of comes out of that kind's share.
-PART_OF = 0.3
 # A plain use that misses a load's signature by this much is not that load's, whatever its power.
 UNLIKE = 1.5 * REACH
 # A second opinion can only add to the first, so it is a careful one.
@@ -246,17 +244,16 @@ def _with_its_uses(
 
 
 def _make_way(proposed: dict[str, Share], catalogue: Catalogue, first: int) -> None:
-    """Take from each kind what belongs to a load that is known better."""
+    """Take from each kind what belongs to a load that was lent a plug."""
     for id_, load in catalogue.offered.items():
-        hosts = [it for it, share in load.shared_with.items() if share >= PART_OF]
-        own = kind_load(load.kind or "") if load.loan and not load.loan.has_twin else None
-        if load.loan:
-            hosts += [kind_load(load.kind or ""), *_blocks_like(catalogue, load.level_w)]
-        for host in proposed.keys() & hosts if id_ in proposed else ():
+        if load.loan is None or id_ not in proposed:
+            continue
+        own = kind_load(load.kind or "")
+        for host in proposed.keys() & [own, *_blocks_like(catalogue, load.level_w)]:
             share = proposed[host]
             left_w = (share.power_w - proposed[id_].power_w).clip(0)
             # The rest of its kind is another appliance only if one showed beside the plug.
-            if load.loan and host == own:
+            if host == own and not load.loan.has_twin:
                 left_w[max(load.loan.since - first, 0) :] = 0
             proposed[host] = Share(left_w, share.running * (left_w >= share.power_w / 4))
 
