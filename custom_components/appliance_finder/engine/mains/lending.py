@@ -183,10 +183,12 @@ def _choose(
 ) -> None:
     """Give a loan the plainest boldness that does about as well as any."""
 
-    def score(share: Share) -> float:
-        found_w = share.within_runs(load.shape, 0, mains_w, (), 0.0).power_w
-        return energy_f1(found_w / loan.gain + loan.standby_w, truth_w + loan.standby_w)
-
-    if scores := {by: score(it) for by, it in shares.items()}:
+    found_w = {
+        by: it.within_runs(load.shape, 0, mains_w, (), 0.0).power_w / loan.gain
+        for by, it in shares.items()
+    }
+    own_w = truth_w + loan.standby_w
+    if scores := {by: energy_f1(it + loan.standby_w, own_w) for by, it in found_w.items()}:
         loan.boldness = next(by for by in scores if scores[by] > max(scores.values()) - MARGIN)
-        loan.quality = scores[loan.boldness]
+        loan.quality, chosen_w = scores[loan.boldness], found_w[loan.boldness]
+        loan.is_distinct = bool(np.minimum(chosen_w, truth_w).sum() > chosen_w.sum() / 2)

@@ -27,6 +27,8 @@ class Loan:
     boldness: tuple[float, float] = (0.0, 0.0)
     # The energy F1 that this gave beside the plug.
     quality: float | None = None
+    # Whether most of what was found there was its own, and not a look-alike's.
+    is_distinct: bool = False
     # How many bins the plug has given, and how many it had when it was last learnt.
     seen_bins: int = 0
     fitted_bins: int = 0

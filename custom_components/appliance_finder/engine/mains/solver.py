@@ -9,6 +9,7 @@ import numpy as np
 from ..units import BIN_S, DAY_S, Floats32
 from .allocate import allocate
 from .catalogue import Catalogue, Load, kind_load
+from .loan import Loan
 from .marks import Marked
 from .network.inputs import KINDS, WINDOW_BINS
 from .network.network import Network
@@ -244,12 +245,12 @@ def _with_its_uses(
 
 
 def _make_way(proposed: dict[str, Share], catalogue: Catalogue, first: int) -> None:
-    """Take from each kind what belongs to a load that was lent a plug."""
+    """Take from each look-alike what belongs to a load that was lent a plug."""
     for id_, load in catalogue.offered.items():
         if load.loan is None or id_ not in proposed:
             continue
         own = kind_load(load.kind or "")
-        for host in proposed.keys() & [own, *_blocks_like(catalogue, load.level_w)]:
+        for host in proposed.keys() & [own, *_look_alikes(catalogue, load.level_w, load.loan)]:
             share = proposed[host]
             left_w = (share.power_w - proposed[id_].power_w).clip(0)
             # The rest of its kind is another appliance only if one showed beside the plug.
@@ -258,9 +259,11 @@ def _make_way(proposed: dict[str, Share], catalogue: Catalogue, first: int) -> N
             proposed[host] = Share(left_w, share.running * (left_w >= share.power_w / 4))
 
 
-def _blocks_like(catalogue: Catalogue, level_w: float) -> list[str]:
-    """Return the kinds that are one plain block of about this power."""
-    loads = catalogue.loads.items()
+def _look_alikes(catalogue: Catalogue, level_w: float, loan: Loan) -> list[str]:
+    """Return the loads of about a lent load's power that give way to it."""
     return [
-        k for k, it in loads if it.is_slot and it.shape.is_block and same_power(it.level_w, level_w)
+        id_
+        for id_, it in catalogue.loads.items()
+        if (it.is_slot and it.shape.is_block) or (it.kind is None and loan.is_distinct)
+        if same_power(it.level_w, level_w)
     ]

@@ -76,6 +76,19 @@ def test_a_second_fridge_stays_its_own_appliance(models):
         assert 0.5 * true_w < by_plug[entity] < 1.25 * true_w
 
 
+@pytest.mark.parametrize(
+    ("kind", "power_w", "own_s", "least_f1"),
+    # Only a microwave's runs are short enough here to be told from the other load's.
+    [("microwave", 1400, 120, 0.85), ("toaster", 1000, 150, 0.5)],
+)
+def test_a_lent_load_and_one_of_its_power_both_keep_energy(models, kind, power_w, own_s, least_f1):
+    lent = load(uses(power_w, own_s, DAYS, hours=(7, 12, 18)))
+    alike = load(uses(power_w, 195, DAYS, hours=(9, 15, 21), seed=1))
+    replayed = lend(models, kind, lent, alike)
+    assert f1(replayed, kind, lent, TAKEN) > least_f1
+    assert f1(replayed, "unknown", alike, TAKEN) > least_f1
+
+
 def test_a_large_load_that_the_network_has_no_name_for_is_followed(models, others):
     # Two powers in turn, so that it is no simple block.
     firings = uses(1300, 1500, DAYS, hours=(10, 14))
