@@ -4,6 +4,7 @@ import re
 import time
 from collections import defaultdict
 from dataclasses import replace
+from datetime import datetime
 
 import pytest
 from playwright.async_api import expect
@@ -118,13 +119,15 @@ async def read_the_energy_dashboard(page, client):
     return bars
 
 
-async def read_the_years(page, hass):
+async def read_the_years(page, hass, first_year):
     """Return the kWh that the panel gives the washer over all years."""
     await page.goto(f"{hass.url}/appliance-finder#appliances")
     await page.get_by_role("link", name="Washing machine").click()
     card = page.locator("section", has=page.get_by_role("heading", name="Months and years"))
     await card.get_by_role("button", name="All", exact=True).click()
-    await expect(card.locator("header p")).to_have_text(re.compile(r"^[\d\s–]+ · .*\skWh"))
+    # This year's total is shown until that of all years has come.
+    shown = re.compile(rf"^{first_year}[\d\s–]* · .*\skWh")
+    await expect(card.locator("header p")).to_have_text(shown)
     return float(re.search(r"([\d.]+)\skWh", await card.locator("header p").inner_text())[1])
 
 
@@ -186,7 +189,7 @@ async def test_from_adding_the_integration_to_the_energy_dashboard(tmp_path):
         await confirm_in_the_panel_by_keyboard(page)
         await find_the_device(page)
         bars = await read_the_energy_dashboard(page, hass.client)
-        years_kwh = await read_the_years(page, hass)
+        years_kwh = await read_the_years(page, hass, datetime.fromtimestamp(start, zone).year)
         await mark_a_run(page, hass, simulated_appliances(start, 11)["shower"])
         await lose_the_meter(page, hass)
 
