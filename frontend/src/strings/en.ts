@@ -400,7 +400,7 @@ export const en = {
     "Everything that it has noticed has been suggested. Anything new appears here first.",
   need_you_one: "1 suggestion needs you to say what it is",
   need_you_many: "{count} suggestions need you to say what they are",
-  load: "A {power} load in the mains, for {duration}",
+  load: "A load of {power} in the mains, for {duration}",
   seen_runs_one: "Seen once.",
   seen_runs_many: "Seen at least {count} times.",
   not_used: "It has not been used yet.",
