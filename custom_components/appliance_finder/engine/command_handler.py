@@ -316,6 +316,8 @@ class CommandHandler:
                 appliance.unchecked_since = since
             if key in command.announced:
                 appliance.announcer.announced = deepcopy(command.announced[key])
+                for _, plug in filter(None, map(self.loads.plug, appliance.loads)):
+                    plug.tracker.closed_at = command.announced[key].closed_until
 
     def _raise_totals(self, command: c.RaiseTotals) -> None:
         state, totals = self.state, command.totals_kwh

@@ -48,6 +48,8 @@ class RunTracker:
     power_w: float | None = None
     busy: bool = False
     lost_at: float = -math.inf
+    # When a finish was announced before a restart. The history may end before it.
+    closed_at: float = -math.inf
     # Until then, a reading only adds energy.
     next_chore: float = -math.inf
     pace: Pace = field(default_factory=Pace)
@@ -258,7 +260,8 @@ class RunTracker:
             open_run.unseen_s += outage_s
             if outage_s > _BLIND_S:
                 open_run.blind_until = time
-            if outage_s > RULES[self.style].max_outage_s:
+            was_closed = open_run.announced and self.lost_at <= self.closed_at <= time
+            if was_closed or outage_s > RULES[self.style].max_outage_s:
                 self._finish(open_run, out)
         self.power_w, self.pace.last, self.rested_at = power_w, time, None
         self._review(power_w)
