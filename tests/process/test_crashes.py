@@ -112,7 +112,9 @@ async def test_nothing_is_lost_repeated_or_invented(tmp_path, socket_enabled):
 
         # What was shown just before a cut may not have been recorded, but nothing came after it.
         recorded = recorded_stretches(hass)
-        up = [(start, next(cut for cut in cuts if cut >= start)) for start, _ in recorded]
+        # The rows from before the first start follow no other either, and add no time.
+        starts = {next(cut for cut in cuts if cut >= start): start for start, _ in recorded}
+        up = [(start, cut) for cut, start in starts.items()]
         least_kwh, most_kwh = wallbox_kwh(recorded, confirmed), wallbox_kwh(up, asked)
         assert least_kwh - 0.005 <= totals["sensor.wallbox_energy"] <= most_kwh + 0.005
         assert most_kwh + 0.02 < wallbox_kwh([(confirmed, cuts[-1])], confirmed)
