@@ -10,12 +10,16 @@ from .timeline import Timeline
 
 
 def oven(rng: np.random.Generator, start: float, days: int, volts: int = 230) -> Trace:
-    """Return an oven: a warm-up, perhaps with a second element, and then a thermostat's pulses."""
+    """Return an oven: a warm-up, perhaps with a second element, and then a thermostat's pulses.
+
+    Its grill is another element, which stays on while the door is ajar.
+    """
     line = Timeline.of(rng, start, days)
     rated_w = rng.uniform(2200, 4000) if volts < 200 else rng.uniform(1500, 3300)
     boost_w, fan_w = line.sometimes(0.35, 500, 1600), line.sometimes(0.75, 25, 110)
     warm_s, period_s = rng.uniform(5, 15) * MINUTE_S, log_uniform(rng, 45, 480)
     duty, overrun_s = rng.uniform(0.2, 0.5), line.sometimes(0.5, 3, 25) * MINUTE_S
+    grill_w, grilled = rated_w * rng.uniform(0.7, 1.25), line.sometimes(0.6, 0.05, 0.4)
     hours = [rng.uniform(16.5, 20), *([12.0] * (rng.random() < 0.3))]
     for on in line.daily(hours, rng.uniform(0.25, 0.8), 1):
         end = on + line.about(48 * MINUTE_S, 0.45)
@@ -28,6 +32,8 @@ def oven(rng: np.random.Generator, start: float, days: int, volts: int = 230) ->
             on_s = line.about(period_s * duty * heat) + 90 * door_opened
             line.add(time, on_s, power_w)
             time += on_s + line.about(period_s * (1 - duty))
+        if rng.random() < grilled:
+            line.add(time, line.about(9 * MINUTE_S, 0.5), grill_w)
     return line.trace()
 
 

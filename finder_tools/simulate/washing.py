@@ -14,7 +14,7 @@ def dishwasher(rng: np.random.Generator, start: float, days: int, volts: int = 2
     """Return a dishwasher: it heats its wash and its last rinse, then dries."""
     sketch = Sketch(rng, start, rng.uniform(0, 2))
     about, american = sketch.about, volts < 200
-    heater_w = rng.uniform(650, 1100) if american else rng.triangular(1100, 2050, 2700)
+    heater_w = rng.uniform(650, 1400) if american else rng.triangular(1100, 2050, 2700)
     pump_w = log_uniform(rng, 70, 450) if american else log_uniform(rng, 25, 160)
     drain_w = pump_w if american and rng.random() < 0.5 else rng.uniform(15, 60)
     prewashes = rng.choice([0, 1, 1, 1, 2, 2] if american else [0, 1, 1, 1])
@@ -208,3 +208,27 @@ def dryer(rng: np.random.Generator, start: float, days: int, volts: int = 230) -
             sketch.pulse(rng.uniform(5, 50) * MINUTE_S, 15, motor_w, guard_every_s, 3)
 
     return sketch.used(days, rng.uniform(0.4, 0.8), (11, 16, 20), use)
+
+
+def two_coil_dryer(rng: np.random.Generator, start: float, days: int, volts: int = 230) -> Trace:
+    """Return a dryer whose thermostat drops one of two coils, and that ends on the other alone."""
+    sketch = Sketch(rng, start, rng.uniform(0, 1.5))
+    about, motor_w = sketch.about, rng.uniform(130, 330)
+    both_w = rng.uniform(4200, 5600) if volts < 200 else rng.uniform(1800, 2800)
+    low, period_s = rng.uniform(0.28, 0.62), log_uniform(rng, 70, 400)
+    wet_s, cycling_s = log_uniform(rng, 4, 35) * MINUTE_S, rng.uniform(8, 35) * MINUTE_S
+    low_s, cool_s = rng.uniform(0, 25) * MINUTE_S, rng.uniform(2, 9) * MINUTE_S
+
+    def turn(duration_s: float, heat_w: float) -> None:
+        sketch.ramp(duration_s, motor_w + heat_w, motor_w + heat_w * 0.99, 4 + heat_w / 200)
+
+    def use() -> None:
+        heat_w, load = about(both_w, 0.015), about(1, 0.35)
+        turn(about(wet_s * load, 0.3), heat_w)
+        for duty in np.linspace(0.7, 0.25, int(cycling_s * load / period_s) + 1):
+            turn(about(period_s * (1 - duty)), heat_w * low)
+            turn(about(period_s * duty), heat_w)
+        turn(about(low_s + 30, 0.4), heat_w * low)
+        turn(cool_s, 0)
+
+    return sketch.used(days, rng.uniform(0.4, 1), (11, 16, 20), use)

@@ -14,6 +14,7 @@ Array = NDArray[Any]
 # Samples between a meter's readings, and whether it reports their mean.
 METERS = ((1, True),) * 5 + ((2, False), (3, False), (3, True), (6, False), *((6, True),) * 3)
 LARGE = ("heat_pump", "ev_charger", "water_heater")
+CYCLING = ("compressor", "furnace", "ventilation", "heater")
 BIN_HOURS = SAMPLES_PER_BIN / SAMPLES_PER_HOUR
 
 
@@ -28,6 +29,8 @@ class Shares:
     phases: float = 0.4
     # Few appliances, as on one phase of three.
     bare: float = 0.1
+    # In a hot summer or a cold winter, several window units, fans and heaters cycle at once.
+    crowded: float = 0.14
     # Of the cars and the tanks that have panels, those that take what the house does not need.
     solar_cars: float = 0.6
     solar_tanks: float = 0.25
@@ -79,6 +82,7 @@ class Mixer:
             for at_120_v in (False, True)
         }
         self._large = np.isin(library.places["group"], (*LARGE, "sun"))
+        self._cycling = np.isin(library.places["group"], CYCLING)
 
     def pick(self, group: str, american: bool) -> int:
         """Return one of a group's appliances."""
@@ -101,6 +105,8 @@ class Mixer:
         # A real home has its own small appliances, and lacks the large ones.
         busy = rng.uniform(0.5, 1.5) * (0.2 if real or rng.random() < SHARES.bare else 1)
         chances = library.places["chance"][:, int(american)] * np.where(self._large, large, busy)
+        if not real and rng.random() < SHARES.crowded:
+            chances = np.where(self._cycling, chances**0.4, chances)
         places = library.places[rng.random(len(chances)) < chances]
         rows = np.array([self.pick(group, american) for group in places["group"].tolist()], int)
         size = np.exp(places["scale"] * rng.standard_normal(len(rows), np.float32))

@@ -19,6 +19,7 @@ from finder_tools.simulate import (
     oddities,
     small,
     variants,
+    washing,
     weather,
 )
 from finder_tools.simulate.heavy import Maker
@@ -127,6 +128,8 @@ def _named(
     rarer = [Make(it, kind, (2, 1)) for it in variants.VARIANTS.get(kind, ())]
     if kind == "microwave":
         rarer.append(Make(_used(clutter.magnetron, per_day, alike=0), kind, (4, 5)))
+    if kind == "dryer":
+        rarer.append(Make(washing.two_coil_dryer, kind, (2, 3)))
     return Group([simulated, recorded, *rarer], [(chances[0], chances[1])], followed=followed)
 
 
