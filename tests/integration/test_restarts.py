@@ -137,6 +137,19 @@ async def test_nothing_is_invented_for_a_power_cut(house, taught_last):
     assert house.number(ENERGY) == pytest.approx(0.1, abs=0.002)
 
 
+async def test_what_is_read_after_a_crash_outlives_the_next_crash(house):
+    await house.with_kettle()
+    await house.run(PLUG, 2000, 180)
+    await house.wait(20 * MINUTE)
+    await house.crash()
+    await house.start()
+    await house.wait(MINUTE)
+    await house.crash()
+    await house.forget_history()
+    await house.start()
+    assert house.number("sensor.kettle_last_run_energy") == pytest.approx(0.1, abs=0.002)
+
+
 async def test_a_broken_database_costs_only_the_history(house):
     house.expects_failures = True
     await house.with_kettle()

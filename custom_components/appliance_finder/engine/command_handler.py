@@ -316,8 +316,14 @@ class CommandHandler:
                 appliance.unchecked_since = since
             if key in command.announced:
                 appliance.announcer.announced = deepcopy(command.announced[key])
-                for _, plug in filter(None, map(self.loads.plug, appliance.loads)):
-                    plug.tracker.closed_at = command.announced[key].closed_until
+                for load in appliance.loads:
+                    self._recall_finish(load, command.announced[key].closed_until)
+
+    def _recall_finish(self, load: str, at: float) -> None:
+        if found := self.loads.plug(load):
+            found[1].tracker.closed_at = at
+        elif self.state.mains and at > self.state.now:
+            self.state.mains.watcher.finished_at[load] = at
 
     def _raise_totals(self, command: c.RaiseTotals) -> None:
         state, totals = self.state, command.totals_kwh

@@ -250,6 +250,8 @@ class ReportHandler:
             if what is EventType.FINISHED:
                 run = appliance.last_run = with_programme(self.loads, appliance, noticed.load, run)
             self.outbox.append(Announcement(owner, what, noticed.at, run))
+        elif noticed.type is EventType.FINISHED and is_new and not appliance.announcer.is_running:
+            appliance.last_run = with_programme(self.loads, appliance, noticed.load, noticed.run)
 
     def _wait(self, appliance: Appliance, run: Run, finished_at: float) -> None:
         """Have an appliance wait to be emptied, unless it has been since the run ended."""
