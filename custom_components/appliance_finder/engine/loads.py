@@ -108,6 +108,11 @@ class Loads:
                 return current.start
         return None
 
+    def settled_until(self, appliance: Appliance) -> float:
+        """Return the time up to which all that it did is among its runs. The mains lags."""
+        mains, loads = self.state.mains, [it for it in appliance.loads if not self.plug(it)]
+        return self.state.now - max(map(mains.unsettled_s, loads) if mains else (), default=0.0)
+
     def runs(self, loads: list[str]) -> list[Run]:
         """Return the recent settled runs of some loads, oldest first."""
         runs = [run for load in loads for run in self.state.runs.get(load, ())]

@@ -66,7 +66,10 @@ class PeriodicJobs:
                 state.now,
                 loads.appliance_current(appliance),
                 loads.runs(appliance.loads),
-                appliance.watched_since,
+                (
+                    max(appliance.watched_since, appliance.announcer.announced.closed_until),
+                    loads.settled_until(appliance),
+                ),
                 self.reports.inbox,
             )
         self.reports.file()

@@ -6,6 +6,7 @@ from custom_components.appliance_finder.models import load_models
 
 from .ablation import print_ablation
 from .energy import print_energy
+from .events import print_events
 from .loads import print_loads
 from .offers import print_offers
 
@@ -16,4 +17,5 @@ def main(data: Path) -> None:
     print_energy(data, models)
     print_offers(data, models)
     print_loads(data, models)
+    print_events(data, models)
     print_ablation(data, models)

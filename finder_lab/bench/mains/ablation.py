@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
+from itertools import islice
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -61,10 +62,7 @@ def _rules() -> Iterator[tuple[str, AbstractContextManager[Any]]]:
 
 def print_ablation(data: Path, models: Models) -> None:
     """Print the scores of new simulated homes, with one rule switched off at a time."""
-    rng = np.random.default_rng(SEED)
-    made = (simulated_home(rng, data) for _ in range(10 * HOMES))
-    # Only a home that is simulated throughout has all its appliances labelled.
-    homes = [it for _, it in zip(range(HOMES), filter(_is_labelled, made), strict=False)]
+    homes = list(new_homes(data, SEED, HOMES))
     rows = []
     for name, switched_off in _rules():
         with switched_off:
@@ -78,8 +76,11 @@ def print_ablation(data: Path, models: Models) -> None:
     )
 
 
-def _is_labelled(home: SimulatedHome) -> bool:
-    return home.complete_kinds is None and bool(home.appliances)
+def new_homes(data: Path, seed: int, count: int) -> Iterator[SimulatedHome]:
+    """Yield homes that are simulated throughout, so that all their appliances are labelled."""
+    rng = np.random.default_rng(seed)
+    made = (simulated_home(rng, data) for _ in range(10 * count))
+    return islice((it for it in made if it.complete_kinds is None and it.appliances), count)
 
 
 def _score(home: SimulatedHome, models: Models) -> tuple[float, list[tuple[bool, bool]]]:

@@ -198,12 +198,12 @@ class Catalogue:
         """Return whether a load has too few uses to be known by them."""
         return len(self.history.of(label)) < USES_TO_LEARN_DURATION
 
-    def match(self, use: Use, labels: Collection[str]) -> str | None:
+    def match(self, use: Use, labels: Collection[str], reach: float = REACH) -> str | None:
         """Return the label whose uses are most like this one, if any are."""
         misses = {
             label: miss
             for label in labels
-            if (signature := self.signature(label)) and (miss := signature.miss(use)) <= REACH
+            if (signature := self.signature(label)) and (miss := signature.miss(use)) <= reach
         }
         return min(misses, key=misses.__getitem__, default=None)
 

@@ -43,7 +43,7 @@ class Rule:
 
 # A kettle is over before a programme can seem to have started.
 PROGRAMME = Rule(every_bins=6, sure=0.92, sure_bins=16, latest_bins=40)
-SLOW = Rule(every_bins=8, sure=0.85, sure_bins=8, latest_bins=8)
+SLOW = Rule(every_bins=8, sure=0.75, sure_bins=8, latest_bins=8)
 
 
 @dataclass(slots=True)

@@ -14,7 +14,7 @@ from .claims import MARGIN_BINS
 from .discovery import Discovery
 from .drawn import DRAWN_BINS, Drawn
 from .examples import Background
-from .labelling import label_uses
+from .labelling import label_again, label_uses
 from .network.network import Network
 from .offers import Judge
 from .sightings import Column, sighting
@@ -144,6 +144,10 @@ class Settler:
                 # Nothing is known of a load whose model is missing.
                 days_w.append(power_w + (unseen if id_ in shares else np.nan))
                 all_runs += runs
+            label_again(
+                self.catalogue, *((it - MARGIN_BINS) * BIN_S for it in (period.first, period.last))
+            )
+        self.catalogue.history.relearn()
         for id_, (days_w, runs) in found.items():
             load, power_w = self.catalogue.loads[id_], np.concatenate(days_w)
             # The hour in which a plug went also holds what the plug measured.

@@ -16,13 +16,11 @@ from .network.network import Network
 from .network.traits import Traits
 from .signal.stretch import Signal, Stretch
 from .slow.network import READ_BINS, Memory, SlowNetwork
-from .steps.signature import REACH
+from .steps.signature import REACH, UNLIKE
 from .steps.uses import ELSEWHERE, Use, same_power
 from .track import Share
 from .windows import AHEAD_BINS, Tiling
 
-# A plain use that misses a load's signature by this much is not that load's, whatever its power.
-UNLIKE = 1.5 * REACH
 # A second opinion can only add to the first, so it is a careful one.
 SECOND_BOLDNESS = -1.0
 

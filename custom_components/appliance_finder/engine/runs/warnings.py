@@ -38,16 +38,19 @@ class Warnings:
         now: float,
         current: Run | None,
         past: Sequence[Run],
-        watched_since: float,
+        unheard: tuple[float, float],
         out: list[Report],
     ) -> None:
-        """Report a run or a rest that is far longer than usual, once."""
+        """Report a run or a rest that is far longer than usual, once.
+
+        `unheard` is the stretch in which it was watched, and can have had no run beyond `past`.
+        """
         if current:
             if current.start > self.long_start + MINUTE_S and _is_long(current, style, past):
                 self.long_start = current.start
                 out.append(Noticed(load, EventType.RUNNING_LONG, now, current))
         elif style is RunStyle.CYCLING and past and past[-1].start != self.overdue_start:
-            silent_s = now - max(past[-1].end, watched_since)
+            silent_s = unheard[1] - max(past[-1].end, unheard[0])
             if _is_overdue(silent_s, past):
                 self.overdue_start = past[-1].start
                 out.append(Noticed(load, EventType.OVERDUE, now, past[-1]))

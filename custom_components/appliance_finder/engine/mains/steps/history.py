@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from ...units import DAY_S
 from .finder import Switching
 from .signature import Signature
@@ -60,8 +62,8 @@ class History:
             self._index(use)
 
     def of(self, load: str) -> list[Use]:
-        """Return a load's latest uses."""
-        uses = self._by_label.get(load, [])
+        """Return a load's latest uses, without the small ones that only came along with it."""
+        uses = _substantial(self._by_label.get(load, []))
         older = [use for use in uses[:-SIGNATURE_USES] if use.start > uses[-1].start - SIGNATURE_S]
         return older + uses[-SIGNATURE_USES:]
 
@@ -108,3 +110,15 @@ class History:
             and (not use.plugged or use.load in self.followed)
         ):
             self._classifiers[key].learn(use.on, use.load and load_of(use.load))
+
+
+def _substantial(uses: list[Use]) -> list[Use]:
+    """Return the uses that have over half of the power at which most of their energy was used.
+
+    A car's sessions take in the fridge's cycles, which would otherwise outnumber them.
+    """
+    if not uses:
+        return []
+    power_w, energy_ws = np.transpose([(it.power_w, it.energy_ws) for it in uses])
+    main_w = np.quantile(power_w, 0.5, weights=energy_ws, method="inverted_cdf")
+    return [it for it in uses if it.power_w > main_w / 2]

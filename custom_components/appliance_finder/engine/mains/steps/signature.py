@@ -20,6 +20,8 @@ LONG_SLACK = 1.8
 REACTIVE_SPREAD = 0.12
 # A use belongs within this many spreads of the middle.
 REACH = 3.2
+# One that misses by this much is not the load's, whatever a network makes of it.
+UNLIKE = 1.5 * REACH
 MAD_TO_SPREAD = 1.48
 # A load is pulsed when at least this share of its uses have a pause.
 PULSED_SHARE = 0.3
