@@ -108,10 +108,10 @@ class Loads:
                 return current.start
         return None
 
-    def settled_until(self, appliance: Appliance) -> float:
-        """Return the time up to which all that it did is among its runs. The mains lags."""
+    def settled_until(self, appliance: Appliance) -> float | None:
+        """Return the time up to which all that it did is among its runs, if it is in the mains."""
         mains, loads = self.state.mains, [it for it in appliance.loads if not self.plug(it)]
-        return self.state.now - max(map(mains.unsettled_s, loads) if mains else (), default=0.0)
+        return min(filter(None, map(mains.settled_until, loads)), default=None) if mains else None
 
     def runs(self, loads: list[str]) -> list[Run]:
         """Return the recent settled runs of some loads, oldest first."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from .costs.bill import close_old_hours
+from .facts import Appliance
 from .failures import Part
 from .gaps import forget_old_gap
 from .insights.review import review
@@ -11,6 +12,7 @@ from .ledger import HOURS
 from .loads import Loads
 from .placement import Placement
 from .report_handler import SETTLES_S, ReportHandler
+from .reports import EventType, Noticed
 from .runs.warnings import may_warn
 from .state import State
 from .states.handler import StateHandler
@@ -58,21 +60,21 @@ class PeriodicJobs:
                 appliance.watched_since = None
                 continue
             appliance.watched_since = appliance.watched_since or state.now
-            if not may_warn(style, None if since is None else state.now - since):
-                continue
-            appliance.warnings.check(
-                appliance.loads[0],
-                style,
-                state.now,
-                loads.appliance_current(appliance),
-                loads.runs(appliance.loads),
-                (
-                    max(appliance.watched_since, appliance.announcer.announced.closed_until),
-                    loads.settled_until(appliance),
-                ),
-                self.reports.inbox,
-            )
+            if may_warn(style, None if since is None else state.now - since):
+                self._warn_of(appliance, appliance.watched_since)
         self.reports.file()
+
+    def _warn_of(self, appliance: Appliance, watched_since: float) -> None:
+        loads, now, warnings = self.loads, self.state.now, appliance.warnings
+        past, settled_until = loads.runs(appliance.loads), loads.settled_until(appliance)
+        load, out = appliance.loads[0], self.reports.inbox
+        if current := loads.appliance_current(appliance):
+            if warnings.is_newly_long(loads.style(appliance.kind), current, past, settled_until):
+                out.append(Noticed(load, EventType.RUNNING_LONG, now, current))
+            return
+        since = max(watched_since, appliance.announcer.announced.closed_until)
+        if warnings.is_newly_overdue(past, since, settled_until or now):
+            out.append(Noticed(load, EventType.OVERDUE, now, past[-1]))
 
     def review(self) -> None:
         """Book the plugs' energy, reconsider what is on them, and raise suggestions."""

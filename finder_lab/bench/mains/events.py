@@ -7,7 +7,12 @@ from pathlib import Path
 import numpy as np
 
 from custom_components.appliance_finder.engine import DAY_S, MINUTE_S, EventType, Floats, Models
-from custom_components.appliance_finder.engine.mains.spans import RUN_SHAPES, run_mask, spans
+from custom_components.appliance_finder.engine.mains.spans import (
+    RUN_SHAPES,
+    energy_f1,
+    run_mask,
+    spans,
+)
 from custom_components.appliance_finder.engine.units import BIN_S
 from finder_tools.replay import merge, replay
 from finder_tools.table import print_table
@@ -47,9 +52,10 @@ def counted(home: SimulatedHome, models: Models) -> Iterator[tuple[str, dict[str
     cards = defaultdict(list)
     for card in (it for it in replayed.appliances if it.source == "mains" and not it.entity):
         power_w = np.resize(card.power_w, truths_w.shape[1])
-        shared = np.minimum(truths_w, power_w).sum(1)
-        if shared.max() > power_w.sum() / 2:
-            cards[int(shared.argmax())].append(card)
+        # By overlap alone, a heat pump that never stops would own every card.
+        owner = int(np.argmax([energy_f1(power_w, it) for it in truths_w]))
+        if np.minimum(truths_w[owner], power_w).sum() > power_w.sum() / 2:
+            cards[owner].append(card)
     for owner, own in cards.items():
         if (shape := RUN_SHAPES.get(kind := home.appliances[owner].kind)) is None:
             continue

@@ -66,11 +66,10 @@ class FoundLoads:
         """Return a load's announced run so far."""
         return self.watcher.current(load, now)
 
-    def unsettled_s(self, load: str) -> float:
-        """Return for how long a load may have been running without that being among its runs."""
+    def settled_until(self, load: str) -> float | None:
+        """Return the time from which a load may have run without that being among its runs."""
         own = self.settler.catalogue.loads.get(load)
-        bins = self.now - self.settler.settled + len(own.track.running) if own else 0
-        return bins * BIN_S
+        return (self.settler.settled - len(own.track.running)) * BIN_S if own else None
 
     def power_w(self, load: str) -> float | None:
         """Return what a load draws, by the live estimate."""

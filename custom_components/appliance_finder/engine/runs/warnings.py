@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from ..kinds import RunStyle
-from ..reports import EventType, Noticed, Report, Run
+from ..reports import Run
 from ..units import HOUR_S, MINUTE_S, Time
 from .rules import RULES
 
@@ -31,29 +31,35 @@ class Warnings:
     long_start: Time = -math.inf
     overdue_start: Time = -math.inf
 
-    def check(
-        self,
-        load: str,
-        style: RunStyle,
-        now: float,
-        current: Run | None,
-        past: Sequence[Run],
-        unheard: tuple[float, float],
-        out: list[Report],
-    ) -> None:
-        """Report a run or a rest that is far longer than usual, once.
+    def is_newly_long(
+        self, style: RunStyle, current: Run, past: Sequence[Run], settled_until: float | None
+    ) -> bool:
+        """Return True, once, for a run that is far longer than usual.
 
-        `unheard` is the stretch in which it was watched, and can have had no run beyond `past`.
+        In the mains, the live estimate can miss a rest. So the run counts only from the last rest
+        in the settled view, which has put all before `settled_until` into `past`.
         """
-        if current:
-            if current.start > self.long_start + MINUTE_S and _is_long(current, style, past):
-                self.long_start = current.start
-                out.append(Noticed(load, EventType.RUNNING_LONG, now, current))
-        elif style is RunStyle.CYCLING and past and past[-1].start != self.overdue_start:
-            silent_s = unheard[1] - max(past[-1].end, unheard[0])
-            if _is_overdue(silent_s, past):
-                self.overdue_start = past[-1].start
-                out.append(Noticed(load, EventType.OVERDUE, now, past[-1]))
+        past, start = _whole(past), current.start
+        if settled_until is not None:
+            is_cut = bool(past) and past[-1].end == settled_until
+            start = max(start, past.pop().start if is_cut else settled_until)
+        if current.start > self.long_start + MINUTE_S and _is_long(
+            current.end - start, style, past
+        ):
+            self.long_start = current.start
+            return True
+        return False
+
+    def is_newly_overdue(self, past: Sequence[Run], since: float, until: float) -> bool:
+        """Return True, once, for a rest that is far longer than usual.
+
+        From `since` to `until` it was watched, and can have had no run beyond `past`.
+        """
+        if not past or past[-1].start == self.overdue_start:
+            return False
+        if is_overdue := _is_overdue(until - max(past[-1].end, since), past):
+            self.overdue_start = past[-1].start
+        return is_overdue
 
 
 def may_warn(style: RunStyle, running_s: float | None) -> bool:
@@ -61,15 +67,24 @@ def may_warn(style: RunStyle, running_s: float | None) -> bool:
     return style is RunStyle.CYCLING if running_s is None else running_s >= RULES[style].long_s
 
 
-def _is_long(current: Run, style: RunStyle, past: Sequence[Run]) -> bool:
+def _whole(runs: Sequence[Run]) -> list[Run]:
+    """Return the runs, with those that were only cut for their length joined again."""
+    whole: list[Run] = []
+    for run in runs:
+        is_cut = bool(whole) and whole[-1].end == run.start
+        whole.append(replace(whole.pop(), end=run.end) if is_cut else run)
+    return whole
+
+
+def _is_long(duration_s: float, style: RunStyle, past: Sequence[Run]) -> bool:
     needed = _MIN_CYCLES if style is RunStyle.CYCLING else _MIN_RUNS
-    if current.duration_s < RULES[style].long_s or len(past) < needed:
+    if duration_s < RULES[style].long_s or len(past) < needed:
         return False
     lengths_s = [run.duration_s for run in past]
     limit_s = _FAR_BEYOND * _longest_usual_s(lengths_s)
     if style is RunStyle.CYCLING:
         limit_s = max(limit_s, _WORSE * max(lengths_s[-_RECOVERY_RUNS:]))
-    return current.duration_s > limit_s
+    return duration_s > limit_s
 
 
 def _is_overdue(silent_s: float, past: Sequence[Run]) -> bool:
