@@ -52,6 +52,7 @@ def _rules() -> Iterator[tuple[str, AbstractContextManager[Any]]]:
     yield "Clusters that go together are one", _without(discovery, "_go_together", lambda *_: False)
     yield "Bands of power are tried", _without(discovery, "BANDS", 0)
     yield "A flat use is no microwave's", _without(Catalogue, "rules_out", lambda *_: False)
+    yield "A new microwave is sought boldly", _without(solver, "SEEKING_BOLDNESS", {})
     yield "A second one is less likely", _without(judging, "SECOND_ODDS", 1.0)
     yield "A network's claim names a cluster", _without(judging, "CLAIM_ODDS", 0.0)
     yield (

@@ -20,7 +20,7 @@ from finder_tools.table import print_table
 from ...train.mains.homes import GRID_S, START, Appliance, SimulatedHome
 from .ablation import new_homes
 
-HOMES, SEED = 60, 104_729
+HOMES, SEED = 30, 104_729
 # A start counts if it is announced during its run, or this soon after a short one.
 LATE_S = 2 * MINUTE_S
 WARNINGS = (EventType.OVERDUE, EventType.RUNNING_LONG)

@@ -175,10 +175,13 @@ class Catalogue:
         load.traits = background.traits_of_uses(uses)
 
     def labels(self, *loads: str) -> list[str]:
-        """Return the labels of these loads, or else of all that are followed by their steps."""
+        """Return the labels of these loads, or else of all that their steps can tell apart."""
+        stepped = (
+            id_ for id_, it in self.offered.items() if it.is_followed or (it.loan and it.is_stepped)
+        )
         return [
             f"{load}{MODE_MARK}{mode}" if mode else load
-            for load in loads or (id_ for id_, it in self.offered.items() if it.is_followed)
+            for load in loads or stepped
             for mode in range(self.loads[load].modes if load in self.loads else 0)
         ]
 

@@ -60,6 +60,7 @@ class FoundLoads:
             own.confirmed = kind is not None
             if kind and not own.offered:
                 own.offered = True
+                own.learn_level()
                 self.settler.doubt()
 
     def current(self, load: str, now: float) -> Run | None:

@@ -44,6 +44,8 @@ class Rule:
 # A kettle is over before a programme can seem to have started.
 PROGRAMME = Rule(every_bins=6, sure=0.92, sure_bins=16, latest_bins=40)
 SLOW = Rule(every_bins=8, sure=0.75, sure_bins=8, latest_bins=8)
+# A hob's rings go on and off, so the network is seldom sure of it, and least of all just now.
+HOB = replace(SLOW, sure=0.6, latest_bins=16)
 
 
 @dataclass(slots=True)
@@ -102,10 +104,11 @@ class Listener:
                 continue
             period = Period.of(settler.solver.signal, end - LIVE_WINDOW_BINS, end, end)
             for id_, share in _shares(rule, settler, period, own).items():
+                its_rule = HOB if own[id_].kind == "stove" else rule
                 if id_ in self.runs:
-                    self._continue(rule, id_, own[id_], period, share, settler, out)
+                    self._continue(its_rule, id_, own[id_], period, share, settler, out)
                 else:
-                    self._begin(rule, id_, own[id_], end, share, out)
+                    self._begin(its_rule, id_, own[id_], end, share, out)
 
     def _is_due(self, rule: Rule, settler: Settler, loads: Mapping[str, Load], end: int) -> bool:
         is_running = bool(loads.keys() & self.runs)
@@ -125,7 +128,7 @@ class Listener:
         if rule.surest(share.running[-rule.latest_bins :]) <= rule.sure:
             return
         first = load.shape.spans(share.running > RUNNING)[-1][0]
-        if rule is SLOW or share.power_w[first:].sum() * BIN_S >= load.shape.least_ws / 2:
+        if rule is not PROGRAMME or share.power_w[first:].sum() * BIN_S >= load.shape.least_ws / 2:
             self.runs[id_] = run = OpenRun(end - len(share.running) + first, end)
             run.take(end, share)
             out.append(Noticed(id_, EventType.STARTED, end * BIN_S, run.run))

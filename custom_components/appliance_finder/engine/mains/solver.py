@@ -23,6 +23,8 @@ from .windows import AHEAD_BINS, Tiling
 
 # A second opinion can only add to the first, so it is a careful one.
 SECOND_BOLDNESS = -1.0
+# The network doubts a microwave until it is told its level, which takes runs that it has believed.
+SEEKING_BOLDNESS = {"microwave": 1.0}
 
 type Labelled = Sequence[tuple[str | None, Use]]
 
@@ -148,8 +150,7 @@ class Solver:
         found = {}
         for slot, kind in enumerate(KINDS):
             rows = (1, 2, 3) if phases_w and kind not in plugged else (0,)
-            loan = catalogue.loads[catalogue.holder(kind)].loan
-            shares = [read(row).share(slot, loan.boldness[0] if loan else 0.0) for row in rows]
+            shares = [read(row).share(slot, _boldness(catalogue, kind)) for row in rows]
             running = np.max([it.running for it in shares], axis=0)
             # Its doubts about the other phases do not add up to anything.
             kept_w = [it.power_w * (it.running >= running / 2) for it in shares]
@@ -217,6 +218,14 @@ class Solver:
             share = _with_its_uses(share, period, catalogue, id_, labelled)
         gone = np.arange(period.first, period.last) >= (loan.since if loan else 0)
         return Share(share.power_w * gone, share.running * gone)
+
+
+def _boldness(catalogue: Catalogue, kind: str) -> float:
+    """Return what is added to the network's log odds of a kind."""
+    load = catalogue.loads[catalogue.holder(kind)]
+    if load.loan:
+        return load.loan.boldness[0]
+    return 0.0 if load.offered else SEEKING_BOLDNESS.get(kind, 0.0)
 
 
 def _labelled(period: Period, catalogue: Catalogue, unlabelled: Sequence[Use]) -> Labelled:
