@@ -132,7 +132,7 @@ async def test_without_its_mains_it_is_a_home_of_plugs_until_that_comes_back(hou
     await house.install(mains=[MAINS], plug=[PLUG])
     cards = await house.cards()
     (shower,) = (it for it in cards if "shower" in it or "8.5 kW" in it)
-    (other,) = cards.keys() - {shower}
+    assert len(cards) == 2
     await house.answer(shower, kind="shower", name="Shower")
 
     await house.reconfigure(plug=[PLUG])
@@ -145,7 +145,8 @@ async def test_without_its_mains_it_is_a_home_of_plugs_until_that_comes_back(hou
     await house.live_through({MAINS: meter.between(T0 + 5.1 * DAY, T0 + 6 * DAY)})
 
     await house.reconfigure(mains=[MAINS], plug=[PLUG])
-    assert list(await house.cards()) == [other]
+    # Its usual length is taken from one more day of runs.
+    assert [it.partition(" that runs")[0] for it in await house.cards()] == ["A load of 5.0 kW"]
     await house.wait(HOUR)
     assert house.state("binary_sensor.shower_running") == "off"
     assert await bars(house, "Shower") == pytest.approx(
