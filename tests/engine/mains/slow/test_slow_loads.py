@@ -6,7 +6,7 @@ import pytest
 from custom_components.appliance_finder.engine import ALWAYS_ON, Engine, EventType, Role
 from custom_components.appliance_finder.engine.mains.spans import energy_f1
 from finder_tools.replay import merge
-from finder_tools.simulate import climate, heavy, weather
+from finder_tools.simulate import climate, cooking, heavy, weather
 from finder_tools.trace import Trace
 
 from ..homes import FLOOR_W, METERED, START, at, home_of, load, metered, play, scaled, uses
@@ -105,3 +105,9 @@ def test_a_load_that_varies_is_described_by_its_range_and_its_phase(models):
     power_w = pump.means(START, 60, 4 * 1440)
     true_w = np.quantile(power_w[power_w > 200], (0.15, 0.85))
     assert card.varying_w == pytest.approx(true_w, rel=0.2)
+
+
+def test_most_of_a_hobs_meals_are_announced_while_they_cook(models):
+    hob = cooking.hob(np.random.default_rng(2), START, 8)
+    types = [it.type for it in play(models, mains=metered(8, hob, every_s=30)).events]
+    assert types.count(EventType.FINISHED) > 2 * types.count(EventType.RAN)
