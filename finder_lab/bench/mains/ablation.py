@@ -31,7 +31,7 @@ from finder_tools.record import Record
 from finder_tools.replay import merge
 from finder_tools.table import print_table
 
-from ...train.mains.homes import GRID_S, START, SimulatedHome, simulated_home
+from ...train.mains.homes import START, SimulatedHome, simulated_home
 
 HOMES = 30
 # No model and no rule was made with homes of this seed in view.
@@ -86,8 +86,7 @@ def new_homes(data: Path, seed: int, count: int) -> Iterator[SimulatedHome]:
 
 def _score(home: SimulatedHome, models: Models) -> tuple[float, list[tuple[bool, bool]]]:
     """Return a home's whole-home F1, and whether each card is real and of the right kind."""
-    every = round(MINUTE_S / GRID_S)
-    truths_w = np.array([it.power_w.reshape(-1, every).mean(1) for it in home.appliances])
+    truths_w = np.array([it.means_w(MINUTE_S) for it in home.appliances])
     found_w, cards = np.zeros_like(truths_w), []
     for kind, power_w in _cards(home, models, truths_w.shape[1]):
         shared = np.minimum(truths_w, power_w).sum(1)

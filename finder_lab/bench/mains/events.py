@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from custom_components.appliance_finder.engine import DAY_S, MINUTE_S, EventType, Floats, Models
+from custom_components.appliance_finder.engine import DAY_S, MINUTE_S, EventType, Models
 from custom_components.appliance_finder.engine.mains.spans import (
     RUN_SHAPES,
     energy_f1,
@@ -17,7 +17,7 @@ from custom_components.appliance_finder.engine.units import BIN_S
 from finder_tools.replay import merge, replay
 from finder_tools.table import print_table
 
-from ...train.mains.homes import GRID_S, START, Appliance, SimulatedHome
+from ...train.mains.homes import START, SimulatedHome
 from .ablation import new_homes
 
 HOMES, SEED = 30, 104_729
@@ -48,7 +48,7 @@ def _row(kind: str, it: Counter[str]) -> tuple[object, ...]:
 def counted(home: SimulatedHome, models: Models) -> Iterator[tuple[str, dict[str, int]]]:
     """Yield the kind and the counts of each appliance that has a card, or several."""
     replayed = replay(home.home, merge(home.readings), models)
-    truths_w = np.array([_means(it, MINUTE_S) for it in home.appliances])
+    truths_w = np.array([it.means_w(MINUTE_S) for it in home.appliances])
     cards = defaultdict(list)
     for card in (it for it in replayed.appliances if it.source == "mains" and not it.entity):
         power_w = np.resize(card.power_w, truths_w.shape[1])
@@ -61,7 +61,7 @@ def counted(home: SimulatedHome, models: Models) -> Iterator[tuple[str, dict[str
             continue
         since, keys = min(it.suggested_at for it in own), {it.key for it in own}
         events = [it for it in replayed.events if it.appliance in keys]
-        running = run_mask(_means(home.appliances[owner], BIN_S).astype(np.float32), shape)
+        running = run_mask(home.appliances[owner].means_w(BIN_S).astype(np.float32), shape)
         runs = START + BIN_S * np.reshape(spans(running, 0), (-1, 2))
         starts = np.array([it.at for it in events if it.type is EventType.STARTED])
         inside = (runs[:, :1] <= starts) & (starts <= runs[:, 1:] + LATE_S)
@@ -78,8 +78,3 @@ def counted(home: SimulatedHome, models: Models) -> Iterator[tuple[str, dict[str
                 real=int(inside.any(0).sum()),
             ),
         )
-
-
-def _means(appliance: Appliance, every_s: float) -> Floats:
-    means_w: Floats = appliance.power_w.reshape(-1, round(every_s / GRID_S)).mean(1)
-    return means_w

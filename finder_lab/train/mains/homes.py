@@ -37,6 +37,11 @@ class Appliance:
     # Above its standby, every GRID_S.
     power_w: Floats
 
+    def means_w(self, every_s: float) -> Floats:
+        """Return its mean power in each stretch of that length."""
+        means_w: Floats = self.power_w.reshape(-1, round(every_s / GRID_S)).mean(1)
+        return means_w
+
 
 @dataclass(frozen=True, slots=True)
 class SimulatedHome:
